@@ -1,0 +1,57 @@
+//! `viva check`: grades one submission.
+
+use std::io::Write;
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use anyhow::Result;
+
+use super::running::Running;
+use super::{FAILED, TROUBLE};
+use crate::assignment::Assignment;
+use crate::grading::Grader;
+use crate::report;
+use crate::result::Status;
+use crate::submission::Submission;
+
+/// Grade one submission, and say what is wrong and why
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  viva check guess Guess.java")]
+pub struct Check {
+    /// A bundled assignment's name, or the path of an assignment's folder
+    assignment: String,
+    /// A source file, an executable, a folder, a zip or a tar.gz
+    submission: PathBuf,
+    /// How to print the result
+    #[arg(long, value_enum, default_value_t = Format::Text)]
+    format: Format,
+    #[command(flatten)]
+    running: Running,
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum Format {
+    Text,
+    Json,
+}
+
+impl Check {
+    pub fn run(self) -> Result<ExitCode> {
+        let assignment = Assignment::open(&self.assignment)?;
+        let submission = Submission::open(&self.submission)?;
+        let machine = self.running.machine()?;
+        let result = Grader { assignment: &assignment, machine: &machine }.grade(None, &submission);
+        let text = match self.format {
+            Format::Text => report::terminal::render(&result),
+            Format::Json => serde_json::to_string_pretty(&result)? + "\n",
+        };
+        anstream::stdout().write_all(text.as_bytes())?;
+        Ok(if result.has(Status::Error) {
+            ExitCode::from(TROUBLE)
+        } else if result.has(Status::Failed) || result.has(Status::Blocked) {
+            ExitCode::from(FAILED)
+        } else {
+            ExitCode::SUCCESS
+        })
+    }
+}

@@ -1,0 +1,38 @@
+//! The commands. Each file holds one command's arguments and what it prints.
+
+mod check;
+mod running;
+
+use std::process::ExitCode;
+
+use clap::{Parser, Subcommand};
+
+use crate::dialogue::text::visible;
+
+/// The exit status when a check failed.
+const FAILED: u8 = 1;
+/// The exit status when viva could not do its job. clap uses it for a wrong call too.
+const TROUBLE: u8 = 2;
+
+/// An autograder that talks to a student's program in a real terminal and tries every case
+#[derive(Parser)]
+#[command(name = "viva", version, after_help = "Example:\n  viva check guess Guess.java")]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    Check(check::Check),
+}
+
+pub fn main() -> ExitCode {
+    let ran = match Cli::parse().command {
+        Command::Check(command) => command.run(),
+    };
+    ran.unwrap_or_else(|error| {
+        eprintln!("error: {}", visible(&format!("{error:#}")));
+        ExitCode::from(TROUBLE)
+    })
+}

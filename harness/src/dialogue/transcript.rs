@@ -1,0 +1,102 @@
+//! The record of one dialogue.
+
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
+
+use super::{Limit, text};
+
+/// What was printed and typed, turn by turn, and how it ended.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Transcript {
+    /// Never empty. Every turn but the last has `typed`.
+    pub turns: Vec<Turn>,
+    pub end: End,
+    /// Those of [`super::Setup::collect`] that the program left behind.
+    #[serde(skip)]
+    pub files: BTreeMap<String, Vec<u8>>,
+}
+
+/// What the program printed before it waited or ended, and the reply.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Turn {
+    /// Standard output and error as the program wrote them, escape codes included, without
+    /// the echo of what was typed. Line breaks are the program's own, not the terminal's.
+    pub output: String,
+    /// The reply, without its Enter. Ctrl-D is `\u{4}`.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub typed: Option<String>,
+    /// The program was reading key by key, with the terminal in raw mode.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub raw: bool,
+}
+
+/// How a dialogue ended.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum End {
+    /// The player stopped it, or it is still going on.
+    #[default]
+    Stopped,
+    /// The program ended by itself. A status other than 0 is no fault: `void main` leaves rubbish.
+    Exited(i32),
+    Crashed(Crash),
+    Limit(Limit),
+}
+
+/// A fatal signal, or an exception or panic that nothing caught.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Crash {
+    /// One line, such as `ZeroDivisionError: division by zero`.
+    pub summary: String,
+    /// The innermost place in the student's own code.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub place: Option<Place>,
+    /// What the runtime printed about it. It is cut from the last turn, so that no player
+    /// takes a line number for an answer.
+    #[serde(default, skip_serializing_if = "String::is_empty")]
+    pub trace: String,
+}
+
+/// A line of a student's file.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Place {
+    /// The path within the submission, as the student named it.
+    pub file: String,
+    /// Counted from 1.
+    pub line: usize,
+    /// The text of that line.
+    pub code: String,
+}
+
+impl Transcript {
+    /// The turn under way, or the one in which the program ended.
+    pub fn last(&self) -> &Turn {
+        self.turns.last().expect("a transcript has a turn")
+    }
+
+    /// The replies, in order.
+    pub fn typed(&self) -> impl Iterator<Item = &str> {
+        self.turns.iter().filter_map(|turn| turn.typed.as_deref())
+    }
+}
+
+impl AsRef<Transcript> for Transcript {
+    fn as_ref(&self) -> &Transcript {
+        self
+    }
+}
+
+impl Turn {
+    /// The output as a person reads it: see [`text::plain`].
+    pub fn text(&self) -> String {
+        text::plain(&self.output)
+    }
+}
+
+impl End {
+    /// Whether the program ran into a limit that is costly to reach again.
+    pub fn used_up_a_resource(&self) -> bool {
+        matches!(self, End::Limit(limit) if *limit != Limit::Turns)
+    }
+}

@@ -1,0 +1,16 @@
+//! The Credits judge.
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use super::Judge;
+
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Credits {}
+
+impl Judge for Credits {
+    fn checks(&self) -> Vec<String> {
+        Vec::new()
+    }
+}

@@ -1,0 +1,38 @@
+//! viva, an autograder that talks to a student's program in a real terminal.
+//!
+//! Data flows one way, and each module imports only those listed before it:
+//!
+//! | module | job |
+//! | --- | --- |
+//! | `dialogue` | what a run of a program looks like to a player: turns, replies, an end |
+//! | `result` | verdicts and points: the one value that every report renders |
+//! | `launch` | the kernel's corner: terminals, processes, limits, containment |
+//! | `submission` | a student's files, out of a file, folder or archive |
+//! | `language` | languages as data, their toolchains and syntax trees |
+//! | `build` | from a submission to a program that runs |
+//! | `judge` | players that gather evidence, and checks that turn it into verdicts |
+//! | `assignment` | the rubric: which judges, for how many points |
+//! | `grading` | one submission, from files to result |
+//! | `class` | a class's entries, the batch, and the output folder |
+//! | `course` | policy: from results to grades |
+//! | `report` | results and grades, for people and for other systems |
+//! | `cli` | the commands |
+#![allow(dead_code)]
+
+mod assignment;
+mod build;
+mod class;
+mod cli;
+mod course;
+mod dialogue;
+mod grading;
+mod judge;
+mod language;
+mod launch;
+mod report;
+mod result;
+mod submission;
+
+fn main() -> std::process::ExitCode {
+    cli::main()
+}

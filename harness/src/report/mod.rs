@@ -1,0 +1,3 @@
+//! Results and grades, for people and for other systems. Nothing here decides anything.
+
+pub mod terminal;
