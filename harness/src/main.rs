@@ -13,6 +13,7 @@
 //! | `judge` | players that gather evidence, and checks that turn it into verdicts |
 //! | `assignment` | the rubric: which judges, for how many points |
 //! | `grading` | one submission, from files to result |
+//! | `verify` | an assignment, tried on its reference and samples |
 //! | `class` | a class's entries, the batch, and the output folder |
 //! | `course` | policy: from results to grades |
 //! | `report` | results and grades, for people and for other systems |
@@ -32,6 +33,7 @@ mod launch;
 mod report;
 mod result;
 mod submission;
+mod verify;
 
 fn main() -> std::process::ExitCode {
     cli::main()

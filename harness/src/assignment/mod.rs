@@ -4,7 +4,7 @@
 mod rubric;
 mod scoring;
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail};
 use include_dir::{Dir, include_dir};
@@ -14,6 +14,10 @@ pub use rubric::{Rubric, Rule};
 
 pub const RUBRIC_FILE: &str = "assignment.toml";
 pub const HANDOUT_FILE: &str = "handout.md";
+/// The folder with the teacher's own solution.
+pub const REFERENCE: &str = "reference";
+/// The folder with solutions that `viva verify` tries. No verdict depends on it.
+pub const SAMPLES: &str = "samples";
 /// The files in this folder replace the student's.
 const SUPPLIED: &str = "supplied/";
 
@@ -23,8 +27,10 @@ static BUNDLED: Dir = include_dir!("$CARGO_MANIFEST_DIR/assignments");
 pub struct Assignment {
     pub name: String,
     pub rubric: Rubric,
-    /// Every file of the folder, sorted by path.
+    /// Every file of the folder but its samples, sorted by path.
     pub files: Vec<File>,
+    /// Where it was read from, unless it is bundled.
+    pub folder: Option<PathBuf>,
 }
 
 impl Assignment {
@@ -43,8 +49,9 @@ impl Assignment {
         }
         let full = folder.canonicalize()?;
         let name = full.file_name().unwrap_or_default().to_string_lossy();
-        Assignment::from_files(&name, folder_files(folder)?)
-            .with_context(|| folder.join(RUBRIC_FILE).display().to_string())
+        let assignment = Assignment::from_files(&name, folder_files(folder)?)
+            .with_context(|| folder.join(RUBRIC_FILE).display().to_string())?;
+        Ok(Assignment { folder: Some(folder.to_owned()), ..assignment })
     }
 
     /// The names of the bundled assignments.
@@ -63,7 +70,7 @@ impl Assignment {
                 Some(File { path, bytes: file.bytes.clone() })
             })
             .collect();
-        Ok(Assignment { name: name.to_owned(), rubric, files })
+        Ok(Assignment { name: name.to_owned(), rubric, files, folder: None })
     }
 
     pub fn file(&self, path: &str) -> Option<&File> {
@@ -94,7 +101,10 @@ fn bundled_files(folder: &Dir, root: &Path) -> Vec<File> {
 
 fn folder_files(folder: &Path) -> Result<Vec<File>> {
     let mut files = Vec::new();
-    for entry in walkdir::WalkDir::new(folder) {
+    let samples = folder.join(SAMPLES);
+    for entry in
+        walkdir::WalkDir::new(folder).into_iter().filter_entry(|entry| entry.path() != samples)
+    {
         let entry = entry?;
         if entry.file_type().is_file() {
             let bytes = std::fs::read(entry.path())

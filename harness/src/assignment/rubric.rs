@@ -81,6 +81,11 @@ impl Rubric {
         self.judges().iter().any(|judge| judge.needs_program())
     }
 
+    /// The checks that go to a person however good the work is.
+    pub fn always_reviewed(&self) -> Vec<String> {
+        self.judges().iter().flat_map(|judge| judge.always_reviewed()).collect()
+    }
+
     /// Changes with any value, and not with comments or layout.
     pub fn digest(&self) -> String {
         let values = serde_json::to_vec(self).expect("a rubric is plain data");

@@ -2,6 +2,7 @@
 
 mod check;
 mod running;
+mod verify;
 
 use std::process::ExitCode;
 
@@ -25,11 +26,13 @@ struct Cli {
 #[derive(Subcommand)]
 enum Command {
     Check(check::Check),
+    Verify(verify::Verify),
 }
 
 pub fn main() -> ExitCode {
     let ran = match Cli::parse().command {
         Command::Check(command) => command.run(),
+        Command::Verify(command) => command.run(),
     };
     ran.unwrap_or_else(|error| {
         eprintln!("error: {}", visible(&format!("{error:#}")));

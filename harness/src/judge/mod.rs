@@ -26,6 +26,11 @@ pub trait Judge: Sync {
         true
     }
 
+    /// Those of its checks that go to a person however good the work is.
+    fn always_reviewed(&self) -> Vec<String> {
+        Vec::new()
+    }
+
     /// The verdicts that the files alone decide. They are given even if nothing builds.
     fn read(&self, _work: &Work) -> Result<Vec<Verdict>> {
         Ok(Vec::new())
