@@ -1,18 +1,34 @@
 //! A class: who handed in what, grading all of it, and the folder that keeps the results.
 
+mod batch;
+mod ids;
+mod listing;
+mod output;
+mod unzip;
+
 use std::path::PathBuf;
 
 use jiff::Timestamp;
+use serde::{Deserialize, Serialize};
+
+pub use batch::{Done, grade_all, rescore};
+pub use ids::safe_id;
+pub use listing::Class;
+pub use output::{Manifest, Output};
 
 /// What one student, or one group, handed in.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Entry {
     /// Unique in the class, and fit to be a file's name.
     pub id: String,
     /// The student's name, where the download gives one.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub name: Option<String>,
     /// Files, folders and archives, each with the name that the student gave it.
+    /// The manifest does not keep them.
+    #[serde(skip)]
     pub parts: Vec<(String, PathBuf)>,
     /// Only a time that can be trusted.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub handed_in: Option<Timestamp>,
 }

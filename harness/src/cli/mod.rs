@@ -1,7 +1,10 @@
 //! The commands. Each file holds one command's arguments and what it prints.
 
 mod check;
+mod grade;
+mod publish;
 mod running;
+mod summary;
 mod verify;
 
 use std::process::ExitCode;
@@ -26,12 +29,14 @@ struct Cli {
 #[derive(Subcommand)]
 enum Command {
     Check(check::Check),
+    Grade(grade::Grade),
     Verify(verify::Verify),
 }
 
 pub fn main() -> ExitCode {
     let ran = match Cli::parse().command {
         Command::Check(command) => command.run(),
+        Command::Grade(command) => command.run(),
         Command::Verify(command) => command.run(),
     };
     ran.unwrap_or_else(|error| {

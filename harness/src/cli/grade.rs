@@ -1,0 +1,82 @@
+//! `viva grade`: grades a class.
+
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
+use std::sync::Mutex;
+
+use anyhow::{Context, Result};
+use indicatif::{ProgressBar, ProgressStyle};
+
+use super::publish::publish;
+use super::running::Running;
+use super::summary::Summary;
+use crate::assignment::Assignment;
+use crate::class::{self, Class, Entry, Manifest, Output};
+use crate::grading::Grader;
+
+const RESUME: &str = "grading stopped, and the same command will go on from here";
+
+/// Grade a class, and write each result, grades.csv and report.html
+///
+/// Run it again at any time: it grades only what is missing or has changed.
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  viva grade guess submissions --out graded")]
+pub struct Grade {
+    /// A bundled assignment's name, or the path of an assignment's folder
+    assignment: String,
+    /// A folder or zip with one file, folder or archive per student
+    class: PathBuf,
+    /// The folder for the results and reports
+    #[arg(long, value_name = "DIR")]
+    out: PathBuf,
+    #[command(flatten)]
+    running: Running,
+}
+
+impl Grade {
+    pub fn run(self) -> Result<ExitCode> {
+        let assignment = self.assignment()?;
+        let class = Class::open(&self.class, &self.out)?;
+        let machine = self.running.machine()?;
+        let output = Output::create(&self.out)?;
+        let manifest = Manifest::new(&assignment, &class);
+        output.begin(&manifest, &assignment)?;
+        let grader = Grader { assignment: &assignment, machine: &machine };
+        let entries: Vec<_> = class.entries.iter().collect();
+        let summary = grade_with_progress(&grader, &entries, &output).context(RESUME)?;
+        output.write_manifest(&Manifest { finished: true, ..manifest }).context(RESUME)?;
+        let grades = publish(&output)?;
+        summary.print(&grades, &self.out);
+        Ok(summary.exit_code())
+    }
+
+    /// The class and the output may lie in the assignment's folder, and are no part of it.
+    fn assignment(&self) -> Result<Assignment> {
+        let mut assignment = Assignment::open(&self.assignment)?;
+        let Some(folder) = &assignment.folder else { return Ok(assignment) };
+        let folder = folder.canonicalize()?;
+        for path in [&self.class, &self.out].into_iter().filter_map(|path| path.canonicalize().ok())
+        {
+            if let Ok(within) = path.strip_prefix(&folder)
+                && path != folder
+            {
+                assignment.files.retain(|file| !Path::new(&file.path).starts_with(within));
+            }
+        }
+        Ok(assignment)
+    }
+}
+
+fn grade_with_progress(grader: &Grader, entries: &[&Entry], output: &Output) -> Result<Summary> {
+    let style = ProgressStyle::with_template("Grading {bar:30} {pos}/{len}, about {eta} left")?;
+    let bar = ProgressBar::new(entries.len() as u64).with_style(style);
+    bar.tick();
+    let summary = Mutex::new(Summary::default());
+    let graded = class::grade_all(grader, entries, output, &|entry, result, done| {
+        summary.lock().expect("counting does not panic").count(&entry.id, result, done);
+        bar.inc(1);
+    });
+    bar.finish_and_clear();
+    graded?;
+    Ok(summary.into_inner()?)
+}
