@@ -1,8 +1,17 @@
 //! Syntax trees of students' source files.
 
+mod kinds;
+mod loops;
+mod outline;
+mod words;
+
 use tree_sitter::{Node, Parser, Tree};
 
 use super::Source;
+use crate::dialogue::Place;
+pub use loops::{LoopKind, Nest};
+pub use outline::Outline;
+pub use words::{calls, comments, string_literals};
 
 /// `None` for a language without a grammar. A file with syntax errors still has a tree.
 pub fn parse(source: &Source) -> Option<Tree> {
@@ -36,4 +45,25 @@ pub fn descendants(root: Node<'_>) -> impl Iterator<Item = Node<'_>> {
         }
         Some(node)
     })
+}
+
+/// The text of a node.
+pub fn text<'a>(node: Node<'_>, source: &'a Source) -> &'a str {
+    source.text.get(node.byte_range()).unwrap_or_default()
+}
+
+/// A line of a file, counted from 1, as reports show it.
+pub fn place(source: &Source, line: usize) -> Place {
+    let code = source.text.lines().nth(line.saturating_sub(1)).unwrap_or_default();
+    Place { file: source.path.clone(), line, code: code.to_owned() }
+}
+
+/// The line on which a node starts, counted from 1.
+fn line(node: Node<'_>) -> usize {
+    node.start_position().row + 1
+}
+
+#[cfg(test)]
+pub fn sample(language: &str, text: &str) -> Source {
+    Source { path: "sample".to_owned(), language: language.to_owned(), text: text.to_owned() }
 }
