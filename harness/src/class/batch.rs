@@ -30,7 +30,7 @@ pub enum Done {
 /// `Err` means that the output folder cannot be written; the results so far are kept.
 pub fn grade_all(
     grader: &Grader,
-    entries: &[&Entry],
+    entries: &[Entry],
     output: &Output,
     progress: &(dyn Fn(&Entry, &SubmissionResult, Done) + Sync),
 ) -> Result<()> {

@@ -3,7 +3,10 @@
 mod batch;
 mod ids;
 mod listing;
+mod merge;
 mod output;
+mod shard;
+pub mod slurm;
 mod unzip;
 
 use std::path::PathBuf;
@@ -14,7 +17,9 @@ use serde::{Deserialize, Serialize};
 pub use batch::{Done, grade_all, rescore};
 pub use ids::safe_id;
 pub use listing::Class;
+pub use merge::merge;
 pub use output::{Manifest, Output};
+pub use shard::{Cut, Shard};
 
 /// What one student, or one group, handed in.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

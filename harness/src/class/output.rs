@@ -6,10 +6,10 @@ use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicUsize, Ordering};
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, bail, ensure};
 use serde::{Deserialize, Serialize};
 
-use super::{Class, Entry};
+use super::{Class, Cut, Entry};
 use crate::assignment::Assignment;
 use crate::result::{self, SubmissionResult};
 use crate::submission;
@@ -36,7 +36,10 @@ pub struct Manifest {
     pub assignment_files: Vec<String>,
     /// False from the start of a run until each entry has been seen to.
     pub finished: bool,
-    /// The whole class, sorted by id.
+    /// Present if the folder holds only a share of the class.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub cut: Option<Cut>,
+    /// Sorted by id.
     pub entries: Vec<Entry>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub notices: Vec<String>,
@@ -50,6 +53,7 @@ impl Manifest {
             assignment_folder: assignment.folder.as_ref().and_then(|path| path.canonicalize().ok()),
             assignment_files: assignment.files.iter().map(|file| file.path.clone()).collect(),
             finished: false,
+            cut: None,
             entries: class.entries.clone(),
             notices: class.notices.clone(),
         }
@@ -66,8 +70,12 @@ pub struct Output {
 impl Output {
     /// Whether viva has used this folder for output.
     pub fn is_at(folder: &Path) -> bool {
-        folder.join(MANIFEST).is_file() && folder.join(RESULTS).is_dir()
-            || folder.join(LOCK).is_file()
+        Output::has_manifest(folder) && folder.join(RESULTS).is_dir() || folder.join(LOCK).is_file()
+    }
+
+    /// Whether grading has begun in this folder.
+    pub fn has_manifest(folder: &Path) -> bool {
+        folder.join(MANIFEST).is_file()
     }
 
     /// Makes the folder if need be, and waits for any other viva to leave it.
@@ -101,7 +109,7 @@ impl Output {
     /// Opens a folder that `viva grade` wrote.
     pub fn open(folder: &Path) -> Result<Output> {
         ensure!(
-            folder.join(MANIFEST).is_file(),
+            Output::has_manifest(folder),
             "{} has no {MANIFEST}: name the folder that `viva grade` had as --out",
             folder.display()
         );
@@ -124,15 +132,41 @@ impl Output {
         read().with_context(|| format!("cannot read {}", path.display()))
     }
 
+    /// The manifest, if the folder has a current result for everyone in the class.
+    pub fn whole(&self) -> Result<Manifest> {
+        let (manifest, shown) = (self.manifest()?, self.folder.display());
+        ensure!(manifest.finished, "grading into {shown} was interrupted: run that command again");
+        if let Some(Cut { shard, .. }) = manifest.cut {
+            bail!("{shown} holds only shard {shard}: join the shards with `viva merge` first");
+        }
+        Ok(manifest)
+    }
+
     pub fn write_manifest(&self, manifest: &Manifest) -> Result<()> {
         self.write_json(MANIFEST, manifest)
     }
 
     /// Starts a run: records what is to be graded, and drops the results of those who left.
     pub fn begin(&self, manifest: &Manifest, assignment: &Assignment) -> Result<()> {
+        if Output::has_manifest(&self.folder) {
+            self.must_be_free_for(manifest)?;
+        }
         self.write_manifest(manifest)?;
         self.write_assignment(assignment)?;
         self.keep_only(RESULTS, manifest.entries.iter().map(|entry| format!("{}.json", entry.id)))
+    }
+
+    /// A slip in `--out` must not wipe out other work.
+    fn must_be_free_for(&self, new: &Manifest) -> Result<()> {
+        // A manifest that a power cut has emptied is written anew.
+        let Ok(old) = self.manifest() else { return Ok(()) };
+        let shard = |manifest: &Manifest| manifest.cut.as_ref().map(|cut| cut.shard);
+        let held = match (shard(&old), shard(new)) {
+            (Some(old), Some(new)) if old.of == new.of && old != new => format!("shard {old}"),
+            (None, Some(_)) => "a whole class".to_owned(),
+            _ => return Ok(()),
+        };
+        bail!("{} holds {held}: give each shard an --out of its own", self.folder.display())
     }
 
     fn write_assignment(&self, assignment: &Assignment) -> Result<()> {

@@ -7,6 +7,7 @@ use std::sync::Mutex;
 use anyhow::{Context, Result};
 use indicatif::{ProgressBar, ProgressStyle};
 
+use super::cluster::Cluster;
 use super::publish::publish;
 use super::running::Running;
 use super::summary::Summary;
@@ -21,6 +22,8 @@ const RESUME: &str = "grading stopped, and the same command will go on from here
 /// Run it again at any time: it grades only what is missing or has changed.
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  viva grade guess submissions --out graded")]
+// A task of a Slurm job gets a `--jobs` ahead of any that the user gave.
+#[command(args_override_self = true)]
 pub struct Grade {
     /// A bundled assignment's name, or the path of an assignment's folder
     assignment: String,
@@ -31,19 +34,24 @@ pub struct Grade {
     out: PathBuf,
     #[command(flatten)]
     running: Running,
+    #[command(flatten)]
+    cluster: Cluster,
 }
 
 impl Grade {
     pub fn run(self) -> Result<ExitCode> {
         let assignment = self.assignment()?;
-        let class = Class::open(&self.class, &self.out)?;
+        let mut class = Class::open(&self.class, &self.out)?;
+        if let Some(shards) = self.cluster.slurm {
+            return self.cluster.submit(shards.min(class.entries.len()).max(1), &self.out);
+        }
+        let cut = self.cluster.shard.map(|shard| shard.cut(&mut class.entries));
         let machine = self.running.machine()?;
         let output = Output::create(&self.out)?;
-        let manifest = Manifest::new(&assignment, &class);
+        let manifest = Manifest { cut, ..Manifest::new(&assignment, &class) };
         output.begin(&manifest, &assignment)?;
         let grader = Grader { assignment: &assignment, machine: &machine };
-        let entries: Vec<_> = class.entries.iter().collect();
-        let summary = grade_with_progress(&grader, &entries, &output).context(RESUME)?;
+        let summary = grade_with_progress(&grader, &class.entries, &output).context(RESUME)?;
         output.write_manifest(&Manifest { finished: true, ..manifest }).context(RESUME)?;
         let grades = publish(&output)?;
         summary.print(&grades, &self.out);
@@ -67,7 +75,7 @@ impl Grade {
     }
 }
 
-fn grade_with_progress(grader: &Grader, entries: &[&Entry], output: &Output) -> Result<Summary> {
+fn grade_with_progress(grader: &Grader, entries: &[Entry], output: &Output) -> Result<Summary> {
     let style = ProgressStyle::with_template("Grading {bar:30} {pos}/{len}, about {eta} left")?;
     let bar = ProgressBar::new(entries.len() as u64).with_style(style);
     bar.tick();

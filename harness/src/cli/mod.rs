@@ -1,7 +1,9 @@
 //! The commands. Each file holds one command's arguments and what it prints.
 
 mod check;
+mod cluster;
 mod grade;
+mod merge;
 mod publish;
 mod running;
 mod summary;
@@ -30,6 +32,7 @@ struct Cli {
 enum Command {
     Check(check::Check),
     Grade(grade::Grade),
+    Merge(merge::Merge),
     Verify(verify::Verify),
 }
 
@@ -37,6 +40,7 @@ pub fn main() -> ExitCode {
     let ran = match Cli::parse().command {
         Command::Check(command) => command.run(),
         Command::Grade(command) => command.run(),
+        Command::Merge(command) => command.run(),
         Command::Verify(command) => command.run(),
     };
     ran.unwrap_or_else(|error| {

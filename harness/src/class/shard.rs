@@ -1,0 +1,70 @@
+//! A share of a class, for one of several machines.
+
+use std::fmt;
+use std::str::FromStr;
+
+use serde::{Deserialize, Serialize};
+
+use super::Entry;
+
+/// Share number `number` of `of`, counted from 1.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Shard {
+    pub number: usize,
+    pub of: usize,
+}
+
+/// A shard of one class in particular.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Cut {
+    pub shard: Shard,
+    /// A digest of the whole class's ids. Shards of different classes may overlap or leave gaps.
+    pub class: String,
+}
+
+impl Shard {
+    /// The most that a Slurm array holds by default.
+    pub const MOST: usize = 1000;
+
+    /// Keeps this shard's entries. They are dealt round like cards, so shards are of one size.
+    pub fn cut(self, entries: &mut Vec<Entry>) -> Cut {
+        let ids: Vec<_> = entries.iter().map(|entry| entry.id.as_str()).collect();
+        let class = blake3::hash(ids.join("/").as_bytes()).to_hex()[..16].to_owned();
+        let all = std::mem::take(entries);
+        entries.extend(all.into_iter().skip(self.number - 1).step_by(self.of));
+        Cut { shard: self, class }
+    }
+}
+
+impl FromStr for Shard {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Shard, String> {
+        let (number, of) = text.split_once('/').unwrap_or_default();
+        match (number.trim().parse(), of.trim().parse()) {
+            (Ok(number), Ok(of @ 1..=Shard::MOST)) if (1..=of).contains(&number) => {
+                Ok(Shard { number, of })
+            }
+            _ => Err(format!("write K/N, such as 2/3, with 1 <= K <= N <= {}", Shard::MOST)),
+        }
+    }
+}
+
+impl fmt::Display for Shard {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}/{}", self.number, self.of)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn shards_count_from_one() {
+        assert_eq!("3/3".parse(), Ok(Shard { number: 3, of: 3 }));
+        for wrong in ["0/3", "4/3", "1/0", "3", "", "a/b", "-1/3", "1/2/3", "1/1001"] {
+            assert!(wrong.parse::<Shard>().is_err(), "{wrong}");
+        }
+    }
+}
