@@ -36,5 +36,5 @@ mod submission;
 mod verify;
 
 fn main() -> std::process::ExitCode {
-    cli::main()
+    launch::helper().unwrap_or_else(cli::main)
 }

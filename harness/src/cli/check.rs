@@ -39,7 +39,7 @@ impl Check {
     pub fn run(self) -> Result<ExitCode> {
         let assignment = Assignment::open(&self.assignment)?;
         let submission = Submission::open(&self.submission)?;
-        let machine = self.running.machine()?;
+        let machine = self.running.machine_for_own_work()?;
         let result = Grader { assignment: &assignment, machine: &machine }.grade(None, &submission);
         let text = match self.format {
             Format::Text => report::terminal::render(&result),

@@ -1,10 +1,24 @@
 //! One submission, from its files to its result.
 
+mod choice;
+mod program;
+
+use anyhow::{Result, anyhow};
+
 use crate::assignment::Assignment;
+use crate::build::{self, Candidate};
 use crate::judge::Work;
-use crate::launch::Machine;
-use crate::result::{FORMAT, Points, SubmissionResult};
+use crate::launch::{Machine, Runner};
+use crate::result::{
+    BUILDS, Conditions, FORMAT, GradedFile, Points, Status, SubmissionResult, Verdict,
+};
 use crate::submission::Submission;
+pub use program::Runnable;
+
+/// How often grading is tried when the machine seems to be at fault.
+const TRIES: usize = 3;
+/// How often the dialogues may start over, as the fallback learns a program's pauses.
+const NEW_STARTS: usize = 12;
 
 pub struct Grader<'a> {
     pub assignment: &'a Assignment,
@@ -17,18 +31,128 @@ impl Grader<'_> {
     pub fn grade(&self, student: Option<&str>, submission: &Submission) -> SubmissionResult {
         let work = Work { student, submission, sources: &[], assignment: &self.assignment.files };
         let rubric = &self.assignment.rubric;
-        let judges = rubric.judges();
-        let verdicts = judges.iter().flat_map(|judge| judge.read(&work).unwrap_or_default());
+        let graded = if !rubric.needs_program() {
+            self.read(&work).map(|verdicts| self.result(submission, verdicts))
+        } else {
+            match build::candidates(submission, &rubric.build) {
+                Ok(candidates) => Ok(choice::best(&candidates, |one| self.grade_one(one, work))),
+                Err(builds) => self.read(&work).map(|mut verdicts| {
+                    verdicts.push(*builds);
+                    self.result(submission, verdicts)
+                }),
+            }
+        };
+        graded.unwrap_or_else(|error| self.trouble(submission, &error))
+    }
+
+    /// Builds a submission's first program, for a use other than grading it.
+    /// The verdict of `builds` says why there is none.
+    pub fn program(&self, submission: &Submission) -> Result<Result<Runnable, Box<Verdict>>> {
+        match build::candidates(submission, &self.assignment.rubric.build) {
+            Ok(candidates) => {
+                let (builds, program) = self.build(&candidates[0], submission)?;
+                Ok(program.ok_or(Box::new(builds)))
+            }
+            Err(builds) => Ok(Err(builds)),
+        }
+    }
+
+    fn build(
+        &self,
+        candidate: &Candidate,
+        submission: &Submission,
+    ) -> Result<(Verdict, Option<Runnable>)> {
+        let rubric = &self.assignment.rubric;
+        let launcher = self.machine.launcher()?;
+        let (builds, built) = build::build(candidate, submission, &rubric.build, &launcher)?;
+        Ok((builds, built.map(|built| Runnable::new(launcher, built, &rubric.limits))))
+    }
+
+    fn grade_one(&self, candidate: &Candidate, work: Work) -> SubmissionResult {
+        let work = Work { sources: &candidate.sources, ..work };
+        let mut graded = self.build_and_judge(candidate, &work);
+        for _ in 1..TRIES {
+            graded = graded.or_else(|_| self.build_and_judge(candidate, &work));
+        }
+        let mut result = graded.unwrap_or_else(|error| self.trouble(work.submission, &error));
+        result.language = Some(candidate.language.clone());
+        let sources = candidate.sources.iter();
+        result.files =
+            sources.map(|s| GradedFile { path: s.path.clone(), text: s.text.clone() }).collect();
+        if result.files.is_empty() {
+            result.files.push(GradedFile { path: candidate.main.clone(), text: String::new() });
+        }
+        result
+    }
+
+    fn build_and_judge(&self, candidate: &Candidate, work: &Work) -> Result<SubmissionResult> {
+        let (builds, program) = self.build(candidate, work.submission)?;
+        let mut verdicts = self.read(work)?;
+        verdicts.push(builds);
+        let Some(program) = program else { return Ok(self.result(work.submission, verdicts)) };
+        verdicts.extend(self.play(work, &program)?);
+        let turns = if self.machine.reveals_reads() { "kernel" } else { "quiet" }.to_owned();
+        let protections = self.machine.protections().iter().map(|p| p.name().to_owned()).collect();
+        Ok(SubmissionResult {
+            dialogues: program.dialogues(),
+            conditions: Some(Conditions { turns, protections }),
+            ..self.result(work.submission, verdicts)
+        })
+    }
+
+    fn read(&self, work: &Work) -> Result<Vec<Verdict>> {
+        let judges = self.assignment.rubric.judges();
+        Ok(judges.iter().map(|judge| judge.read(work)).collect::<Result<Vec<_>>>()?.concat())
+    }
+
+    fn play(&self, work: &Work, program: &Runnable) -> Result<Vec<Verdict>> {
+        let judges = self.assignment.rubric.judges();
+        for _ in 0..NEW_STARTS {
+            program.start_over();
+            match judges.iter().map(|judge| judge.play(work, program)).collect::<Result<Vec<_>>>() {
+                Err(error) if Runner::wants_new_start(&error) => {}
+                played => return Ok(played?.concat()),
+            }
+        }
+        Err(anyhow!("cannot tell this program's pauses from its waits for input on this system"))
+    }
+
+    /// Scores the verdicts in the rubric's order. A check without one shares the fate of `builds`.
+    fn result(&self, submission: &Submission, mut verdicts: Vec<Verdict>) -> SubmissionResult {
+        let rubric = &self.assignment.rubric;
+        let builds = verdicts.iter().find(|verdict| verdict.id == BUILDS).map(|v| v.status);
+        let ids = self.check_ids();
+        for id in &ids {
+            if !verdicts.iter().any(|verdict| verdict.id == *id) {
+                verdicts.push(match builds {
+                    Some(Status::Failed) => Verdict::blocked(id, BUILDS),
+                    Some(status @ (Status::Review | Status::Error)) => {
+                        let waiting = Verdict::new(id, status, "Not judged: see `builds`.");
+                        Verdict { blocked_by: Some(BUILDS.to_owned()), ..waiting }
+                    }
+                    _ => Verdict::new(id, Status::Error, "No judge gave a verdict on this check."),
+                });
+            }
+        }
+        // A rubric may leave out a check that its judge knows.
+        verdicts.retain(|verdict| ids.contains(&verdict.id));
+        verdicts.sort_by_key(|verdict| ids.iter().position(|id| *id == verdict.id));
+        let read_as_text = submission.files.iter().filter(|_| !rubric.needs_program());
         let mut result = SubmissionResult {
             format: FORMAT,
             assignment: self.assignment.name.clone(),
             score: None,
             max_score: Points::ZERO,
             dialogues: 0,
-            checks: verdicts.map(|verdict| rubric.score(verdict)).collect(),
+            checks: verdicts.into_iter().map(|verdict| rubric.score(verdict)).collect(),
             notes: Vec::new(),
             language: None,
-            files: Vec::new(),
+            files: read_as_text
+                .map(|file| GradedFile {
+                    path: file.path.clone(),
+                    text: String::from_utf8(file.bytes.clone()).unwrap_or_default(),
+                })
+                .collect(),
             submission: submission.digest(),
             rubric: rubric.digest(),
             judged_by: self.assignment.judging_digest(),
@@ -36,5 +160,23 @@ impl Grader<'_> {
         };
         result.add_up();
         result
+    }
+
+    fn check_ids(&self) -> Vec<String> {
+        let rubric = &self.assignment.rubric;
+        let builds = rubric.needs_program().then(|| BUILDS.to_owned());
+        let scored = rubric.rules.iter().map(|rule| rule.id.clone()).filter(|id| id != BUILDS);
+        builds.into_iter().chain(scored).collect()
+    }
+
+    /// The result when viva or the machine failed: no points lost, and no grade.
+    pub fn trouble(&self, submission: &Submission, error: &anyhow::Error) -> SubmissionResult {
+        let message = format!("viva could not grade this, through no fault of the work: {error:#}");
+        let ids = self.check_ids();
+        let told = if self.assignment.rubric.needs_program() { &ids[..1] } else { &ids[..] };
+        self.result(
+            submission,
+            told.iter().map(|id| Verdict::new(id, Status::Error, &message)).collect(),
+        )
     }
 }

@@ -1,16 +1,38 @@
 //! The kernel's corner: terminals, processes, limits and containment.
+//!
+//! A [`Machine`] makes one [`Launcher`] for each program. The launcher's other half, the
+//! warden, is a small process that starts and contains every compiler and dialogue, and
+//! outlives viva just long enough to end them. A [`Runner`] holds the dialogues.
 
-use std::path::{Path, PathBuf};
+mod conversation;
+mod launcher;
+mod machine;
+mod meter;
+mod os;
+mod probe;
+mod quiet;
+mod runner;
+mod scratch;
+mod slots;
+mod terminal;
+mod warden;
+mod watch;
+mod wire;
 
-use anyhow::Result;
+use std::path::PathBuf;
+use std::process::ExitCode;
+
 use serde::{Deserialize, Serialize};
 
-use crate::dialogue::{End, Limits, Transcript, Turn};
+pub use launcher::Launcher;
+pub use machine::{Machine, Options};
+pub use probe::Protection;
+pub use runner::Runner;
 
 /// How to start a compiler or a program.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Command {
-    /// The first word is a full path.
+    /// The first word is a full path, or is looked up in the system's folders.
     pub argv: Vec<String>,
     /// Added to a minimal environment: nothing of viva's own is passed on.
     pub env: Vec<(String, String)>,
@@ -18,50 +40,18 @@ pub struct Command {
     pub readable: Vec<PathBuf>,
 }
 
-/// Starts everything that runs for one program, and ends all of it when dropped.
-pub struct Launcher {
-    folder: tempfile::TempDir,
-}
-
-impl Launcher {
-    /// An empty folder to build in. Tools may write there; dialogues may only read.
-    pub fn folder(&self) -> &Path {
-        self.folder.path()
-    }
-
-    /// Runs a compiler or another tool to its end, with no input, in a folder within
-    /// [`Launcher::folder`]. Its output is the transcript's one turn.
-    pub fn tool(&self, command: &Command, folder: &Path, _limits: &Limits) -> Result<Transcript> {
-        let ran = std::process::Command::new(&command.argv[0])
-            .args(&command.argv[1..])
-            .envs(command.env.iter().cloned())
-            .current_dir(folder)
-            .output()?;
-        let output = String::from_utf8_lossy(&[ran.stdout, ran.stderr].concat()).into_owned();
-        Ok(Transcript {
-            turns: vec![Turn { output, ..Turn::default() }],
-            end: End::Exited(ran.status.code().unwrap_or(1)),
-            ..Transcript::default()
-        })
+/// If viva started this process as one of its own helpers, does that helper's job.
+pub fn helper() -> Option<ExitCode> {
+    let mut args = std::env::args_os();
+    match args.next()?.to_str()? {
+        warden::NAME => Some(warden::main(args.collect())),
+        _ if args.next()? == probe::FLAG => Some(probe::main(args.collect())),
+        _ => None,
     }
 }
 
-/// This computer's cores and protections, shared by everything that is graded in one run.
-pub struct Machine {
-    jobs: usize,
-}
-
-impl Machine {
-    pub fn new(jobs: usize) -> Machine {
-        Machine { jobs }
-    }
-
-    /// How many programs may run at once. Those that sleep do not count.
-    pub fn jobs(&self) -> usize {
-        self.jobs
-    }
-
-    pub fn launcher(&self) -> Result<Launcher> {
-        Ok(Launcher { folder: tempfile::tempdir()? })
-    }
+/// Whether `VIVA_PRETEND` asks viva to act as on a lesser kernel, so that the fallbacks can
+/// be tested anywhere.
+fn pretending(what: &str) -> bool {
+    std::env::var("VIVA_PRETEND").is_ok_and(|list| list.split(',').any(|item| item == what))
 }

@@ -1,0 +1,64 @@
+//! This computer's cores and protections, shared by everything that is graded in one run.
+
+use std::sync::Arc;
+
+use anyhow::{Context, Result};
+use rustix::process::{Resource, getrlimit, setrlimit};
+
+use super::slots::Slots;
+use super::{Launcher, Protection, os, pretending, probe};
+
+#[derive(Clone, Copy, Debug)]
+pub struct Options {
+    /// How many programs may run at once.
+    pub jobs: usize,
+    /// Whether to do without warm runtimes.
+    pub cold: bool,
+    /// Whether to contain students' code.
+    pub sandbox: bool,
+}
+
+#[derive(Clone)]
+pub struct Machine {
+    pub(super) options: Options,
+    pub(super) slots: Arc<Slots>,
+    reveals_reads: bool,
+    protections: Vec<Protection>,
+}
+
+impl Machine {
+    /// Tries out what this kernel really does.
+    pub fn probe(options: Options) -> Result<Machine> {
+        // Each overlapped dialogue holds a few descriptors, and the usual soft limit is 1,024.
+        let mut files = getrlimit(Resource::Nofile);
+        files.current = files.current.max(Some(files.maximum.unwrap_or(u64::MAX).min(10_240)));
+        let _ = setrlimit(Resource::Nofile, files);
+        let mut machine = Machine {
+            options,
+            slots: Arc::new(Slots::new(options.jobs)),
+            reveals_reads: os::reveals_reads() && !pretending("no-waiting-reads"),
+            protections: Vec::new(),
+        };
+        machine.protections = probe::run(&machine).context("cannot start programs here")?;
+        Ok(machine)
+    }
+
+    /// How many programs may run at once. Those that sleep do not count.
+    pub fn jobs(&self) -> usize {
+        self.options.jobs
+    }
+
+    /// Whether the kernel tells when a program waits for input.
+    pub fn reveals_reads(&self) -> bool {
+        self.reveals_reads
+    }
+
+    /// The protections that were seen to hold.
+    pub fn protections(&self) -> &[Protection] {
+        &self.protections
+    }
+
+    pub fn launcher(&self) -> Result<Launcher> {
+        Launcher::start(self.clone())
+    }
+}

@@ -1,0 +1,187 @@
+//! Holds the dialogues of one built program, side by side.
+
+use std::io::Write;
+use std::os::fd::AsFd;
+use std::os::unix::fs::PermissionsExt;
+use std::path::Path;
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
+use std::time::Duration;
+
+use anyhow::Result;
+
+use super::conversation::Conversation;
+use super::launcher::Child;
+use super::meter::{Meter, Patience};
+use super::scratch::Scratch;
+use super::slots::MOST_SLEEPERS;
+use super::terminal::Terminal;
+use super::watch::Watch;
+use super::wire::Wire;
+use super::{Command, Launcher};
+use crate::dialogue::{Limits, Player, Program, Setup, Transcript};
+
+/// How often [`Runner::spread`] looks for a slot that a sleeping program has lent out.
+const RECRUITING: Duration = Duration::from_millis(5);
+/// The waits before each new try, when the machine is out of terminals, processes or space.
+const RETRIES: [Duration; 3] =
+    [Duration::from_millis(50), Duration::from_millis(400), Duration::from_secs(2)];
+
+pub struct Runner {
+    launcher: Launcher,
+    command: Command,
+    /// The files that every dialogue finds in its folder.
+    data: Vec<(String, Vec<u8>)>,
+    limits: Limits,
+    patience: Patience,
+}
+
+/// A dialogue that is ready to begin.
+struct Stage {
+    child: Child,
+    terminal: Terminal,
+    wire: Option<Wire>,
+    scratch: Scratch,
+}
+
+impl Runner {
+    pub fn new(
+        launcher: Launcher,
+        command: Command,
+        data: Vec<(String, Vec<u8>)>,
+        limits: Limits,
+    ) -> Runner {
+        // A linker cannot make its output executable in the sandbox, where `chmod` does nothing.
+        let program = Path::new(&command.argv[0]);
+        if program.canonicalize().is_ok_and(|path| path.starts_with(launcher.folder())) {
+            let _ = std::fs::set_permissions(program, std::fs::Permissions::from_mode(0o700));
+        }
+        Runner { launcher, command, data, limits, patience: Patience::default() }
+    }
+
+    pub fn launcher(&self) -> &Launcher {
+        &self.launcher
+    }
+
+    /// Whether an error means only that the dialogues so far must be held again.
+    pub fn wants_new_start(error: &anyhow::Error) -> bool {
+        error.is::<super::quiet::Hasty>()
+    }
+
+    fn stage(&self, setup: &Setup, limits: &Limits) -> Result<Stage> {
+        let scratch = self.launcher.scratch()?;
+        for (name, bytes) in self.data.iter().chain(&setup.files) {
+            scratch.put(name, bytes)?;
+        }
+        let terminal = Terminal::open()?;
+        let mut request = self.launcher.request(&self.command, scratch.path(), &terminal, limits);
+        if let Some(other) = &setup.instead {
+            request.command.argv.clone_from(other);
+            let built = self.launcher.folder().display().to_string();
+            request.command.env.push(("VIVA_BUILD".to_owned(), built));
+        }
+        request.command.argv.extend_from_slice(&setup.args);
+        request.command.env.extend_from_slice(&setup.env);
+        let wire = setup.wire.as_ref().map(|variable| {
+            request.command.env.push((variable.clone(), scratch.path().display().to_string()));
+            Wire::create(scratch.path())
+        });
+        let wire = wire.transpose()?;
+        let child = match &setup.piped {
+            None => self.launcher.spawn(&request, &[])?,
+            Some(input) => {
+                let (reader, mut writer) = std::io::pipe()?;
+                let input = input.clone();
+                std::thread::Builder::new().spawn(move || writer.write_all(&input))?;
+                request.keyboard = false;
+                self.launcher.spawn(&request, &[reader.as_fd()])?
+            }
+        };
+        Ok(Stage { child, terminal, wire, scratch })
+    }
+}
+
+impl Program for Runner {
+    fn run(&self, setup: &Setup, player: &mut dyn Player) -> Result<Transcript> {
+        let (for_tools, unknown) = (Limits::for_tools(), Patience::default());
+        let (limits, patience) = match setup.instead {
+            None => (&self.limits, &self.patience),
+            Some(_) => (&for_tools, &unknown),
+        };
+        let machine = &self.launcher.machine;
+        let slot = machine.slots.take();
+        let Stage { mut child, terminal, wire, scratch } = retried(|| self.stage(setup, limits))?;
+        let given = self.data.iter().chain(&setup.files).map(|(_, bytes)| bytes.len() as u64).sum();
+        let meter =
+            Meter::new(limits, patience, scratch.path(), slot).not_counting(Duration::ZERO, given);
+        let mut watch = Watch::new(machine, &terminal, &mut child, meter);
+        watch.wire = wire;
+        if setup.piped.is_some() {
+            watch = watch.without_keyboard();
+        }
+        let transcript = Conversation::new(watch).hold(player);
+        child.end();
+        let files = scratch.collect(&setup.collect, limits.disk_mb << 20);
+        Ok(Transcript { files, ..transcript? })
+    }
+
+    fn spread(&self, count: usize, work: &(dyn Fn(usize) -> bool + Sync)) {
+        let machine = &self.launcher.machine;
+        let (next, stopped) = (AtomicUsize::new(0), AtomicBool::new(false));
+        let recruiter = std::thread::current();
+        let worker = || {
+            while !stopped.load(Relaxed) {
+                let index = next.fetch_add(1, Relaxed);
+                if index >= count || !work(index) {
+                    stopped.store(true, Relaxed);
+                }
+            }
+            recruiter.unpark();
+        };
+        std::thread::scope(|scope| {
+            let mut workers = Vec::new();
+            while !stopped.load(Relaxed) && next.load(Relaxed) < count {
+                let wanted = workers.len() < machine.jobs().min(count)
+                    || workers.len() < MOST_SLEEPERS && machine.slots.would_take_more();
+                if wanted {
+                    match std::thread::Builder::new().spawn_scoped(scope, worker) {
+                        Ok(handle) => workers.push(handle),
+                        Err(_) => return worker(),
+                    }
+                }
+                if workers.iter().any(|worker| worker.is_finished()) {
+                    return;
+                } else if workers.len() >= machine.jobs() {
+                    std::thread::park_timeout(RECRUITING);
+                }
+            }
+        });
+    }
+}
+
+fn retried<T>(attempt: impl Fn() -> Result<T>) -> Result<T> {
+    for wait in RETRIES {
+        match attempt() {
+            Err(error) if is_shortage(&error) => std::thread::sleep(wait),
+            settled => return settled,
+        }
+    }
+    attempt()
+}
+
+fn is_shortage(error: &anyhow::Error) -> bool {
+    let number = error.chain().find_map(|cause| {
+        let from_rustix = cause.downcast_ref::<rustix::io::Errno>().map(|e| e.raw_os_error());
+        from_rustix.or_else(|| cause.downcast_ref::<std::io::Error>()?.raw_os_error())
+    });
+    matches!(
+        number,
+        Some(
+            libc::EAGAIN
+                | libc::ENOMEM
+                | libc::ENOSPC
+                | libc::EMFILE
+                | libc::ENFILE
+                | libc::ETXTBSY
+        )
+    )
+}

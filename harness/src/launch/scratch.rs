@@ -1,0 +1,105 @@
+//! The folder that one dialogue works in.
+
+use std::collections::BTreeMap;
+use std::fs;
+use std::io::{ErrorKind, Read};
+use std::os::unix::fs::PermissionsExt;
+use std::path::{Component, Path, PathBuf};
+
+use anyhow::{Context, Result, ensure};
+use walkdir::WalkDir;
+
+/// What the smallest file or folder counts for, so that a million empty ones are not free.
+const BLOCK: u64 = 4096;
+
+pub struct Scratch {
+    path: PathBuf,
+}
+
+impl Scratch {
+    pub fn create(path: PathBuf) -> Result<Scratch> {
+        fs::create_dir(&path).with_context(|| format!("cannot make {}", path.display()))?;
+        Ok(Scratch { path })
+    }
+
+    pub fn path(&self) -> &Path {
+        &self.path
+    }
+
+    pub fn put(&self, name: &str, bytes: &[u8]) -> Result<()> {
+        let inside = Path::new(name).components().all(|part| matches!(part, Component::Normal(_)));
+        ensure!(inside, "`{name}` is not a path within the program's folder");
+        let path = self.path.join(name);
+        fs::create_dir_all(path.parent().unwrap_or(&self.path))
+            .and_then(|()| fs::write(&path, bytes))
+            .with_context(|| format!("cannot write {}", path.display()))
+    }
+
+    /// Reads those of the named files that exist, once the program is gone. viva can read
+    /// more than the program can, so a link that leads outside counts as no file.
+    pub fn collect(&self, names: &[String], most: u64) -> BTreeMap<String, Vec<u8>> {
+        let read = |name: &String| {
+            let path = self.path.join(name).canonicalize().ok()?;
+            (path.starts_with(&self.path) && path.is_file()).then_some(())?;
+            let mut bytes = Vec::new();
+            fs::File::open(path).ok()?.take(most).read_to_end(&mut bytes).ok()?;
+            Some((name.clone(), bytes))
+        };
+        names.iter().filter_map(read).collect()
+    }
+}
+
+impl Drop for Scratch {
+    fn drop(&mut self) {
+        remove(&self.path);
+    }
+}
+
+/// The bytes below a folder, counted up to `most`. A folder that hides its contents is full.
+pub fn size(folder: &Path, most: u64) -> u64 {
+    let mut total = 0;
+    for entry in WalkDir::new(folder).min_depth(1) {
+        total += match entry.and_then(|entry| entry.metadata()) {
+            Ok(metadata) => metadata.len().max(BLOCK),
+            Err(error) if error.io_error().is_some_and(|e| e.kind() == ErrorKind::NotFound) => 0,
+            Err(_) => most,
+        };
+        if total >= most {
+            break;
+        }
+    }
+    total
+}
+
+/// Removes a folder, whatever modes the program gave to those within it.
+pub fn remove(folder: &Path) {
+    if fs::remove_dir(folder).is_ok() || fs::remove_dir_all(folder).is_ok() {
+        return;
+    }
+    let mut locked = vec![folder.to_owned()];
+    while let Some(folder) = locked.pop() {
+        let _ = fs::set_permissions(&folder, fs::Permissions::from_mode(0o700));
+        let entries = fs::read_dir(&folder).into_iter().flatten().flatten();
+        let inner = entries.filter(|entry| entry.file_type().is_ok_and(|kind| kind.is_dir()));
+        locked.extend(inner.map(|entry| entry.path()));
+    }
+    let _ = fs::remove_dir_all(folder);
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_link_to_a_file_outside_is_not_collected() {
+        let root = tempfile::tempdir().unwrap();
+        let root = root.path().canonicalize().unwrap();
+        fs::write(root.join("key"), "secret").unwrap();
+        let scratch = Scratch::create(root.join("scratch")).unwrap();
+        scratch.put("own/notes", b"mine").unwrap();
+        std::os::unix::fs::symlink(root.join("key"), scratch.path().join("link")).unwrap();
+        let files = scratch.collect(&["link".into(), "own/notes".into(), "none".into()], 100);
+        assert_eq!(files, BTreeMap::from([("own/notes".to_owned(), b"mine".to_vec())]));
+        assert!(scratch.put("../escape", b"").is_err());
+    }
+}

@@ -1,0 +1,116 @@
+//! The count of programs that run, which `--jobs` bounds. One that sleeps lends its slot out.
+
+use std::sync::{Condvar, Mutex, MutexGuard};
+
+/// The most programs that sleep at once, and the most memory that they hold together.
+pub const MOST_SLEEPERS: usize = 256;
+const SLEEPERS_BYTES: u64 = 3 << 30;
+
+pub struct Slots {
+    jobs: usize,
+    count: Mutex<Count>,
+    freed: Condvar,
+}
+
+#[derive(Default)]
+struct Count {
+    running: usize,
+    sleeping: usize,
+    sleeping_bytes: u64,
+}
+
+/// The right to run one program.
+pub struct Slot<'a> {
+    slots: &'a Slots,
+    /// The memory that the program held when it fell asleep.
+    lent: Option<u64>,
+}
+
+impl Slots {
+    pub fn new(jobs: usize) -> Slots {
+        Slots { jobs, count: Mutex::default(), freed: Condvar::new() }
+    }
+
+    /// Waits for a free slot.
+    pub fn take(&self) -> Slot<'_> {
+        let full = |count: &mut Count| !self.has_room(count);
+        self.freed.wait_while(self.count(), full).expect("counting cannot panic").running += 1;
+        Slot { slots: self, lent: None }
+    }
+
+    /// Whether a slot is free because its program sleeps.
+    pub fn would_take_more(&self) -> bool {
+        let count = self.count();
+        count.sleeping_bytes > 0 && self.has_room(&count)
+    }
+
+    fn has_room(&self, count: &Count) -> bool {
+        count.running < self.jobs
+            && count.sleeping < MOST_SLEEPERS.max(self.jobs)
+            && count.sleeping_bytes < SLEEPERS_BYTES
+    }
+
+    fn count(&self) -> MutexGuard<'_, Count> {
+        self.count.lock().expect("counting cannot panic")
+    }
+}
+
+impl Slot<'_> {
+    /// Lets another program start while this one sleeps.
+    pub fn lend(&mut self, resident_bytes: u64) {
+        if self.lent.is_none() {
+            self.lent = Some(resident_bytes);
+            let mut count = self.slots.count();
+            count.running -= 1;
+            count.sleeping += 1;
+            count.sleeping_bytes += resident_bytes;
+            self.slots.freed.notify_one();
+        }
+    }
+
+    /// The program woke. It cannot be made to wait, so new ones wait the longer.
+    pub fn reclaim(&mut self) {
+        if let Some(bytes) = self.lent.take() {
+            let mut count = self.slots.count();
+            count.running += 1;
+            count.sleeping -= 1;
+            count.sleeping_bytes -= bytes;
+        }
+    }
+}
+
+impl Drop for Slot<'_> {
+    fn drop(&mut self) {
+        self.reclaim();
+        self.slots.count().running -= 1;
+        self.slots.freed.notify_one();
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_running_programs_fill_the_slots() {
+        let slots = Slots::new(1);
+        let mut sleeper = slots.take();
+        assert!(!slots.would_take_more());
+        sleeper.lend(1);
+        assert!(slots.would_take_more());
+        let runner = slots.take();
+        sleeper.reclaim();
+        drop(runner);
+        assert!(!slots.has_room(&slots.count()));
+        drop(sleeper);
+        assert!(slots.has_room(&slots.count()));
+    }
+
+    #[test]
+    fn sleepers_may_not_fill_the_memory() {
+        let slots = Slots::new(1);
+        let mut sleeper = slots.take();
+        sleeper.lend(SLEEPERS_BYTES);
+        assert!(!slots.would_take_more());
+    }
+}

@@ -1,0 +1,91 @@
+//! A real 80×24 pseudo-terminal with echo, seen from the keyboard's side.
+
+use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result};
+use rustix::event::{PollFd, PollFlags, Timespec, poll};
+use rustix::fs::{Mode, OFlags};
+use rustix::io::Errno;
+use rustix::termios::{self, InputModes, LocalModes, Winsize};
+
+pub const COLUMNS: u16 = 80;
+pub const ROWS: u16 = 24;
+
+pub struct Terminal {
+    master: OwnedFd,
+    /// Our own descriptor of the program's side, to ask the kernel about it.
+    slave: OwnedFd,
+    path: PathBuf,
+}
+
+impl Terminal {
+    pub fn open() -> Result<Terminal> {
+        let open = || -> rustix::io::Result<Terminal> {
+            // Close-on-exec is set by the open itself, since other threads start processes.
+            let flags = OFlags::RDWR | OFlags::NOCTTY | OFlags::CLOEXEC | OFlags::NONBLOCK;
+            let master = rustix::fs::open("/dev/ptmx", flags, Mode::empty())?;
+            rustix::pty::grantpt(&master)?;
+            rustix::pty::unlockpt(&master)?;
+            let name = rustix::pty::ptsname(&master, Vec::new())?;
+            let slave = rustix::fs::open(&name, flags, Mode::empty())?;
+            let size = Winsize { ws_row: ROWS, ws_col: COLUMNS, ws_xpixel: 0, ws_ypixel: 0 };
+            termios::tcsetwinsize(&slave, size)?;
+            let mut modes = termios::tcgetattr(&slave)?;
+            modes.input_modes |= InputModes::IUTF8;
+            termios::tcsetattr(&slave, termios::OptionalActions::Now, &modes)?;
+            Ok(Terminal { master, slave, path: name.to_string_lossy().into_owned().into() })
+        };
+        open().context("cannot open a pseudo-terminal")
+    }
+
+    pub fn path(&self) -> &Path {
+        &self.path
+    }
+
+    /// Becomes readable when the program prints.
+    pub fn output(&self) -> BorrowedFd<'_> {
+        self.master.as_fd()
+    }
+
+    /// The program's side.
+    pub fn slave(&self) -> BorrowedFd<'_> {
+        self.slave.as_fd()
+    }
+
+    /// Appends what the program has printed, stopping once `printed` is longer than `most`.
+    pub fn drain(&self, printed: &mut Vec<u8>, most: usize) -> Result<()> {
+        while printed.len() <= most {
+            printed.reserve(4096);
+            match rustix::io::read(&self.master, rustix::buffer::spare_capacity(printed)) {
+                Ok(0) | Err(Errno::AGAIN | Errno::IO) => break,
+                Ok(_) | Err(Errno::INTR) => {}
+                Err(error) => return Err(error).context("cannot read the terminal"),
+            }
+        }
+        Ok(())
+    }
+
+    pub fn press(&self, keys: &str) -> Result<()> {
+        let written = rustix::io::write(&self.master, keys.as_bytes()).context("cannot type")?;
+        anyhow::ensure!(written == keys.len(), "the terminal has no room for so long a line");
+        Ok(())
+    }
+
+    /// Whether something typed is still unread. Unlike `FIONREAD`, `poll` first waits for
+    /// the kernel to deliver what is on its way.
+    pub fn has_unread_input(&self) -> bool {
+        let mut slave = [PollFd::new(&self.slave, PollFlags::IN)];
+        poll(&mut slave, Some(&Timespec::default())) != Ok(0)
+    }
+
+    pub fn discard_input(&self) {
+        let _ = termios::tcflush(&self.slave, termios::QueueSelector::IFlush);
+    }
+
+    /// Whether the program takes keys one by one, and not lines.
+    pub fn is_raw(&self) -> bool {
+        termios::tcgetattr(&self.slave)
+            .is_ok_and(|modes| !modes.local_modes.contains(LocalModes::ICANON))
+    }
+}
