@@ -1,0 +1,187 @@
+//! Telling people's names from other words.
+
+use std::collections::HashSet;
+use std::sync::LazyLock;
+
+use regex::Regex;
+
+/// Words of titles, descriptions and placeholders.
+const ORDINARY: &str = "a about above after algorithm algorithms all alone also am analysis and \
+    answer answers any are as ask asks assignment at author authors auto basic be because below best \
+    big binary book books bot bound bounds but by call can card cards case class client code college \
+    complexity computer constants course created cs data date deck default department design does due \
+    each email engineering every everyone example exercise fall file fill final first fish fixme for \
+    friday from full function functions game games generated get go goes greedy group hand has have \
+    helper helpers here homework how hw i id if import imports in info input insert institute integer \
+    intro is it its java just keep lab last level license list logic loop main me member members \
+    memory message messages method methods monday my myself n/a na name names network new no nobody \
+    none not notes nothing number o of on one only opponent or other our output own page part \
+    person play player plays problem program project put python question questions random rank ranks \
+    read readme replace report reserved rights root roots run runs rust saturday school science search \
+    section self server set sheet simple smart solo source spring square starter state step steps \
+    strategy structures student students sunday tbd team template term test that the their them then \
+    these this three thursday time to todo track tuesday turn two university unknown up usage use used \
+    user uses using variables version was we wednesday week what when which who winter with work \
+    worked write written xxx you your yourname yours january february march september october \
+    november december";
+/// Ordinary words that people are also called.
+const ALSO_NAMES: &str = "an bill bob can do eve example fish go grant guy he hope king lane long \
+    ma mark max may miles no page sample so song sun to will young";
+/// The small words within a name.
+const PARTICLES: &str = "al bin da de del della den der di dos du el ibn la le ten ter van von y";
+
+#[derive(Clone, Copy, Debug, PartialEq, PartialOrd)]
+pub enum Likeness {
+    No,
+    Maybe,
+    Name,
+}
+
+/// One entry of a list, without ids and addresses.
+pub struct Entry {
+    pub text: String,
+    pub likeness: Likeness,
+}
+
+/// The words that are known not to be names.
+pub struct Vocabulary(HashSet<String>);
+
+impl Vocabulary {
+    /// Ordinary words, and those that the handout writes in lower case.
+    pub fn with(handout: &str) -> Self {
+        let used = handout.split(|c: char| !c.is_alphabetic());
+        let used = used.filter(|word| word.starts_with(char::is_lowercase));
+        Vocabulary(ORDINARY.split_whitespace().chain(used).map(str::to_lowercase).collect())
+    }
+
+    fn is_ordinary(&self, word: &str) -> bool {
+        let word = word.to_lowercase();
+        let endings = ["tion", "tions", "sion", "ment", "istic", "ming", "ting", "ity"];
+        word.split('-').all(|part| self.0.contains(part))
+            || word.len() > 7 && endings.iter().any(|ending| word.ends_with(ending))
+    }
+
+    /// The entries of a line. Under a label, less is asked of a name.
+    pub fn entries(&self, line: &str, labelled: bool) -> Vec<Entry> {
+        static ASIDE: LazyLock<Regex> = LazyLock::new(|| {
+            Regex::new(r"\([^()]*\)|<[^<>]*>|\[[^\[\]]*\]|（[^（）]*）").expect("it is valid")
+        });
+        static BETWEEN: LazyLock<Regex> = LazyLock::new(|| {
+            let marks = r"[,;&+/|\t、，；،·•]|\s[-–—]\s|\s{3,}|\s\d[.)]\s";
+            Regex::new(&format!(r"{marks}|(?i)\s(?:and|und|et|y|e|и|with)\s|和"))
+                .expect("it is valid")
+        });
+        let identified = line.split(|c: char| c.is_whitespace() || c == ',').any(is_id);
+        let bare = ASIDE.replace_all(line, ",");
+        // `Team: [Sam Sample]` has filled in the placeholder and kept its brackets.
+        let bare = match labelled && !bare.contains(char::is_alphabetic) {
+            true => line.replace(['(', ')', '<', '>', '[', ']'], ","),
+            false => bare.into_owned(),
+        };
+        let mut entries = Vec::new();
+        let mut ids = Vec::new();
+        for piece in BETWEEN.split(&bare) {
+            let words: Vec<&str> = piece.split_whitespace().collect();
+            ids.extend(words.iter().filter(|word| is_id(word)).map(|id| id.to_string()));
+            for words in words.split(|word| is_id(word)) {
+                entries.extend(self.entry(words, labelled, identified));
+            }
+        }
+        if entries.is_empty() {
+            let likeness = |id: &str| match (labelled, id.contains('@')) {
+                (true, _) => Likeness::Name,
+                (false, true) => Likeness::Maybe,
+                (false, false) => Likeness::No,
+            };
+            entries.extend(ids.into_iter().map(|text| Entry { likeness: likeness(&text), text }));
+        }
+        entries
+    }
+
+    fn entry(&self, words: &[&str], labelled: bool, identified: bool) -> Option<Entry> {
+        let numbered = words.last().is_some_and(|word| word.starts_with(char::is_numeric));
+        let words: Vec<&str> = words
+            .iter()
+            .map(|word| word.trim_matches(|c: char| c.is_ascii_punctuation() || c.is_numeric()))
+            .filter(|word| word.contains(char::is_alphabetic))
+            .filter(|word| !["id", "jr", "sr"].contains(&word.to_lowercase().as_str()))
+            .collect();
+        let likeness = match self.likeness(&words, labelled || identified) {
+            // `Linear Algebra 101`
+            Likeness::Name if numbered && !labelled => Likeness::Maybe,
+            likeness => likeness,
+        };
+        (!words.is_empty()).then(|| Entry { text: words.join(" "), likeness })
+    }
+
+    fn likeness(&self, words: &[&str], vouched: bool) -> Likeness {
+        let full = || words.iter().filter(|word| word.chars().count() > 1 || !word.is_ascii());
+        let unknown = full().filter(|word| !self.is_ordinary(word)).count();
+        let ordinary = full()
+            .filter(|word| self.is_ordinary(word) && !among(ALSO_NAMES, word))
+            .filter(|word| !among(PARTICLES, word))
+            .count();
+        let code = words.iter().any(|word| word.contains(['=', '(', '_', ':', '^', '{', '"']));
+        let capitals = words.iter().all(|word| is_capital(word) || among(PARTICLES, word));
+        if code || words.len() > 6 || unknown == 0 && (ordinary > 0 || !vouched) {
+            return Likeness::No;
+        }
+        if vouched {
+            return match ordinary {
+                0 if full().count() > 0 && (capitals || words.len() <= 4) => Likeness::Name,
+                1 if capitals && unknown > 0 => Likeness::Name,
+                _ if unknown >= ordinary && unknown > 0 => Likeness::Maybe,
+                _ => Likeness::No,
+            };
+        }
+        match words {
+            [word] if word.chars().all(is_caseless) => match word.chars().count() {
+                2 | 3 => Likeness::Name,
+                _ => Likeness::Maybe,
+            },
+            [_] if capitals => Likeness::Maybe,
+            [_, _, ..] if capitals && ordinary == 0 && words.len() <= 5 => Likeness::Name,
+            [_, _, ..] if capitals && unknown >= ordinary => Likeness::Maybe,
+            [_, _] | [_, _, _] if unknown == words.len() => Likeness::Maybe,
+            _ => Likeness::No,
+        }
+    }
+
+    /// Whether a sentence seems to have someone's full name in it.
+    pub fn mentions_someone(&self, line: &str) -> bool {
+        let words: Vec<&str> = line.split([' ', ',', '.', ':', '(', ')']).collect();
+        let name = |word: &&str| {
+            word.chars().count() > 1
+                && word.chars().all(char::is_alphabetic)
+                && is_capital(word)
+                && (!self.is_ordinary(word) || among(ALSO_NAMES, word))
+        };
+        words
+            .windows(2)
+            .any(|pair| pair.iter().all(name) && !pair.iter().all(|w| self.is_ordinary(w)))
+    }
+}
+
+fn among(list: &str, word: &str) -> bool {
+    list.split_whitespace().any(|listed| listed.eq_ignore_ascii_case(word))
+}
+
+fn is_capital(word: &str) -> bool {
+    let word = word
+        .rsplit(['-', '\''])
+        .next()
+        .filter(|_| word.starts_with(char::is_lowercase))
+        .unwrap_or(word);
+    word.starts_with(|c: char| c.is_uppercase() || is_caseless(c))
+}
+
+fn is_caseless(c: char) -> bool {
+    c.is_alphabetic() && !c.is_lowercase() && !c.is_uppercase()
+}
+
+/// An e-mail address or a student number.
+fn is_id(word: &str) -> bool {
+    word.is_ascii()
+        && (word.find('@').is_some_and(|at| at > 0)
+            || word.chars().filter(char::is_ascii_digit).count() >= 5 && !word.contains(['-', '/']))
+}
