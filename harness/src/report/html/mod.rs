@@ -1,29 +1,105 @@
 //! The class report and the students' pages: static HTML that needs no network.
 
+mod causes;
+mod diff;
+mod exhibit;
+mod overview;
+mod replay;
+mod student;
+mod tree;
+
 use anyhow::Result;
 use askama::Template;
 
 use crate::assignment::Assignment;
 use crate::class::Output;
 use crate::course::{Grade, Grades};
+use crate::dialogue::text::visible;
+use overview::Overview;
+use student::StudentPage;
 
-#[derive(Template)]
-#[template(
-    ext = "html",
-    source = "<!doctype html><meta charset=utf-8><title>{{ title }}</title><table>{% for grade in students %}<tr><th>{{ grade.id }}<td>{% if let Some(score) = grade.score %}{{ score }}{% else %}pending{% endif %}{% endfor %}</table>"
-)]
-struct Scores<'a> {
-    title: &'a str,
-    students: &'a [Grade],
-}
+const STUDENTS: &str = "report/students";
 
-/// Writes `report.html`.
+const PAGE_CSS: &str = include_str!("assets/page.css");
+const EVIDENCE_CSS: &str = include_str!("assets/evidence.css");
+const CLASS_CSS: &str = include_str!("assets/class.css");
+const REPLAY_JS: &str = include_str!("assets/replay.js");
+const TABLE_JS: &str = include_str!("assets/table.js");
+
+/// Writes `report.html`, and under `report/` the pages that it links to.
 pub fn publish(output: &Output, assignment: &Assignment, grades: &Grades) -> Result<()> {
-    let page = Scores { title: &assignment.name, students: &grades.students }.render()?;
-    output.write("report.html", page.as_bytes())
+    let file = |grade: &Grade| format!("{}.html", file_stem(grade));
+    for grade in &grades.students {
+        let page = student_page(assignment, grade)?;
+        output.write(&format!("{STUDENTS}/{}", file(grade)), page.as_bytes())?;
+    }
+    output.keep_only(STUDENTS, grades.students.iter().map(file))?;
+    output.write("report.html", finish(&Overview::of(title(assignment), grades))?.as_bytes())
 }
 
 /// One student's feedback: a file that stands alone, and holds nothing about anyone else.
 pub fn student_page(assignment: &Assignment, grade: &Grade) -> Result<String> {
-    Ok(Scores { title: &assignment.name, students: std::slice::from_ref(grade) }.render()?)
+    finish(&StudentPage::of(title(assignment), grade))
+}
+
+/// Templates escape markup. This spells out what could act on a terminal or reorder the text.
+fn finish(page: &impl Template) -> Result<String> {
+    Ok(visible(&page.render()?))
+}
+
+fn title(assignment: &Assignment) -> &str {
+    assignment.rubric.title.as_deref().unwrap_or(&assignment.name)
+}
+
+/// An id from a roster may be unfit for a file's name, and must still get a page of its own.
+fn file_stem(grade: &Grade) -> String {
+    match crate::class::safe_id(&grade.id) {
+        same if same == grade.id => same,
+        changed => format!("{changed}-{}", &blake3::hash(grade.id.as_bytes()).to_hex()[..8]),
+    }
+}
+
+/// A student's name, leading from `report.html` to their page.
+#[derive(Template)]
+#[template(
+    ext = "html",
+    source = r#"<a href="{{ self::STUDENTS }}/{{ stem|urlencode_strict }}.html">{{ label }}</a>"#
+)]
+struct Link<'a> {
+    stem: String,
+    label: &'a str,
+}
+
+impl Link<'_> {
+    fn to(grade: &Grade) -> Link<'_> {
+        Link { stem: file_stem(grade), label: label(grade) }
+    }
+}
+
+fn label(grade: &Grade) -> &str {
+    grade.name.as_deref().unwrap_or(&grade.id)
+}
+
+/// A message, with what stands between backticks set as code.
+#[derive(Template)]
+#[template(
+    ext = "html",
+    source = "{% for piece in pieces %}{% if loop.index0 % 2 == 1 %}<code>{{ piece }}</code>\
+              {% else %}{{ piece }}{% endif %}{% endfor %}"
+)]
+struct Prose<'a> {
+    pieces: Vec<&'a str>,
+}
+
+impl askama::filters::HtmlSafe for Prose<'_> {}
+impl askama::filters::HtmlSafe for Link<'_> {}
+
+fn prose(text: &str) -> Prose<'_> {
+    let paired = text.matches('`').count().is_multiple_of(2);
+    Prose { pieces: if paired { text.split('`').collect() } else { vec![text] } }
+}
+
+fn first_sentence(message: &str) -> &str {
+    let line = message.lines().next().unwrap_or_default();
+    line.split_inclusive(". ").next().unwrap_or_default()
 }
