@@ -1,11 +1,11 @@
-//! Who handed in what: the entries of a class's folder, or of a zip of one.
+//! Who handed in what: the entries of a class's folder or download, or of a zip of one.
 
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 use tempfile::TempDir;
 
-use super::{Entry, Output, ids, unzip};
+use super::{Entry, Output, download, ids, unzip};
 
 /// What systems and viva itself leave beside students' work, in lower case.
 const CLUTTER: [&str; 4] = ["__macosx", "thumbs.db", "desktop.ini", "verdicts.toml"];
@@ -35,11 +35,10 @@ impl Class {
             Some(unpacked) => unwrapped(unpacked.path())?,
             None => full,
         };
-        let mut entries = plain(&folder, &out, &mut notices)?;
-        ensure!(
-            !entries.is_empty(),
-            "{shown} holds no submission: a class has one file, folder or archive per student"
-        );
+        let mut entries = match download::list(&folder, &mut notices)? {
+            Some(entries) => entries,
+            None => plain(&folder, &out, &mut notices)?,
+        };
         entries.sort_by(|a, b| a.id.cmp(&b.id));
         Ok(Class { entries, notices, _unpacked: unpacked })
     }
@@ -74,7 +73,7 @@ fn plain(folder: &Path, out: &Path, notices: &mut Vec<String>) -> Result<Vec<Ent
                 .push(format!("`{name}` has the id `{id}`, since another entry is `{stem}` too."));
         }
     }
-    let entry = |(id, part)| Entry { id, name: None, parts: vec![part], handed_in: None };
+    let entry = |(id, part)| Entry { id, name: None, parts: vec![part], origin: None };
     Ok(ids.into_iter().zip(parts).map(entry).collect())
 }
 

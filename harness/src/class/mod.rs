@@ -1,9 +1,11 @@
 //! A class: who handed in what, grading all of it, and the folder that keeps the results.
 
 mod batch;
+pub mod download;
 mod ids;
 mod listing;
 mod merge;
+mod moment;
 mod output;
 mod shard;
 pub mod slurm;
@@ -11,13 +13,13 @@ mod unzip;
 
 use std::path::PathBuf;
 
-use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
 pub use batch::{Done, grade_all, rescore};
-pub use ids::safe_id;
+pub use ids::{distinct, safe_id};
 pub use listing::Class;
 pub use merge::merge;
+pub use moment::{DateOrder, Moment};
 pub use output::{Manifest, Output};
 pub use shard::{Cut, Shard};
 
@@ -33,7 +35,7 @@ pub struct Entry {
     /// The manifest does not keep them.
     #[serde(skip)]
     pub parts: Vec<(String, PathBuf)>,
-    /// Only a time that can be trusted.
+    /// Present if it came in a course system's download.
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub handed_in: Option<Timestamp>,
+    pub origin: Option<download::Origin>,
 }

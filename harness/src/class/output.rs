@@ -34,6 +34,9 @@ pub struct Manifest {
     pub assignment_folder: Option<PathBuf>,
     /// The paths of its files, of which the output folder has a copy.
     pub assignment_files: Vec<String>,
+    /// The full path of the course file, if there is one.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub course: Option<PathBuf>,
     /// False from the start of a run until each entry has been seen to.
     pub finished: bool,
     /// Present if the folder holds only a share of the class.
@@ -52,6 +55,7 @@ impl Manifest {
             assignment: assignment.name.clone(),
             assignment_folder: assignment.folder.as_ref().and_then(|path| path.canonicalize().ok()),
             assignment_files: assignment.files.iter().map(|file| file.path.clone()).collect(),
+            course: None,
             finished: false,
             cut: None,
             entries: class.entries.clone(),

@@ -4,15 +4,17 @@ use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 use std::sync::Mutex;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use indicatif::{ProgressBar, ProgressStyle};
 
 use super::cluster::Cluster;
 use super::publish::publish;
+use super::rescore::full;
 use super::running::Running;
 use super::summary::Summary;
 use crate::assignment::Assignment;
 use crate::class::{self, Class, Entry, Manifest, Output};
+use crate::course::Course;
 use crate::grading::Grader;
 
 const RESUME: &str = "grading stopped, and the same command will go on from here";
@@ -27,11 +29,14 @@ const RESUME: &str = "grading stopped, and the same command will go on from here
 pub struct Grade {
     /// A bundled assignment's name, or the path of an assignment's folder
     assignment: String,
-    /// A folder or zip with one file, folder or archive per student
+    /// A course system's download, or a folder or zip with one file, folder or archive per student
     class: PathBuf,
     /// The folder for the results and reports
     #[arg(long, value_name = "DIR")]
     out: PathBuf,
+    /// The course file: roster, deadline, extensions, groups, amendments [default: the last run's]
+    #[arg(long, value_name = "FILE")]
+    course: Option<PathBuf>,
     #[command(flatten)]
     running: Running,
     #[command(flatten)]
@@ -42,13 +47,23 @@ impl Grade {
     pub fn run(self) -> Result<ExitCode> {
         let assignment = self.assignment()?;
         let mut class = Class::open(&self.class, &self.out)?;
+        let course = self.course(&assignment)?;
+        match &course {
+            Some(path) => Course::read(path, &assignment)?.take_attempts(&mut class.entries)?,
+            // With a course file, all of the work may be on paper.
+            None => ensure!(
+                !class.entries.is_empty(),
+                "{} holds no submission: a class has one file, folder or archive per student",
+                self.class.display()
+            ),
+        }
         if let Some(shards) = self.cluster.slurm {
             return self.cluster.submit(shards.min(class.entries.len()).max(1), &self.out);
         }
         let cut = self.cluster.shard.map(|shard| shard.cut(&mut class.entries));
         let machine = self.running.machine()?;
         let output = Output::create(&self.out)?;
-        let manifest = Manifest { cut, ..Manifest::new(&assignment, &class) };
+        let manifest = Manifest { cut, course, ..Manifest::new(&assignment, &class) };
         output.begin(&manifest, &assignment)?;
         let grader = Grader { assignment: &assignment, machine: &machine };
         let summary = grade_with_progress(&grader, &class.entries, &output).context(RESUME)?;
@@ -56,6 +71,15 @@ impl Grade {
         let grades = publish(&output)?;
         summary.print(&grades, &self.out);
         Ok(summary.exit_code())
+    }
+
+    /// Leaving out `--course` on a regrade must not lift every penalty and waiver.
+    fn course(&self, assignment: &Assignment) -> Result<Option<PathBuf>> {
+        if self.course.is_some() || !Output::has_manifest(&self.out) {
+            return self.course.as_deref().map(full).transpose();
+        }
+        let earlier = Output::open(&self.out)?.manifest().ok();
+        Ok(earlier.filter(|run| run.assignment == assignment.name).and_then(|run| run.course))
     }
 
     /// The class and the output may lie in the assignment's folder, and are no part of it.

@@ -2,9 +2,12 @@
 
 mod check;
 mod cluster;
+mod export;
 mod grade;
 mod merge;
 mod publish;
+mod rescore;
+mod review;
 mod running;
 mod summary;
 mod verify;
@@ -32,6 +35,9 @@ struct Cli {
 enum Command {
     Check(check::Check),
     Grade(grade::Grade),
+    Review(review::Review),
+    Rescore(rescore::Rescore),
+    Export(export::Export),
     Merge(merge::Merge),
     Verify(verify::Verify),
 }
@@ -40,6 +46,9 @@ pub fn main() -> ExitCode {
     let ran = match Cli::parse().command {
         Command::Check(command) => command.run(),
         Command::Grade(command) => command.run(),
+        Command::Review(command) => command.run(),
+        Command::Rescore(command) => command.run(),
+        Command::Export(command) => command.run(),
         Command::Merge(command) => command.run(),
         Command::Verify(command) => command.run(),
     };

@@ -1,14 +1,13 @@
 //! What `viva grade` and `viva merge` say when they end.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::io::Write;
 use std::path::Path;
 use std::process::ExitCode;
 
 use super::TROUBLE;
+use super::publish::say;
 use crate::class::Done;
 use crate::course::Grades;
-use crate::dialogue::text::visible;
 use crate::report::figures::{Figures, counted};
 use crate::result::{Status, SubmissionResult};
 
@@ -39,11 +38,7 @@ impl Summary {
 
     pub fn print(&self, grades: &Grades, out: &Path) {
         let mut lines = vec![self.counts()];
-        lines.extend(scores(grades));
-        lines.extend(grades.notices.iter().take(LISTED).map(|notice| format!("Note: {notice}")));
-        if grades.notices.len() > LISTED {
-            lines.push(format!("The report has {} more notes.", grades.notices.len() - LISTED));
-        }
+        lines.extend(standing(grades, out));
         lines.extend(self.left_out());
         lines.push(format!("\nGrades: {}", out.join("grades.csv").display()));
         lines.push(format!("Report: {}", out.join("report.html").display()));
@@ -85,7 +80,8 @@ impl Summary {
     }
 }
 
-fn scores(grades: &Grades) -> Vec<String> {
+/// The class's scores, who waits for a person, and the notices.
+pub fn standing(grades: &Grades, out: &Path) -> Vec<String> {
     let figures = Figures::of(grades);
     let mut lines = Vec::new();
     if let (Some(mean), Some(median)) = (figures.mean(), figures.median()) {
@@ -93,12 +89,12 @@ fn scores(grades: &Grades) -> Vec<String> {
         lines.push(format!("Mean {mean} and median {median} of {most}; {full} with full marks."));
     }
     if figures.in_review > 0 {
-        lines.push(format!("Waiting for a person: {}.", counted(figures.in_review, "student")));
+        let (count, out) = (counted(figures.in_review, "student"), out.display());
+        lines.push(format!("Waiting for a person: {count}. Run `viva review {out}`."));
+    }
+    lines.extend(grades.notices.iter().take(LISTED).map(|notice| format!("Note: {notice}")));
+    if grades.notices.len() > LISTED {
+        lines.push(format!("The report has {} more notes.", grades.notices.len() - LISTED));
     }
     lines
-}
-
-/// The files are written by now, so a closed pipe is no reason to fail.
-fn say(lines: &[String]) {
-    let _ = writeln!(std::io::stdout(), "{}", visible(&lines.join("\n")));
 }

@@ -1,6 +1,7 @@
 //! Results and grades, for people and for other systems. Nothing here decides anything.
 
 pub mod csv;
+pub mod feedback;
 pub mod figures;
 pub mod html;
 pub mod terminal;

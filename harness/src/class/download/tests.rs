@@ -1,0 +1,139 @@
+//! Each system's download, as a folder.
+
+use super::*;
+
+fn listed(files: &[(&str, &str)]) -> Option<(Vec<Entry>, Vec<String>)> {
+    let folder = tempfile::tempdir().unwrap();
+    for (name, text) in files {
+        let path = folder.path().join(name);
+        std::fs::create_dir_all(path.parent().unwrap()).unwrap();
+        std::fs::write(path, text).unwrap();
+    }
+    let mut notices = Vec::new();
+    list(folder.path(), &mut notices).unwrap().map(|entries| (entries, notices))
+}
+
+/// Each entry as `id name: files`.
+fn summary(entries: &[Entry]) -> Vec<String> {
+    let line = |entry: &Entry| {
+        let files: Vec<&str> = entry.parts.iter().map(|(name, _)| name.as_str()).collect();
+        format!("{} {}: {}", entry.id, entry.name.as_deref().unwrap_or("-"), files.join(" "))
+    };
+    entries.iter().map(line).collect()
+}
+
+fn times(entry: &Entry) -> Vec<Option<Moment>> {
+    entry.origin.as_ref().unwrap().attempts.iter().map(|attempt| attempt.time).collect()
+}
+
+fn at(text: &str) -> Option<Moment> {
+    Moment::parse(text, None).ok()
+}
+
+#[test]
+fn canvas_files_are_joined_and_get_their_names_back() {
+    let (entries, notices) = listed(&[
+        ("submissions/samplesam_LATE_101_9001_Guess-1.java", "class Guess {}"),
+        ("submissions/samplesam_LATE_101_9002_hw_1_2_notes.txt", ""),
+        ("submissions/o_sampleåsa2_102_9003_part-1.c", "#include \"util.h\""),
+        ("submissions/o_sampleåsa2_102_9004_util-2.h", ""),
+        ("submissions/samplekim_103_9005_step-1.py", "step"),
+        ("submissions/samplekim_103_9006_step-2.py", ""),
+        ("submissions/samplelee_104_text.html", ""),
+        ("submissions/LATE_anon_a1B2c_9007_main.c", ""),
+        ("submissions/notes.txt", ""),
+        ("__MACOSX/x", ""),
+    ])
+    .unwrap();
+    let expected = [
+        "101 samplesam: Guess.java hw_1_2_notes.txt",
+        "102 o_sampleåsa2: part-1.c util.h",
+        "103 samplekim: step-1.py step-2.py",
+        "104 samplelee: text.html",
+        "anon_a1B2c -: main.c",
+    ];
+    assert_eq!(summary(&entries), expected);
+    let late: Vec<bool> = entries.iter().map(|entry| entry.origin.as_ref().unwrap().late).collect();
+    assert_eq!(late, [true, false, false, false, true]);
+    assert!(matches!(&notices[..], [stray] if stray.contains("notes.txt")));
+}
+
+#[test]
+fn a_plain_folder_is_no_download() {
+    assert!(listed(&[("sam_2012_10_a.c", ""), ("kim_2012_10_a.c", "")]).is_none());
+    assert!(listed(&[("sam.c", ""), ("kim.c", ""), ("lee_1_2_final.c", "")]).is_none());
+    assert!(listed(&[("magic-sam/.git/HEAD", ""), ("magic-sam/main.c", "")]).is_none());
+}
+
+#[test]
+fn moodle_comes_in_folders_or_flat() {
+    let (entries, _) = listed(&[
+        ("Sam Sample_501_assignsubmission_file/main.c", ""),
+        ("Sam Sample_501_assignsubmission_onlinetext/onlinetext.html", ""),
+        ("Kim Sample_502_assignsubmission_file_/a.py", ""),
+        ("Lee Sample_503_assignsubmission_file_my_game.py", ""),
+        ("Default group_assignsubmission_file/b.py", ""),
+    ])
+    .unwrap();
+    let expected = [
+        "501 Sam Sample: main.c onlinetext.html",
+        "502 Kim Sample: a.py",
+        "503 Lee Sample: my_game.py",
+    ];
+    assert_eq!(summary(&entries[..3]), expected);
+    assert_eq!(entries[3].name.as_deref(), Some("Default group"));
+}
+
+#[test]
+fn blackboard_attempts_are_kept_apart_and_the_last_is_taken() {
+    let receipt = "Name: Sam Sample (s_sample)\r\nFiles:\r\n\tOriginal filename: my game.c\r\n\
+                   \tFilename: Lab_1_s_sample_attempt_2012-02-07-09-00-00_my20game.c\r\n";
+    let (mut entries, _) = listed(&[
+        ("Lab_1_s_sample_attempt_2012-02-05-09-00-00_old.c", ""),
+        ("Lab_1_s_sample_attempt_2012-02-07-09-00-00.txt", receipt),
+        ("Lab_1_s_sample_attempt_2012-02-07-09-00-00_my20game.c", ""),
+        ("Lab_1_ksample_Versuch_2012-02-05-10-00-00.txt", "Name: Kim Sample (ksample)"),
+    ])
+    .unwrap();
+    let expected = ["ksample Kim Sample: submission.txt", "s_sample Sam Sample: my game.c"];
+    assert_eq!(summary(&entries), expected);
+    assert_eq!(times(&entries[1]), [at("2012-02-05 9:00"), at("2012-02-07 9:00")]);
+    entries[1].take_attempt(0);
+    assert_eq!(entries[1].parts[0].0, "old.c");
+}
+
+#[test]
+fn brightspace_attempts_are_ordered_by_time_not_by_name() {
+    let (entries, notices) = listed(&[
+        ("101-42 - Sam Sample-Smith - Feb 6, 2012 926 AM/old.c", ""),
+        ("101-42 - Sam Sample-Smith - Feb 6, 2012 1159 PM/new.c", ""),
+        ("102-42 - Kim Sample - 5 February 2012 2105 - a - b.py", ""),
+        ("index.html", ""),
+    ])
+    .unwrap();
+    assert_eq!(
+        summary(&entries),
+        ["101-42 Sam Sample-Smith: new.c", "102-42 Kim Sample: a - b.py"]
+    );
+    assert_eq!(times(&entries[0]), [at("2012-02-06 9:26"), at("2012-02-06 23:59")]);
+    assert_eq!(times(&entries[1]), [at("2012-02-05 21:05")]);
+    assert!(notices.is_empty());
+}
+
+#[test]
+fn gradescope_names_every_submitter_and_ignores_history_and_output() {
+    let metadata = "---\nsubmission_7:\n  :submitters:\n  - :name: Sam O'Sample\n    :sid: '001'\n    \
+        :email: sam@example.edu\n  - :name: \"Kim Sample\"\n    :sid:\n    :email: kim@example.edu\n  \
+        :created_at: 2012-02-06 16:58:00.000000000 Z\n  :results:\n    output: |\n      \
+        :created_at: 2000-01-01\n  :history:\n  - :submitters:\n    - :name: Lee Sample\n    \
+        :created_at: 2012-02-01 10:00:00.000000000 Z\n";
+    let (entries, _) = listed(&[
+        ("assignment_1_export/submission_metadata.yml", metadata),
+        ("assignment_1_export/submission_7/main.c", ""),
+    ])
+    .unwrap();
+    assert_eq!(times(&entries[0]), [at("2012-02-06T16:58Z")]);
+    let expected =
+        [vec!["sam@example.edu", "001", "Sam O'Sample"], vec!["kim@example.edu", "Kim Sample"]];
+    assert_eq!(entries[0].origin.as_ref().unwrap().submitters, expected);
+}

@@ -1,0 +1,131 @@
+//! Whose each entry is. A wrong match would give one student another's grade, so whatever is
+//! unsure matches nobody, and is listed.
+
+use anyhow::{Context, Result};
+
+use super::Course;
+use super::heading::squash;
+use super::roster::{Roster, Student, Who, only};
+use crate::class::Entry;
+use crate::class::download::System;
+
+/// For each entry, the students who handed it in. Those whom the roster lacks are added to it.
+pub fn find(
+    entries: &[Entry],
+    course: &Course,
+    roster: &mut Roster,
+    notices: &mut Vec<String>,
+) -> Result<Vec<Vec<usize>>> {
+    let listed = Listed::new(entries, roster);
+    let mut owners: Vec<Vec<Result<usize, Student>>> =
+        entries.iter().map(|entry| listed.owners(entry)).collect();
+    for (alias, who) in &course.aliases {
+        let student = roster.find(who)?;
+        let student = student
+            .with_context(|| format!("`aliases`: `{}` is not on the roster", who.keys[0]))?;
+        match entries.iter().position(|entry| entry.id.eq_ignore_ascii_case(alias)) {
+            Some(entry) => owners[entry] = vec![Ok(student)],
+            None => notices.push(format!("`aliases` names `{alias}`, which is no entry's id.")),
+        }
+    }
+    let mut enrol = |mut stranger: Student| {
+        let entry = stranger.label();
+        // A download's number may happen to be some other student's id.
+        if !roster.with_key(&stranger.id).is_empty() && course.roster.is_some() {
+            stranger.id += "-unmatched";
+        }
+        if course.roster.is_some() {
+            notices.push(format!(
+                "{entry} matches no one student on the roster. The work is graded, and `[aliases]` in \
+                 the course file can say whose it is."
+            ));
+        }
+        roster.add(stranger)
+    };
+    // A student may be among the submitters of two entries.
+    let mut strangers = std::collections::HashMap::new();
+    let mut settle = |owner: Result<usize, Student>| {
+        owner.unwrap_or_else(|new| *strangers.entry(new.id.clone()).or_insert_with(|| enrol(new)))
+    };
+    let owners: Vec<Vec<usize>> =
+        owners.into_iter().map(|owners| owners.into_iter().map(&mut settle).collect()).collect();
+    for (entry, owners) in entries.iter().zip(&owners) {
+        roster.also_known_as(owners[0], &entry.id);
+    }
+    Ok(owners)
+}
+
+/// The roster, and what the class as a whole shows about how to match it.
+struct Listed<'a> {
+    roster: &'a Roster,
+    /// The download's ids are the roster's, so a name that fits under another id is a namesake.
+    shares_ids: bool,
+}
+
+impl<'a> Listed<'a> {
+    fn new(entries: &[Entry], roster: &'a Roster) -> Listed<'a> {
+        let mut listed = Listed { roster, shares_ids: false };
+        listed.shares_ids = entries.iter().any(|entry| listed.by_id(entry).is_some());
+        listed
+    }
+
+    /// `Err` holds a student whom the roster lacks.
+    fn owners(&self, entry: &Entry) -> Vec<Result<usize, Student>> {
+        let submitters = entry.origin.as_ref().map_or(&[][..], |origin| &origin.submitters);
+        if submitters.iter().any(|keys| !keys.is_empty()) {
+            let named = submitters.iter().filter(|keys| !keys.is_empty());
+            return named.map(|keys| self.submitter(keys)).collect();
+        }
+        let group = self.moodle_group(entry);
+        if !group.is_empty() {
+            return group.into_iter().map(Ok).collect();
+        }
+        let by_name = || match (&entry.origin, &entry.name) {
+            (None, _) => self.by_file_name(&entry.id),
+            (Some(_), Some(name)) if !self.shares_ids => only(self.roster.with_name(name)),
+            (Some(_), _) => None,
+        };
+        let stranger =
+            || Student { id: entry.id.clone(), name: entry.name.clone(), ..Student::default() };
+        vec![self.by_id(entry).or_else(by_name).ok_or_else(stranger)]
+    }
+
+    fn by_id(&self, entry: &Entry) -> Option<usize> {
+        match entry.origin.as_ref().map(|origin| origin.system) {
+            Some(System::Moodle) if !self.roster.worksheet => None,
+            Some(System::Brightspace) => None,
+            _ => only(self.roster.with_key(&entry.id)),
+        }
+    }
+
+    /// A name, or what follows the assignment in a clone's name, such as `magic-ssample`.
+    fn by_file_name(&self, id: &str) -> Option<usize> {
+        let mut tails = id.match_indices(['-', '_']).map(|(at, _)| &id[at + 1..]);
+        // A short number at the end is more likely a version than an id.
+        let login =
+            |tail: &str| only(self.roster.with_key(tail)).filter(|_| tail.parse::<u16>().is_err());
+        only(self.roster.with_name(id)).or_else(|| tails.find_map(login))
+    }
+
+    fn submitter(&self, keys: &[String]) -> Result<usize, Student> {
+        let found = self.roster.find(&Who { keys: keys.to_vec(), place: String::new() });
+        found.ok().flatten().ok_or_else(|| Student {
+            id: keys[0].clone(),
+            name: keys.last().cloned(),
+            keys: keys.to_vec(),
+            ..Student::default()
+        })
+    }
+
+    /// Moodle names a group's work after the group, with a number that is not a student's.
+    fn moodle_group(&self, entry: &Entry) -> Vec<usize> {
+        let moodle = entry.origin.as_ref().is_some_and(|origin| origin.system == System::Moodle);
+        let Some(name) = entry.name.as_deref().filter(|_| moodle).map(squash) else {
+            return Vec::new();
+        };
+        let students = self.roster.students.iter().enumerate();
+        let members = students
+            .filter(|(_, one)| one.group.as_deref().is_some_and(|group| squash(group) == name));
+        members.map(|(index, _)| index).collect()
+    }
+}

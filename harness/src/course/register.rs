@@ -1,0 +1,228 @@
+//! The register: the course file set against the entries. It says who works with whom, what
+//! they handed in and when, and when it was due.
+
+use std::collections::{BTreeMap, HashMap};
+
+use anyhow::{Result, bail};
+use jiff::{Timestamp, ToSpan, ZonedDateTime};
+
+use super::clock::Window;
+use super::file::Take;
+use super::lists::Extension;
+use super::roster::{Roster, Student, Who};
+use super::{Course, owners};
+use crate::class::Entry;
+use crate::class::download::{Attempt, Origin, System};
+
+const LARGEST_GROUP: usize = 5;
+
+pub struct Register<'a> {
+    pub course: &'a Course,
+    /// The course's roster, then everyone else who turned up.
+    pub roster: Roster,
+    pub teams: Vec<Team>,
+    pub notices: Vec<String>,
+    /// For each student, the teams that they are in: one, unless the groups are wrong.
+    teams_of: Vec<Vec<usize>>,
+    /// For each entry, the students who handed it in.
+    owners: Vec<Vec<usize>>,
+    times: HashMap<usize, Window>,
+    extensions: HashMap<usize, Vec<&'a Extension>>,
+}
+
+/// A group, or a student who works alone.
+#[derive(Clone, Debug, Default)]
+pub struct Team {
+    pub members: Vec<usize>,
+    pub entries: Vec<usize>,
+}
+
+impl<'a> Register<'a> {
+    pub fn new(course: &'a Course, entries: &[Entry]) -> Result<Register<'a>> {
+        let mut roster = course.roster.clone().unwrap_or_default();
+        let mut notices = [&course.notices[..], &roster.notices].concat();
+        let owners = owners::find(entries, course, &mut roster, &mut notices)?;
+        let mut register = Register {
+            course,
+            teams: Vec::new(),
+            teams_of: vec![Vec::new(); roster.students.len()],
+            roster,
+            notices,
+            owners,
+            times: HashMap::new(),
+            extensions: HashMap::new(),
+        };
+        register.form_teams()?;
+        register.flag_groups();
+        for (who, extension) in &course.extensions {
+            let student = register.student(who)?;
+            register.extensions.entry(student).or_default().push(extension);
+        }
+        for (who, time) in &course.times {
+            match register.roster.find(who)? {
+                // A list may have a row for each attempt, and the download has the last.
+                Some(student) => {
+                    let known = register.times.entry(student).or_insert(*time);
+                    *known = *time.max(known);
+                }
+                None => register
+                    .notices
+                    .push(format!("{}: `{}` is nobody here.", who.place, who.keys[0])),
+            }
+        }
+        Ok(register)
+    }
+
+    /// The student whom a list means. Where there is a roster, one who is not on it is a slip.
+    pub fn student(&mut self, who: &Who) -> Result<usize> {
+        match (self.roster.find(who)?, &self.course.roster_path) {
+            (Some(student), _) => Ok(student),
+            (None, Some(path)) => {
+                bail!("{}: `{}` is not on the roster, {}", who.place, who.keys[0], path.display())
+            }
+            (None, None) => Ok(self.add(who)),
+        }
+    }
+
+    /// Adds a student of whom only a list knows.
+    pub fn add(&mut self, who: &Who) -> usize {
+        self.notices
+            .push(format!("`{}` has no file, and is known only from {}.", who.keys[0], who.place));
+        self.teams_of.push(Vec::new());
+        self.roster.add(Student {
+            id: who.keys[0].clone(),
+            keys: who.keys.clone(),
+            ..Student::default()
+        })
+    }
+
+    fn form_teams(&mut self) -> Result<()> {
+        let mut groups = Vec::new();
+        for group in &self.course.groups {
+            groups.push(
+                group.members.iter().map(|who| self.student(who)).collect::<Result<Vec<_>>>()?,
+            );
+        }
+        // Those who handed in together are a group too, unless they are part of a larger one.
+        let mut together = self.owners.clone();
+        together.sort_by_key(|members| std::cmp::Reverse(members.len()));
+        for mut members in groups.into_iter().chain(together).filter(|members| !members.is_empty())
+        {
+            members.sort_unstable();
+            members.dedup();
+            if self.teams_with(&members).is_empty() {
+                members.iter().for_each(|&member| self.teams_of[member].push(self.teams.len()));
+                self.teams.push(Team { members, entries: Vec::new() });
+            }
+        }
+        for entry in 0..self.owners.len() {
+            for team in self.teams_with(&self.owners[entry]) {
+                self.teams[team].entries.push(entry);
+            }
+        }
+        Ok(())
+    }
+
+    /// The teams that have all of these students.
+    fn teams_with(&self, students: &[usize]) -> Vec<usize> {
+        let has_all = |team: &usize| students.iter().all(|one| self.teams_of[*one].contains(team));
+        self.teams_of[students[0]].iter().copied().filter(has_all).collect()
+    }
+
+    fn flag_groups(&mut self) {
+        for team in self.teams.iter().filter(|team| team.members.len() > LARGEST_GROUP) {
+            let (count, names) = (team.members.len(), self.names(&team.members));
+            self.notices
+                .push(format!("A group has {count} members, above {LARGEST_GROUP}: {names}."));
+        }
+        for (student, teams) in
+            self.teams_of.iter().enumerate().filter(|(_, teams)| teams.len() > 1)
+        {
+            let groups: Vec<_> =
+                teams.iter().map(|&team| self.names(&self.teams[team].members)).collect();
+            self.notices.push(format!(
+                "{} is in {} groups, and has a grade only while theirs agree: {}.",
+                self.names(&[student]),
+                teams.len(),
+                groups.join("; and ")
+            ));
+        }
+    }
+
+    /// Gives everyone who has no group and no file a team of their own.
+    pub fn seat_the_rest(&mut self) {
+        for (student, teams) in
+            self.teams_of.iter_mut().enumerate().filter(|(_, teams)| teams.is_empty())
+        {
+            teams.push(self.teams.len());
+            self.teams.push(Team { members: vec![student], entries: Vec::new() });
+        }
+    }
+
+    pub fn teams_of(&self, student: usize) -> &[usize] {
+        &self.teams_of[student]
+    }
+
+    /// The first of those who handed an entry in.
+    pub fn owner(&self, entry: usize) -> usize {
+        self.owners[entry][0]
+    }
+
+    pub fn names(&self, students: &[usize]) -> String {
+        students.iter().map(|&one| self.roster.students[one].label()).collect::<Vec<_>>().join(", ")
+    }
+
+    /// The latest of the deadline and the members' extensions. So an extension never makes
+    /// anyone late, however the deadline moves.
+    pub fn deadline(&self, members: &[usize], on_paper: bool) -> Option<ZonedDateTime> {
+        let paper = self.course.paper_deadline.as_ref().filter(|_| on_paper);
+        let common = paper.or(self.course.deadline.as_ref())?;
+        let extensions = members.iter().filter_map(|member| self.extensions.get(member)).flatten();
+        let extended = extensions.map(|extension| match extension {
+            Extension::Until(date) => date.clone(),
+            Extension::Days(days) => common.saturating_add(i64::from(*days).days()),
+        });
+        extended.chain([common.clone()]).max()
+    }
+
+    /// The latest time that the course's list has for any of these students.
+    pub fn listed_time(&self, students: &[usize]) -> Option<Window> {
+        students.iter().filter_map(|student| self.times.get(student)).max().copied()
+    }
+
+    /// When an entry came in. A file's own date and a commit's are never believed.
+    pub fn handed_in(&self, index: usize, entry: &Entry) -> Window {
+        let origin = entry.origin.as_ref();
+        let listed = self.listed_time(&self.owners[index]);
+        let stamped = origin.and_then(|origin| self.stamp(origin.attempts.get(origin.taken)?));
+        // The list's time is that of the last attempt.
+        let is_last = origin.is_none_or(|origin| origin.taken + 1 == origin.attempts.len());
+        let unmarked = origin.is_some_and(|origin| origin.system == System::Canvas && !origin.late);
+        let due = self.course.deadline.as_ref().filter(|_| unmarked);
+        let in_time = due.map(|due| Window { first: Timestamp::MIN, last: due.timestamp() });
+        listed.filter(|_| is_last).or(stamped).or(in_time).unwrap_or(Window::UNKNOWN)
+    }
+
+    fn stamp(&self, attempt: &Attempt) -> Option<Window> {
+        self.course.clock.window(attempt.time?).ok()
+    }
+
+    /// For each entry that has attempts, the one that the course file asks for.
+    pub fn attempts(&self, entries: &[Entry]) -> BTreeMap<usize, usize> {
+        let choose = |index: usize, origin: &Origin| {
+            let team = &self.teams[self.teams_with(&self.owners[index])[0]];
+            let deadline = self.deadline(&team.members, false);
+            let on_time = |attempt: &Attempt| {
+                let known = deadline.as_ref().zip(self.stamp(attempt));
+                known.is_some_and(|(due, time)| self.course.clock.days_late(due, time.first) == 0)
+            };
+            let chosen = origin.attempts.iter().rposition(on_time);
+            chosen
+                .filter(|_| self.course.attempt == Take::LastOnTime)
+                .unwrap_or(origin.attempts.len().saturating_sub(1))
+        };
+        let origins =
+            entries.iter().enumerate().filter_map(|(at, entry)| Some((at, entry.origin.as_ref()?)));
+        origins.map(|(at, origin)| (at, choose(at, origin))).collect()
+    }
+}
