@@ -1,16 +1,121 @@
-//! The Guess judge.
+//! The guessing game, in any wording: the program finds a secret by binary search.
+//!
+//! Three steps are kept apart. `learn` finds out by experiment how to talk to the program,
+//! `evidence` plays every secret that way, and `checks` turns what happened into verdicts.
 
+mod announcement;
+mod checks;
+mod clues;
+mod dialect;
+mod english;
+mod evidence;
+mod game;
+mod learn;
+mod pin;
+mod range;
+mod reader;
+mod runs;
+mod screen;
+
+use std::collections::BTreeMap;
+
+use anyhow::{Result, anyhow, ensure};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::Judge;
+use super::{Judge, Work};
+use crate::dialogue::Program;
+use crate::result::Verdict;
+use checks::Rules;
+use clues::Clues;
+use dialect::Dialect;
+use learn::Lab;
+use range::Range;
+use runs::Runs;
 
+/// The fewest and the most secrets that a range may hold.
+const SECRETS: std::ops::RangeInclusive<i64> = 10..=10_001;
+
+/// A game in which the program finds the player's number.
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
-pub struct Guess {}
+pub struct Guess {
+    /// The smallest secret.
+    pub low: i64,
+    /// The largest secret.
+    pub high: i64,
+    /// The most guesses for one secret. The default is one more than a perfect search needs.
+    pub max_guesses: Option<usize>,
+    /// The dialect to try first on every program.
+    pub dialect: Option<Dialect>,
+    /// Dialects by student id. They are taken on trust.
+    #[serde(default)]
+    pub students: BTreeMap<String, Dialect>,
+}
 
 impl Judge for Guess {
     fn checks(&self) -> Vec<String> {
-        Vec::new()
+        checks::ALL.map(str::to_owned).to_vec()
+    }
+
+    fn play(&self, work: &Work, program: &dyn Program) -> Result<Vec<Verdict>> {
+        self.check()?;
+        let range = Range { low: self.low, high: self.high };
+        let mut lab = Lab { runs: Runs::new(program), range, clues: Clues::of(work) };
+        let trusted = work.student.and_then(|id| self.students.get(id));
+        let rules = Rules {
+            max_guesses: self.max_guesses.unwrap_or(range.optimum() + 1),
+            student: work.student,
+            trusted: trusted.is_some(),
+            unflushed: lab.clues.unflushed,
+        };
+        let mut notes = Vec::new();
+        let learned = match trusted {
+            Some(dialect) => Ok(vec![lab.adopt(dialect)?.0]),
+            None => self.adopt_or_learn(&mut lab, work, &mut notes)?,
+        };
+        let mut verdicts = match learned {
+            Ok(readings) => checks::judge(&evidence::gather(&mut lab, readings)?, &rules),
+            Err(stuck) => checks::without_dialect(&stuck, &rules),
+        };
+        verdicts[0].notes.extend(notes);
+        Ok(verdicts)
+    }
+}
+
+impl Guess {
+    fn check(&self) -> Result<()> {
+        let secrets = self.high.saturating_sub(self.low).saturating_add(1);
+        ensure!(
+            SECRETS.contains(&secrets) && self.low.abs() <= 1_000_000_000,
+            "in [guess], `low` to `high` must hold {} to {} secrets, not {secrets}",
+            SECRETS.start(),
+            SECRETS.end()
+        );
+        let mut dialects = self.dialect.iter().chain(self.students.values());
+        dialects.try_for_each(Dialect::check).map_err(|fault| anyhow!("in [guess], {fault}"))
+    }
+
+    /// A dialect that does not fit the program costs nothing: the program is then studied as usual.
+    fn adopt_or_learn(
+        &self,
+        lab: &mut Lab,
+        work: &Work,
+        notes: &mut Vec<String>,
+    ) -> Result<learn::Learned> {
+        let own = pin::in_submission(work.submission).transpose().unwrap_or_else(|fault| {
+            notes.push(fault);
+            None
+        });
+        let pins = [(own.as_ref(), pin::FILE), (self.dialect.as_ref(), "the rubric")];
+        for (dialect, source) in pins.into_iter().filter_map(|(pin, source)| Some((pin?, source))) {
+            match lab.adopt(dialect)? {
+                (reading, true) => return Ok(Ok(vec![reading])),
+                _ => notes.push(format!(
+                    "The guesses do not follow the answers in {source}, so I looked for others."
+                )),
+            }
+        }
+        lab.learn()
     }
 }

@@ -1,0 +1,117 @@
+//! What to type to one program.
+
+use std::cmp::Ordering;
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use super::range::Range;
+
+pub const LOW: &str = "{low}";
+pub const HIGH: &str = "{high}";
+pub const SECRET: &str = "{secret}";
+
+/// What to type to a guessing program. Each is a list of lines, one for each prompt.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Dialect {
+    /// Before the first guess. `{low}`, `{high}` and `{secret}` stand for those numbers.
+    #[serde(default)]
+    pub start: Vec<String>,
+    /// When the secret is lower than the guess.
+    pub lower: Vec<String>,
+    /// When the secret is higher than the guess.
+    pub higher: Vec<String>,
+    /// When the secret equals the guess. For questions such as "greater than 50?" it is the
+    /// same as `lower` or `higher`.
+    pub right: Vec<String>,
+}
+
+impl Dialect {
+    /// `Err` says why a dialect that a person wrote cannot be played.
+    pub fn check(&self) -> Result<(), String> {
+        let mut lines = [&self.start, &self.lower, &self.higher, &self.right].into_iter().flatten();
+        if self.lower.is_empty() || self.higher.is_empty() {
+            Err("`lower` and `higher` each need a line to type, as in `lower = [\"l\"]`".to_owned())
+        } else if lines.any(|line| line.len() > 200 || line.contains(char::is_control)) {
+            Err("each string is one line to type, of at most 200 bytes and without `\\n`"
+                .to_owned())
+        } else {
+            Ok(())
+        }
+    }
+
+    pub fn answer(&self, side: Ordering) -> &[String] {
+        match side {
+            Ordering::Less => &self.lower,
+            Ordering::Equal => &self.right,
+            Ordering::Greater => &self.higher,
+        }
+    }
+
+    /// For a program that compares and never asks "is it?": the side that equality counts as.
+    pub fn tie(&self) -> Option<Ordering> {
+        [Ordering::Less, Ordering::Greater]
+            .into_iter()
+            .find(|&side| self.answer(side) == self.right)
+    }
+
+    pub fn tells_secret(&self) -> bool {
+        tells_secret(&self.start)
+    }
+
+    /// The dialect as a student reads it.
+    pub fn sentence(&self) -> String {
+        let (lower, higher, right) = (keys(&self.lower), keys(&self.higher), keys(&self.right));
+        let answers = match self.tie() {
+            Some(Ordering::Less) => format!(
+                "{higher} when my number was higher than the one in the question, and {lower} \
+                 when it was not"
+            ),
+            Some(_) => format!(
+                "{lower} when my number was lower than the one in the question, and {higher} \
+                 when it was not"
+            ),
+            None if self.lower == self.higher => {
+                format!("{lower} when the guess was wrong, and {right} when it was right")
+            }
+            None => format!(
+                "{lower} when the guess was too high, {higher} when it was too low, and {right} \
+                 when it was right"
+            ),
+        };
+        match self.start.as_slice() {
+            [] => format!("I typed {answers}."),
+            start => format!("I began with {}. Then I typed {answers}.", keys(start)),
+        }
+    }
+}
+
+pub fn tells_secret(start: &[String]) -> bool {
+    start.iter().any(|line| line.contains(SECRET))
+}
+
+/// The opening lines, with the numbers put in.
+pub fn fill(start: &[String], range: Range, secret: i64) -> Vec<String> {
+    let numbers = [(LOW, range.low), (HIGH, range.high), (SECRET, secret)];
+    let fill = |line: &String| {
+        numbers.iter().fold(line.clone(), |line, (name, n)| line.replace(name, &n.to_string()))
+    };
+    start.iter().map(fill).collect()
+}
+
+/// Lines to type, in words: "`n` then `h`".
+pub fn keys(lines: &[String]) -> String {
+    let key = |line: &String| match line.as_str() {
+        "" => "Enter".to_owned(),
+        LOW => "the lowest number".to_owned(),
+        HIGH => "the highest number".to_owned(),
+        SECRET => "my number".to_owned(),
+        _ if line.contains(LOW) => "both ends of the range".to_owned(),
+        _ => format!("`{line}`"),
+    };
+    match lines {
+        [] => "nothing".to_owned(),
+        _ => lines.iter().map(key).collect::<Vec<_>>().join(" then "),
+    }
+}

@@ -1,0 +1,264 @@
+//! What English prompts plainly say. Behaviour decides what an answer means; wording only
+//! suggests what to try first, and shows when a program contradicts itself. Whatever is not
+//! plain, or not English, gives `None`.
+
+use std::cmp::Ordering::{self, Equal, Greater, Less};
+
+use super::dialect::{HIGH, LOW, SECRET};
+use super::screen::shape;
+
+const MORE: &str = "higher|greater|bigger|larger|more|above|over";
+const LESS: &str = "lower|less|smaller|lesser|below|under";
+const BIG: &str = "high|big|large|great|much";
+const SMALL: &str = "low|small|little";
+const THE_SECRET: &str = "your number|your secret|secret number|secret|yours|the answer|\
+                          number you|your chosen number|actual number";
+const THE_GUESS: &str = "my guess|the guess|this guess|my number|#";
+
+/// Text as lower-case words and signs, to look for phrases in.
+struct Words(String);
+
+impl Words {
+    fn of(text: &str) -> Words {
+        Words(format!(" {} ", shape(text)))
+    }
+
+    /// Where the first of the phrases stands. They are separated by `|`.
+    fn find(&self, phrases: &str) -> Option<usize> {
+        phrases.split('|').filter_map(|phrase| self.0.find(&format!(" {phrase} "))).min()
+    }
+
+    fn has(&self, phrases: &str) -> bool {
+        self.find(phrases).is_some()
+    }
+
+    fn has_after(&self, first: &str, phrases: &str) -> bool {
+        phrases.split('|').any(|phrase| self.has(&format!("{first} {phrase}")))
+    }
+
+    /// The one way that the words point, whoever they speak of.
+    fn direction(&self) -> Option<Ordering> {
+        match (self.has(MORE) || self.has(BIG), self.has(LESS) || self.has(SMALL)) {
+            (true, false) => Some(Greater),
+            (false, true) => Some(Less),
+            _ => None,
+        }
+    }
+
+    /// Where the words say that the secret lies.
+    fn side(&self) -> Option<Ordering> {
+        let direction = self.direction().filter(|_| !self.has("not|' t"))?;
+        if self.has_after("too", BIG) || self.has_after("too", SMALL) {
+            return (!self.has(THE_SECRET)).then_some(direction.reverse());
+        }
+        let at = self.find(MORE).or(self.find(LESS))?;
+        let (before, after) = (Words(self.0[..=at].to_owned()), Words(self.0[at..].to_owned()));
+        let than = |thing| ["than", "above", "below"].iter().any(|w| after.has_after(w, thing));
+        if than(THE_SECRET) {
+            Some(direction.reverse())
+        } else if before.has(THE_SECRET) || than("#|my guess") {
+            Some(direction)
+        } else {
+            before.has("my guess is|my guess was").then_some(direction.reverse())
+        }
+    }
+}
+
+pub fn yes_or_no(answer: &str) -> Option<bool> {
+    match answer.to_lowercase().as_str() {
+        "y" | "yes" | "true" => Some(true),
+        "n" | "no" | "false" => Some(false),
+        _ => None,
+    }
+}
+
+/// The sides of the secret for which the honest answer to this question is yes.
+pub fn yes_when(question: &str) -> Option<Vec<Ordering>> {
+    let question =
+        question.split_inclusive(['?', '!']).rfind(|part| part.contains('?')).unwrap_or(question);
+    let mut words =
+        Words::of(question.rsplit(". ").find(|part| part.contains(' ')).unwrap_or(question));
+    for subject in ["it", "number"] {
+        for (sign, meaning) in
+            [("> =", "at least"), ("< =", "at most"), (">", "above"), ("<", "below")]
+        {
+            words.0 =
+                words.0.replace(&format!(" {subject} {sign} # "), &format!(" it {meaning} # "));
+        }
+    }
+    let or_equal = words.has("equal|equals|same|inclusive|including");
+    let side = if words.has("at least #") || words.has_after("# or", MORE) {
+        return Some(vec![Greater, Equal]);
+    } else if words.has("at most #") || words.has_after("# or", LESS) {
+        return Some(vec![Less, Equal]);
+    } else if let Some(side) = words.side() {
+        side
+    } else if words.has("than #|equal to #|over #|under #") && !words.has("not") {
+        words.direction().or(words.has("equal to # ?").then_some(Equal))?
+    } else {
+        let plain = words.has("is it # ?|is your number # ?|is the number # ?");
+        return plain.then(|| vec![Equal]);
+    };
+    Some(if or_equal && side != Equal { vec![side, Equal] } else { vec![side] })
+}
+
+/// The stretches of text that speak of an answer: its clauses, then its sentences.
+fn mentions(answer: &str, text: &str) -> Vec<Words> {
+    let name = answer.to_lowercase();
+    let text = text.to_lowercase();
+    let sentences: Vec<&str> =
+        text.split(['\n', '?', '!']).flat_map(|part| part.split(". ")).collect();
+    let clauses = sentences.iter().flat_map(|part| part.split([',', ';', '/', '|']));
+    let clauses = clauses.flat_map(|part| part.split(" or ")).flat_map(|part| part.split(" and "));
+    let spelled = |part: &str| {
+        let joined = part.replace(&format!("({name})"), &name).replace(&format!("[{name}]"), &name);
+        Words::of(&format!("{part} {joined}"))
+    };
+    let named = clauses.chain(sentences.iter().copied()).filter(|part| shows(part, &name));
+    named.map(spelled).collect()
+}
+
+/// Whether the answer stands in the text by itself, and not as part of a word or number.
+pub fn shows(text: &str, answer: &str) -> bool {
+    let joins = |c: char| c.is_alphanumeric() && c < '\u{2e80}';
+    let (opens, closes) = (answer.starts_with(joins), answer.ends_with(joins));
+    !answer.is_empty()
+        && text.match_indices(answer).any(|(at, _)| {
+            let (before, after) = (&text[..at], &text[at + answer.len()..]);
+            let contraction = before.strip_suffix('\'').is_some_and(|word| word.ends_with(joins));
+            !(opens && (before.ends_with(joins) || contraction)
+                || closes && after.starts_with(joins))
+        })
+}
+
+/// Where the secret lies according to the text, when this answer is given to this question.
+pub fn stated_side(answer: &str, question: &str, text: &str) -> Option<Ordering> {
+    if let Some(yes) = yes_or_no(answer) {
+        let side = *yes_when(question)?.first().filter(|side| **side != Equal)?;
+        return Some(if yes { side } else { side.reverse() });
+    }
+    let mentions = mentions(answer, text);
+    if let Some(explained) = mentions.iter().find(|words| words.direction().is_some()) {
+        return explained
+            .side()
+            .or_else(|| stated_by_question(explained.direction()?, explained, question));
+    }
+    // A bare list, as in "Is your number higher or lower? (h/l)".
+    let word = if answer.eq_ignore_ascii_case("h") { Greater } else { Less };
+    let bare = mentions.first()?.0.split(' ').all(|word| word.len() < 2);
+    let initial = ["h", "l"].contains(&answer.to_lowercase().as_str());
+    stated_by_question(word, &Words::of(""), question).filter(|_| bare && initial)
+}
+
+/// The side that a bare "higher" or "lower" means, if the question says whom it speaks of.
+fn stated_by_question(word: Ordering, clause: &Words, question: &str) -> Option<Ordering> {
+    let question = Words::of(question);
+    if clause.has(THE_GUESS) || clause.has("guess|go|i") {
+        None
+    } else if question.has("too high") && question.has("too low") {
+        (!clause.has(MORE) && !clause.has(LESS)).then_some(word.reverse())
+    } else {
+        question
+            .has_after("is your number", "higher|lower|greater|less|bigger|smaller|larger")
+            .then_some(word)
+    }
+}
+
+/// The way that an answer's explanation points, whether it speaks of the guess or the secret.
+pub fn direction(answer: &str, text: &str) -> Option<Ordering> {
+    let explained = || mentions(answer, text).iter().find_map(Words::direction);
+    Words::of(answer).direction().or_else(explained)
+}
+
+pub fn means_right(answer: &str, text: &str) -> bool {
+    const RIGHT: &str =
+        "correct|correctly|right|equal|equals|exact|exactly|got it|found|yes|same|hit";
+    let says = |words: &Words| {
+        words.has(RIGHT) && words.direction().is_none() && !words.has("no|not|wrong|incorrect")
+    };
+    let usual = ["c", "y", "="].contains(&answer.to_lowercase().as_str());
+    let mentions = mentions(answer, text);
+    let mut clauses = mentions.iter().take(2);
+    !mentions.is_empty() && (usual && direction(answer, text).is_none() || clauses.any(says))
+}
+
+pub fn means_quit(answer: &str, text: &str) -> bool {
+    let quits = |words: &Words| words.has("q|quit|exit|stop|end|give up|restart|help|cancel");
+    !means_right(answer, text)
+        && (quits(&Words::of(answer)) || mentions(answer, text).first().is_some_and(quits))
+}
+
+/// What a prompt before the game asks for.
+pub fn asks_for(prompt: &str) -> Option<&'static str> {
+    let words = Words::of(prompt);
+    let low = words.has("min|minimum|lower|lowest|smallest|low|starting|start of|bottom");
+    let high =
+        words.has("max|maximum|upper|highest|largest|biggest|high|ending|end of|top|ceiling");
+    if words.has("name") {
+        Some("Sam")
+    } else if words.has("how many|number of|age") {
+        Some("50")
+    } else if words.has("press enter|hit enter|press return|any key|enter key|enter to|enter when")
+    {
+        Some("")
+    } else if low != high {
+        Some(if low { LOW } else { HIGH })
+    } else {
+        let wanted = words.has("enter|type|input|what is|give|tell") && words.has("number|secret");
+        (wanted && !low && !words.has("range|ready")).then_some(SECRET)
+    }
+}
+
+/// Whether a line complains or gives up, so that a number in it is no answer.
+pub fn protests(line: &str) -> bool {
+    Words::of(line).has(
+        "cheat|cheated|cheating|cheater|lie|lied|lying|liar|impossible|invalid|error|give up|\
+         gave up|failed|couldn|could not|can ' t|cannot|inconsistent|out of|lost|lose",
+    )
+}
+
+pub fn offers_another_round(prompt: &str) -> bool {
+    Words::of(prompt).has("play again|another|replay|one more|again ?|new game|restart")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_plain_wording_states_a_side() {
+        for (answer, text, side) in [
+            ("h", "Enter 'h' if the guess is too high. Enter 'l' if it is too low.", Some(Less)),
+            ("H", "Is 50 too high (H), too low (L), or correct (C)?", Some(Less)),
+            ("2", "1) yes\n2) your number is higher\n3) your number is lower", Some(Greater)),
+            ("l", "If my guess is too high, type l. If it is too low, type h.", Some(Less)),
+            ("lower", "Is your number higher, lower or equal?", Some(Less)),
+            ("h", "Is your number (h)igher or (l)ower?", Some(Greater)),
+            ("l", "Is your number higher or lower? (h/l)", Some(Less)),
+            (">", "Type > if my guess is greater than your number", Some(Less)),
+            ("n", "Is your number greater than 50? (y/n)", Some(Less)),
+            ("y", "Is 50 bigger than your number?", Some(Less)),
+            ("h", "50? [h/l/c]", None),
+            ("higher", "My guess is 50. Is it higher or lower?", None),
+            ("h", "h = zu hoch, n = zu niedrig", None),
+        ] {
+            assert_eq!(stated_side(answer, text, text), side, "{answer} in {text}");
+        }
+    }
+
+    #[test]
+    fn a_question_says_where_equality_belongs() {
+        for (question, sides) in [
+            ("Is it less than 50?", Some(vec![Less])),
+            ("Question 2. Is it less than or equal to 50? (y/n)", Some(vec![Less, Equal])),
+            ("Is it 50 or more?", Some(vec![Greater, Equal])),
+            ("Is your number >= 50?", Some(vec![Greater, Equal])),
+            ("Is it above 50?", Some(vec![Greater])),
+            ("Is your number 37? (y/n)", Some(vec![Equal])),
+            ("Is it between 0 and 50?", None),
+            ("Your number is 37. Again?", None),
+        ] {
+            assert_eq!(yes_when(question), sides, "{question}");
+        }
+    }
+}
