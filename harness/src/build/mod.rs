@@ -1,25 +1,33 @@
 //! From a submission to a program that runs: find its source, and build it once, in a copy.
 
-use anyhow::{Result, bail};
-use schemars::JsonSchema;
-use serde::{Deserialize, Serialize};
+mod advice;
+mod candidates;
+mod cargo;
+mod compile;
+mod copy;
+mod crash;
+mod diagnosis;
+mod environment;
+mod executable;
+mod group;
+mod java;
+mod portability;
+#[cfg(test)]
+mod tests;
+mod versions;
 
-use crate::dialogue::Transcript;
-use crate::language::Source;
+use std::collections::BTreeMap;
+use std::sync::Mutex;
+
+use anyhow::Result;
+
+use crate::dialogue::Place;
+use crate::language::{Language, Source};
 use crate::launch::{Command, Launcher};
 use crate::result::Verdict;
 use crate::submission::{File, Submission};
-
-/// What the teacher says about building.
-#[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
-#[serde(default, deny_unknown_fields)]
-pub struct Environment {
-    /// The languages allowed. All, if empty.
-    pub languages: Vec<String>,
-    /// The teacher's files. They replace the student's of the same name, and are not judged.
-    #[serde(skip)]
-    pub supplied: Vec<File>,
-}
+pub use candidates::candidates;
+pub use environment::Environment;
 
 /// One program that a submission holds.
 #[derive(Clone, Debug)]
@@ -30,37 +38,48 @@ pub struct Candidate {
     pub language: String,
     /// The student's own files that belong to it, the main one first.
     pub sources: Vec<Source>,
+    /// Those files and the teacher's, each with its place in the copy.
+    members: Vec<group::Member>,
 }
 
 /// A program that is ready to run.
-#[derive(Debug)]
+#[derive(Debug, Default)]
 pub struct Built {
     pub command: Command,
     /// Files that the program may expect in its working folder.
     pub data: Vec<File>,
+    pub runtime: Runtime,
+    language: Option<&'static Language>,
+    copy: copy::Copy,
+    /// The lines that addresses in a crashed program were found to mean.
+    places: Mutex<BTreeMap<String, Option<Place>>>,
 }
 
-/// The programs in a submission, or the verdict of `builds` that says why there is none.
-pub fn candidates(
-    _submission: &Submission,
-    _environment: &Environment,
-) -> Result<Vec<Candidate>, Box<Verdict>> {
-    Ok(Vec::new())
+/// The parts of [`Built::command`], for whoever keeps a runtime warm. All paths are full.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub enum Runtime {
+    #[default]
+    Other,
+    /// Python 3.
+    Python { interpreter: String, options: Vec<String>, script: String },
+    Java { java: String, options: Vec<String>, class_path: Vec<String>, main_class: String },
 }
 
 /// Builds in [`Launcher::folder`], and gives the verdict of `builds` with the program, if
-/// there is one. `Err` means that the machine failed or lacks the compiler.
+/// there is one. `Err` means that the machine failed or lacks the compiler
+/// ([`crate::language::toolchain::MissingTool`]).
 pub fn build(
-    _candidate: &Candidate,
-    _submission: &Submission,
-    _environment: &Environment,
-    _launcher: &Launcher,
+    candidate: &Candidate,
+    submission: &Submission,
+    environment: &Environment,
+    launcher: &Launcher,
 ) -> Result<(Verdict, Option<Built>)> {
-    bail!("building is not written yet")
-}
-
-impl Built {
-    /// Reads the end of a finished dialogue as the language means it: a stack trace with a
-    /// bad exit status is a crash, and an out-of-memory error is the memory limit.
-    pub fn interpret(&self, _transcript: &mut Transcript) {}
+    let Some(language) = Language::named(&candidate.language) else {
+        return executable::prepare(candidate, submission, environment, launcher);
+    };
+    let job = compile::Job::new(language, candidate, submission, environment, launcher)?;
+    match cargo::Project::around(candidate, submission) {
+        Some(project) => project.build(&job),
+        None => versions::build(&job),
+    }
 }
