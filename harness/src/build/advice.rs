@@ -130,7 +130,9 @@ impl Advice {
         }
         let code = without_comments(job.candidate);
         let modern = job.copy.members[0].unit.outline.modern && !job.environment.as_library;
-        let is_used = |it: &&Newer| if it.instance_main { modern } else { it.pattern.regex().is_match(&code) };
+        let is_used = |it: &&Newer| {
+            if it.instance_main { modern } else { it.pattern.regex().is_match(&code) }
+        };
         features.into_iter().filter(is_used).max_by_key(|feature| &feature.version)
     }
 
@@ -138,7 +140,8 @@ impl Advice {
         let outlines = || candidate.members.iter().map(|member| &member.unit.outline);
         let is_borrowed = |name: &&str| {
             outlines().any(|outline| outline.mentions.contains(*name))
-                && !outlines().any(|it| it.defines.contains(*name) || it.mentions.contains("NameError"))
+                && !outlines()
+                    .any(|it| it.defines.contains(*name) || it.mentions.contains("NameError"))
         };
         let has_old_names = ["raw_input", "xrange"].iter().any(is_borrowed);
         if !rejected_by_3 && !has_old_names {
@@ -146,13 +149,15 @@ impl Advice {
         }
         let code = without_comments(candidate);
         has_old_names
-            || self.python_2_syntax.regex().is_match(&code) && !self.python_3_syntax.regex().is_match(&code)
+            || self.python_2_syntax.regex().is_match(&code)
+                && !self.python_3_syntax.regex().is_match(&code)
     }
 
     /// The `review` for a complaint that may be this machine's doing.
     pub fn doubt(&self, language: &Language, what: &str) -> Option<Verdict> {
         let mut doubts = self.doubt.iter().filter(|it| it.languages.contains(&language.id));
-        let (doubt, found) = doubts.find_map(|it| Some((it, it.pattern.regex().captures(what)?)))?;
+        let (doubt, found) =
+            doubts.find_map(|it| Some((it, it.pattern.regex().captures(what)?)))?;
         let name = doubt.pattern.summary(&found);
         if doubt.cause == "missing-library" && is_a_slip(&name) {
             return None;
@@ -163,7 +168,8 @@ impl Advice {
 
     pub fn hint(&self, what: &str, place: Option<&Place>) -> Option<String> {
         let code = place.map_or("", |place| &place.code);
-        let fits = |hint: &&Hint| hint.code.regex().is_match(code) || hint.error.regex().is_match(what);
+        let fits =
+            |hint: &&Hint| hint.code.regex().is_match(code) || hint.error.regex().is_match(what);
         self.hint.iter().find(fits).map(|hint| hint.text.clone())
     }
 }

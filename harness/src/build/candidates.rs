@@ -25,7 +25,8 @@ pub fn candidates(
         return Err(Box::new(verdict));
     }
     let own: Vec<_> = submission.files.iter().filter(|it| !environment.replaces(it)).collect();
-    let is_present = |id: &str| own.iter().any(|file| Language::of(file).is_some_and(|it| it.id == id));
+    let is_present =
+        |id: &str| own.iter().any(|file| Language::of(file).is_some_and(|it| it.id == id));
     let pools: Vec<Pool> = Language::all()
         .iter()
         .filter(|language| environment.allows(&language.id) && is_present(&language.id))
@@ -64,8 +65,10 @@ fn programs(
     submission: &Submission,
     environment: &Environment,
 ) -> Result<Vec<Candidate>, Box<Verdict>> {
-    let mut mains: Vec<_> =
-        pools.iter().flat_map(|pool| mains(pool).into_iter().map(move |main| (pool, main))).collect();
+    let mut mains: Vec<_> = pools
+        .iter()
+        .flat_map(|pool| mains(pool).into_iter().map(move |main| (pool, main)))
+        .collect();
     if mains.is_empty() {
         // What is wrong with a file that has no `main` is best said by its compiler.
         let written = pools.iter().flat_map(|pool| pool.own().map(move |unit| (pool, unit)));
@@ -97,9 +100,8 @@ fn programs(
 
 /// A script that another imports is a part of that one, unless it says that it can run alone.
 fn mains(pool: &Pool) -> Vec<&Arc<Unit>> {
-    let is_own_language = |unit: &Unit| {
-        pool.language.id != "cpp" || source_extension(&unit.source.path) != "c"
-    };
+    let is_own_language =
+        |unit: &Unit| pool.language.id != "cpp" || source_extension(&unit.source.path) != "c";
     let is_tooling = |unit: &Unit| {
         let path = &unit.source.path;
         ["setup.py", "conftest.py", "build.rs"].contains(&paths::name(path))
@@ -156,9 +158,11 @@ fn executables(files: &[&File], environment: &Environment) -> Vec<Candidate> {
         shells.iter().any(|shell| file.bytes.starts_with(shell.as_bytes()))
     };
     let is_library = |file: &File| ["so", "dll", "dylib"].contains(&&*paths::extension(&file.path));
-    let has_source = files.iter().any(|it| Language::of(it).is_some() || ADVICE.foreign(it).is_some());
+    let has_source =
+        files.iter().any(|it| Language::of(it).is_some() || ADVICE.foreign(it).is_some());
     let runs = |file: &&&File| {
-        file.machine_code_for().is_some() && !is_library(file) || is_shell_script(file) && !has_source
+        file.machine_code_for().is_some() && !is_library(file)
+            || is_shell_script(file) && !has_source
     };
     let found = files.iter().filter(runs).filter(|_| environment.allows(EXECUTABLE));
     let candidate = |file: &&File| Candidate {
@@ -189,7 +193,8 @@ fn nothing_to_run(files: &[&File], environment: &Environment) -> Verdict {
         return Verdict::review(BUILDS, message).because("unsupported").hint(hint);
     }
     if let Some(file) = files.iter().find(|file| ADVICE.looks_like_code(file)) {
-        let message = format!("`{}` looks like a program, but its name gives no language.", file.path);
+        let message =
+            format!("`{}` looks like a program, but its name gives no language.", file.path);
         let hint = "Give the file its language's ending, such as .py or .java.";
         return Verdict::review(BUILDS, message).because("unsupported").hint(hint);
     }
@@ -203,14 +208,19 @@ fn nothing_to_run(files: &[&File], environment: &Environment) -> Verdict {
 fn handed_in<'a>(files: impl Iterator<Item = &'a File>) -> String {
     let paths: Vec<_> = files.map(|file| &file.path).collect();
     match paths.as_slice() {
-        [] => "The submission has no file of your own. Save your program and hand it in again.".into(),
-        _ => format!("You handed in {}. Check that this is what you meant to send.", listed(&paths)),
+        [] => {
+            "The submission has no file of your own. Save your program and hand it in again.".into()
+        }
+        _ => {
+            format!("You handed in {}. Check that this is what you meant to send.", listed(&paths))
+        }
     }
 }
 
 fn listed(names: &[impl AsRef<str>]) -> String {
     const SHOWN: usize = 10;
-    let shown: Vec<_> = names.iter().take(SHOWN).map(|name| format!("`{}`", name.as_ref())).collect();
+    let shown: Vec<_> =
+        names.iter().take(SHOWN).map(|name| format!("`{}`", name.as_ref())).collect();
     match names.len().saturating_sub(SHOWN) {
         0 => shown.join(", "),
         more => format!("{} and {more} more", shown.join(", ")),

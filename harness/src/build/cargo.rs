@@ -20,7 +20,11 @@ pub struct Project<'a> {
 }
 
 /// A Rust program's main file, and its project's library if it has one.
-pub fn roots<'a>(pool: &'a Pool, main: &'a Arc<Unit>, submission: &Submission) -> Vec<&'a Arc<Unit>> {
+pub fn roots<'a>(
+    pool: &'a Pool,
+    main: &'a Arc<Unit>,
+    submission: &Submission,
+) -> Vec<&'a Arc<Unit>> {
     let manifest = manifest_above(&main.source.path, submission);
     let library = manifest.and_then(|it| paths::join(paths::folder(&it.path), "src/lib.rs"));
     let library = pool.own().find(|unit| Some(&unit.source.path) == library.as_ref());
@@ -36,10 +40,12 @@ fn manifest_above<'a>(path: &str, submission: &'a Submission) -> Option<&'a File
 impl<'a> Project<'a> {
     /// `None` unless the program needs Cargo: `rustc` alone is quicker.
     pub fn around(candidate: &Candidate, submission: &'a Submission) -> Option<Project<'a>> {
-        let file = manifest_above(&candidate.main, submission).filter(|_| candidate.language == "rust")?;
+        let file =
+            manifest_above(&candidate.main, submission).filter(|_| candidate.language == "rust")?;
         let folder = paths::folder(&file.path);
         let manifest: toml::Table = file.text().parse().ok()?;
-        let has = |path| submission.files.iter().any(|it| paths::within(folder, &it.path) == Some(path));
+        let has =
+            |path| submission.files.iter().any(|it| paths::within(folder, &it.path) == Some(path));
         let depends = manifest.get("dependencies").and_then(|it| it.as_table());
         if !has("src/lib.rs") && !has("build.rs") && depends.is_none_or(|it| it.is_empty()) {
             return None;
@@ -50,7 +56,9 @@ impl<'a> Project<'a> {
         let binary = match (listed, main.strip_prefix("src/bin/")) {
             (Some(bin), _) => bin.get("name")?.as_str()?,
             (None, Some(rest)) => rest.split(['/', '.']).next()?,
-            (None, None) if main == "src/main.rs" => manifest.get("package")?.get("name")?.as_str()?,
+            (None, None) if main == "src/main.rs" => {
+                manifest.get("package")?.get("name")?.as_str()?
+            }
             (None, None) => return None,
         };
         Some(Project { folder, binary: binary.to_owned() })

@@ -67,7 +67,17 @@ impl<'a> Job<'a> {
         }
         let support = portability::add(language, &copy)?;
         let library_paths = library_paths(language, &copy, submission, environment)?;
-        Ok(Job { language, candidate, submission, environment, launcher, copy, support, data, library_paths })
+        Ok(Job {
+            language,
+            candidate,
+            submission,
+            environment,
+            launcher,
+            copy,
+            support,
+            data,
+            library_paths,
+        })
     }
 
     pub fn compile(&self, toolchain: &Toolchain, standard: &[String]) -> Result<Outcome> {
@@ -124,13 +134,20 @@ impl<'a> Job<'a> {
         let argv = &command.argv;
         let (first, last) = (argv[0].clone(), argv[argv.len() - 1].clone());
         let runtime = match self.language.id.as_str() {
-            "python" if std::ptr::eq(toolchain, self.language.tool().find().unwrap_or(toolchain)) => {
+            "python"
+                if std::ptr::eq(toolchain, self.language.tool().find().unwrap_or(toolchain)) =>
+            {
                 let options = argv[1..argv.len() - 1].to_vec();
                 Runtime::Python { interpreter: first, options, script: last }
             }
             "java" => {
                 let options = argv[1..].iter().take_while(|word| *word != "-cp").cloned().collect();
-                Runtime::Java { java: first, options, class_path: self.class_path(), main_class: last }
+                Runtime::Java {
+                    java: first,
+                    options,
+                    class_path: self.class_path(),
+                    main_class: last,
+                }
             }
             _ => Runtime::Other,
         };
@@ -142,7 +159,12 @@ impl<'a> Job<'a> {
         std::iter::once(self.copy.path("out")).chain(self.library_paths.iter().cloned()).collect()
     }
 
-    fn command(&self, template: &[String], toolchain: &Toolchain, words: &[(&str, &[String])]) -> Command {
+    fn command(
+        &self,
+        template: &[String],
+        toolchain: &Toolchain,
+        words: &[(&str, &[String])],
+    ) -> Command {
         let libraries = self.environment.libraries_for(self.language);
         let libraries: Vec<_> = libraries.iter().map(|name| format!("-l{name}")).collect();
         let tool = toolchain.path.to_string_lossy();
@@ -166,14 +188,16 @@ impl<'a> Job<'a> {
         let options: Vec<_> = options.collect();
         let flags = self.environment.flags_for(self.language);
         let lists = [("{options}", &options[..]), ("{flags}", flags), ("{libraries}", &libraries)];
-        let expand = |word: &String| match lists.iter().chain(words).find(|(name, _)| word == name) {
+        let expand = |word: &String| match lists.iter().chain(words).find(|(name, _)| word == name)
+        {
             Some((_, list)) => list.to_vec(),
             None => vec![fill(word)],
         };
         let mut env: Vec<_> = self.language.env.clone().into_iter().collect();
         env.push(("LC_ALL".into(), "C.UTF-8".into()));
         env.extend(self.support.env.iter().cloned());
-        if let Some(variable) = self.language.library_path.clone().filter(|_| !libraries.is_empty()) {
+        if let Some(variable) = self.language.library_path.clone().filter(|_| !libraries.is_empty())
+        {
             env.push((variable, self.library_paths.join(":")));
         }
         let mut readable = toolchain.readable.clone();
@@ -195,8 +219,12 @@ fn library_paths(
         return Ok(Vec::new());
     }
     let mut found = environment.libraries_for(language).to_vec();
-    if let Some(missing) = found.iter().find(|it| !it.starts_with('/') || !PathBuf::from(it).exists()) {
-        bail!("the assignment's library `{missing}` is not the full path of anything on this machine");
+    if let Some(missing) =
+        found.iter().find(|it| !it.starts_with('/') || !PathBuf::from(it).exists())
+    {
+        bail!(
+            "the assignment's library `{missing}` is not the full path of anything on this machine"
+        );
     }
     let own = submission.files.iter().filter(|file| !environment.replaces(file));
     let is_jar = |file: &&File| is_java && paths::extension(&file.path) == "jar";

@@ -58,7 +58,8 @@ impl Copy {
         let mut output = output.replace(&format!("file://{}", self.root), &self.root);
         for member in &self.members {
             for folder in [self.path("src/./"), self.path("src/"), "./".to_owned()] {
-                output = output.replace(&format!("{folder}{}", member.place), &member.unit.source.path);
+                output =
+                    output.replace(&format!("{folder}{}", member.place), &member.unit.source.path);
             }
         }
         let output = super::advice::ADVICE.temporary.regex().replace_all(&output, "");
@@ -68,7 +69,11 @@ impl Copy {
 
 /// The files that a program may open: the teacher's, and those of the student's whose name or
 /// extension its source mentions. Every dialogue gets its own copy, so a report's PDF stays out.
-pub fn data(candidate: &Candidate, submission: &Submission, environment: &Environment) -> Vec<File> {
+pub fn data(
+    candidate: &Candidate,
+    submission: &Submission,
+    environment: &Environment,
+) -> Vec<File> {
     let is_data = |file: &&File| {
         Language::of(file).is_none()
             && !Language::all().iter().any(|language| language.has_header(file))
@@ -79,7 +84,8 @@ pub fn data(candidate: &Candidate, submission: &Submission, environment: &Enviro
     let texts: Vec<_> = candidate.sources.iter().map(|it| it.text.to_lowercase()).collect();
     let is_wanted = |file: &&File| {
         let extension = paths::extension(&file.path);
-        let sign = if extension.is_empty() { file.name().to_lowercase() } else { format!(".{extension}") };
+        let sign =
+            if extension.is_empty() { file.name().to_lowercase() } else { format!(".{extension}") };
         let is_small = texts.is_empty() && file.bytes.len() < 1 << 20;
         !environment.replaces(file) && (is_small || texts.iter().any(|text| text.contains(&sign)))
     };
@@ -88,7 +94,8 @@ pub fn data(candidate: &Candidate, submission: &Submission, environment: &Enviro
     let mut data: Vec<File> = environment.supplied.iter().filter(is_data).cloned().collect();
     for file in own {
         // An editor runs `src/Main.java` in the project's folder, and a shell in `src`.
-        let path = paths::ancestors(&candidate.main).find_map(|above| paths::within(above, &file.path));
+        let path =
+            paths::ancestors(&candidate.main).find_map(|above| paths::within(above, &file.path));
         let path = path.unwrap_or(&file.path);
         let clashes = |other: &File| {
             other.path == path

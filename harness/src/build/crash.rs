@@ -29,7 +29,8 @@ impl Built {
         let addresses = turn.output.rfind(ADDRESSES).map(|at| turn.output.split_off(at));
         let text = turn.text();
         let found = language.crash.regex().captures(&text);
-        let said = found.as_ref().map(|found| self.copy.as_handed_in(&language.crash.summary(found)));
+        let said =
+            found.as_ref().map(|found| self.copy.as_handed_in(&language.crash.summary(found)));
         let Some(summary) = said.or(signal) else { return };
         let start = found.and_then(|found| found.get(0)).map_or(text.len(), |all| all.start());
         let (output, trace) = text.split_at(start);
@@ -64,7 +65,8 @@ impl Built {
             let words = addresses.split([' ', ']']).filter(|word| word.starts_with("0x")).take(64);
             let argv = start.into_iter().chain([self.command.argv[0].clone()]);
             let argv = argv.chain(words.map(str::to_owned)).collect();
-            let command = Command { argv, readable: addr2line.readable.clone(), ..Command::default() };
+            let command =
+                Command { argv, readable: addr2line.readable.clone(), ..Command::default() };
             let ran = launcher.tool(&command, launcher.folder(), &Limits::for_tools())?;
             let place = ran.last().text().lines().find_map(|line| {
                 let (file, line) = line.split(" (").next()?.rsplit_once(':')?;

@@ -16,7 +16,9 @@ pub fn fault(job: &Job, outcome: &Outcome) -> Option<Verdict> {
         && job.language.library_path.is_none()
         && !job.environment.as_library;
     let output = match outcome {
-        Outcome::Compiled => return (lacks_main && job.language.id == "java").then(|| no_main(main)),
+        Outcome::Compiled => {
+            return (lacks_main && job.language.id == "java").then(|| no_main(main));
+        }
         Outcome::Exhausted(limit) => return Some(exhausted(main, *limit)),
         Outcome::Rejected(output) => output,
     };
@@ -30,7 +32,11 @@ pub fn fault(job: &Job, outcome: &Outcome) -> Option<Verdict> {
     } else if lacks_main && what.contains("main") {
         return Some(no_main(main));
     } else {
-        let mut verdict = Verdict::failed(BUILDS, "compile-error", format!("Your program does not compile: {what}"));
+        let mut verdict = Verdict::failed(
+            BUILDS,
+            "compile-error",
+            format!("Your program does not compile: {what}"),
+        );
         verdict.hint = ADVICE.hint(&what, place.as_ref());
         verdict
     };
@@ -43,7 +49,8 @@ fn first_error(job: &Job, output: &str) -> (String, Option<Place>) {
     let errors: Vec<_> = pattern.regex().captures_iter(output).take(100).collect();
     let place = errors.iter().find_map(|it| job.copy.place(&it["file"], &it["line"]));
     let mut lines = output.lines();
-    let unplaced = lines.find(|it| it.contains("undefined reference") || it.to_lowercase().contains("error"));
+    let unplaced =
+        lines.find(|it| it.contains("undefined reference") || it.to_lowercase().contains("error"));
     let unplaced = unplaced.or(output.lines().next()).unwrap_or_default();
     let what = errors.first().map_or(unplaced.to_owned(), |first| pattern.summary(first));
     (job.copy.as_handed_in(&what), place)

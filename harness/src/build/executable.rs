@@ -25,7 +25,10 @@ pub fn prepare(
     }
     if let Some(why) = obstacle(file, &program, launcher)? {
         let verdict = Verdict::review(BUILDS, format!("`{main}` cannot run here: {why}."));
-        return Ok((verdict.because("other-system").hint("Hand in the source code instead."), None));
+        return Ok((
+            verdict.because("other-system").hint("Hand in the source code instead."),
+            None,
+        ));
     }
     let built = Built {
         command: Command { argv: vec![program], ..Command::default() },
@@ -54,7 +57,8 @@ fn obstacle(file: &File, program: &str, launcher: &Launcher) -> Result<Option<St
     }
     // With this variable, the system's loader lists the libraries and starts nothing. A static
     // program has no loader and does start, so it gets no more than a dialogue would.
-    let argv = ["/bin/sh", "-c", "LD_TRACE_LOADED_OBJECTS=1 exec \"$0\"", program].map(String::from);
+    let argv =
+        ["/bin/sh", "-c", "LD_TRACE_LOADED_OBJECTS=1 exec \"$0\"", program].map(String::from);
     let limits = Limits { cpu_seconds: 0.5, silence_seconds: 0.5, ..Limits::default() };
     let command = Command { argv: argv.to_vec(), ..Command::default() };
     let ran = launcher.tool(&command, launcher.folder(), &limits)?;
@@ -62,7 +66,9 @@ fn obstacle(file: &File, program: &str, launcher: &Launcher) -> Result<Option<St
     let lacks = |line: &str| line.contains("not found") && line.contains(".so");
     Ok(match ran.end {
         End::Exited(126 | 127) => Some("it is damaged, or was built for another Linux".to_owned()),
-        _ if output.lines().any(lacks) => Some("it needs a library that this machine lacks".to_owned()),
+        _ if output.lines().any(lacks) => {
+            Some("it needs a library that this machine lacks".to_owned())
+        }
         _ => None,
     })
 }

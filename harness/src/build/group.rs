@@ -36,7 +36,11 @@ pub struct Pool {
 }
 
 impl Pool {
-    pub fn new(language: &'static Language, submission: &Submission, teacher: &Environment) -> Pool {
+    pub fn new(
+        language: &'static Language,
+        submission: &Submission,
+        teacher: &Environment,
+    ) -> Pool {
         let unit = |file: &File, is_supplied| {
             let written_in = Language::of(file).map(|it| it.id.as_str());
             // C++ programs use C files, but never start in one.
@@ -104,18 +108,25 @@ impl Pool {
             "java" => {
                 folder = members.len().to_string();
                 let class = unit.outline.public_class.clone().filter(|name| name.len() < 200);
-                stem = class.unwrap_or(if stem.starts_with(char::is_alphabetic) { stem } else { "Main".into() });
+                stem = class.unwrap_or(if stem.starts_with(char::is_alphabetic) {
+                    stem
+                } else {
+                    "Main".into()
+                });
             }
             "javascript" if members.is_empty() => {
                 extension = if unit.outline.modern { "mjs" } else { "cjs" }.to_owned();
             }
             // As `random.py`, a script would import itself in place of the library.
-            "python" if ADVICE.is_standard_module(&stem) || unit.outline.imports.contains(&stem) => {
+            "python"
+                if ADVICE.is_standard_module(&stem) || unit.outline.imports.contains(&stem) =>
+            {
                 stem += "_program";
             }
             _ => {}
         }
-        let place = |stem: &str| format!("{folder}/{stem}.{extension}").trim_start_matches('/').to_owned();
+        let place =
+            |stem: &str| format!("{folder}/{stem}.{extension}").trim_start_matches('/').to_owned();
         while members.iter().any(|other| other.place == place(&stem)) {
             stem += "_";
         }
@@ -127,7 +138,9 @@ impl Pool {
         const MAX_MEMBERS: usize = 4_000;
         let importer = members[index].clone();
         for import in &importer.unit.outline.imports {
-            let Some((unit, place)) = self.resolve(import, &importer, &members[0]) else { continue };
+            let Some((unit, place)) = self.resolve(import, &importer, &members[0]) else {
+                continue;
+            };
             let room = members.len() < MAX_MEMBERS && place.matches('/').count() < 32;
             if room && members.iter().all(|member| member.place != place) {
                 members.push(Member { unit: Arc::clone(unit), place, is_imported: true });
@@ -136,7 +149,12 @@ impl Pool {
     }
 
     /// The file that an import means, and where the compiler will look for it.
-    fn resolve(&self, import: &str, importer: &Member, main: &Member) -> Option<(&Arc<Unit>, String)> {
+    fn resolve(
+        &self,
+        import: &str,
+        importer: &Member,
+        main: &Member,
+    ) -> Option<(&Arc<Unit>, String)> {
         let id = self.language.id.as_str();
         if import.is_empty() || id == "javascript" && !import.starts_with('.') {
             return None;
@@ -169,7 +187,13 @@ impl Pool {
     }
 
     /// A file named like a library stands for it only if it holds what the importer uses.
-    fn may_import(&self, import: &str, importer: &Member, unit: &Arc<Unit>, is_exact: bool) -> bool {
+    fn may_import(
+        &self,
+        import: &str,
+        importer: &Member,
+        unit: &Arc<Unit>,
+        is_exact: bool,
+    ) -> bool {
         let is_used = || !unit.outline.defines.is_disjoint(&importer.unit.outline.mentions);
         if Arc::ptr_eq(unit, &importer.unit) {
             return false;

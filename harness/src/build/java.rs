@@ -47,6 +47,7 @@ pub fn text(member: &Member, members: &[Member]) -> String {
 /// The class to start, as the JVM names it.
 pub fn main_class(main: &Member) -> String {
     let outline = &main.unit.outline;
-    let class = outline.main_class.as_deref().unwrap_or(crate::submission::paths::stem(&main.place));
+    let class =
+        outline.main_class.as_deref().unwrap_or(crate::submission::paths::stem(&main.place));
     format!("{}.{class}", outline.package).trim_start_matches('.').to_owned()
 }

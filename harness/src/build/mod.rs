@@ -61,8 +61,17 @@ pub enum Runtime {
     #[default]
     Other,
     /// Python 3.
-    Python { interpreter: String, options: Vec<String>, script: String },
-    Java { java: String, options: Vec<String>, class_path: Vec<String>, main_class: String },
+    Python {
+        interpreter: String,
+        options: Vec<String>,
+        script: String,
+    },
+    Java {
+        java: String,
+        options: Vec<String>,
+        class_path: Vec<String>,
+        main_class: String,
+    },
 }
 
 /// Builds in [`Launcher::folder`], and gives the verdict of `builds` with the program, if

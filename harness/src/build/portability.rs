@@ -21,8 +21,20 @@ const WINDOWS_HEADERS: [&str; 8] =
     ["conio.h", "windows.h", "stdafx.h", "pch.h", "tchar.h", "dos.h", "process.h", "io.h"];
 /// Functions that Windows has in its standard headers, and `gets`, which C and C++ have dropped.
 const WINDOWS_FUNCTIONS: [&str; 14] = [
-    "scanf_s", "sscanf_s", "printf_s", "sprintf_s", "gets_s", "gets", "strcpy_s", "strcat_s",
-    "stricmp", "_stricmp", "strcmpi", "strlwr", "strupr", "_countof",
+    "scanf_s",
+    "sscanf_s",
+    "printf_s",
+    "sprintf_s",
+    "gets_s",
+    "gets",
+    "strcpy_s",
+    "strcat_s",
+    "stricmp",
+    "_stricmp",
+    "strcmpi",
+    "strlwr",
+    "strupr",
+    "_countof",
 ];
 /// Commands of the Windows shell that only pause or dress the window.
 const WINDOWS_COMMANDS: [&str; 7] = ["pause", "cls", "color", "title", "chcp", "mode", "cmd"];
@@ -33,7 +45,10 @@ pub fn add(language: &Language, copy: &Copy) -> Result<Support> {
         "c" | "cpp" => for_c(language, copy, &mut support)?,
         "python" if imports(copy).any(|module| module == "msvcrt") => {
             let folder = paths::folder(&copy.members[0].place);
-            copy.write(&format!("src/{folder}/windows_keys.py"), include_str!("support/windows_keys.py"))?;
+            copy.write(
+                &format!("src/{folder}/windows_keys.py"),
+                include_str!("support/windows_keys.py"),
+            )?;
         }
         "javascript" => for_javascript(copy, &mut support)?,
         _ => {}
@@ -96,7 +111,8 @@ fn for_c(language: &Language, copy: &Copy, support: &mut Support) -> Result<()> 
 }
 
 fn for_javascript(copy: &Copy, support: &mut Support) -> Result<()> {
-    let is_module = copy.members.iter().any(|it| it.place.ends_with(".js") && it.unit.outline.modern);
+    let is_module =
+        copy.members.iter().any(|it| it.place.ends_with(".js") && it.unit.outline.modern);
     let kind = if is_module { "module" } else { "commonjs" };
     copy.write("src/package.json", format!("{{ \"type\": \"{kind}\" }}\n"))?;
     let ours = copy.path("support/keyboard.cjs");

@@ -29,7 +29,10 @@ pub fn build(job: &Job) -> Ending {
         if suffices || needs.is_none() && matches!(again, Outcome::Compiled) {
             let (verdict, built) = conclude(job, newest, again);
             let (name, version) = (&job.language.name, newest.version_text());
-            return Ok((verdict.note(format!("It needs a recent {name}, so I used {version}.")), built));
+            return Ok((
+                verdict.note(format!("It needs a recent {name}, so I used {version}.")),
+                built,
+            ));
         }
     }
     let Some(needs) = needs else { return Ok(conclude(job, usual, outcome)) };

@@ -119,14 +119,17 @@ impl<'a> Reader<'a> {
                 self.outline.public_class.get_or_insert(name.to_owned());
             }
         } else if node.kind() == "method_declaration" && name == "main" {
-            let (modifiers, parameters) = (self.child(node, "modifiers"), self.field(node, "parameters"));
+            let (modifiers, parameters) =
+                (self.child(node, "modifiers"), self.field(node, "parameters"));
             let takes_words = parameters.contains("String") && parameters.contains(['[', '.']);
-            let classic = takes_words && modifiers.contains("public") && modifiers.contains("static");
+            let classic =
+                takes_words && modifiers.contains("public") && modifiers.contains("static");
             let takes_nothing = parameters.trim_matches(['(', ')', ' ']).is_empty();
             let classes: Vec<_> =
                 above.iter().filter(|it| is_type(it)).map(|it| self.field(*it, "name")).collect();
             let is_public = self.outline.public_class.as_deref() == classes.first().copied();
-            let better = self.outline.start == Start::No || classic && (self.outline.modern || is_public);
+            let better =
+                self.outline.start == Start::No || classic && (self.outline.modern || is_public);
             if (takes_words || takes_nothing) && better {
                 self.outline.main_class = (!classes.is_empty()).then(|| classes.join("$"));
                 self.outline.modern = !classic;
@@ -136,7 +139,11 @@ impl<'a> Reader<'a> {
     }
 
     fn c(&mut self, node: Node, above: &[Node]) {
-        let at_top = || above.iter().all(|it| !matches!(it.kind(), "compound_statement" | "field_declaration_list"));
+        let at_top = || {
+            above
+                .iter()
+                .all(|it| !matches!(it.kind(), "compound_statement" | "field_declaration_list"))
+        };
         match node.kind() {
             "preproc_include" => self.import(self.field(node, "path")),
             "preproc_arg" => {
@@ -164,7 +171,10 @@ impl<'a> Reader<'a> {
     fn c_declarator(&mut self, declarator: Node, is_function: bool) {
         let whole = self.text(declarator);
         let head = whole.split(['(', '=', '[']).next().unwrap_or_default();
-        if !is_function && whole[head.len()..].starts_with('(') && declarator.kind() != "init_declarator" {
+        if !is_function
+            && whole[head.len()..].starts_with('(')
+            && declarator.kind() != "init_declarator"
+        {
             return;
         }
         let names = head.split(|c: char| !c.is_alphanumeric() && c != '_');
@@ -219,7 +229,8 @@ impl<'a> Reader<'a> {
         };
         let mut cursor = node.walk();
         let names = node.children_by_field_name("name", &mut cursor);
-        let names: Vec<_> = names.filter_map(|it| self.text(it).split_whitespace().next()).collect();
+        let names: Vec<_> =
+            names.filter_map(|it| self.text(it).split_whitespace().next()).collect();
         for name in names.into_iter().chain([""]) {
             let parts: Vec<_> =
                 dotted.split('.').chain(name.split('.')).filter(|it| !it.is_empty()).collect();
@@ -231,7 +242,9 @@ impl<'a> Reader<'a> {
 
     fn javascript(&mut self, node: Node, above: &[Node]) {
         let at_top = || {
-            above.iter().all(|it| !it.kind().contains("function") && it.kind() != "method_definition")
+            above
+                .iter()
+                .all(|it| !it.kind().contains("function") && it.kind() != "method_definition")
         };
         match node.kind() {
             "import_statement" | "export_statement" => {

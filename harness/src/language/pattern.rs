@@ -29,7 +29,8 @@ impl Pattern {
     pub fn summary(&self, found: &Captures) -> String {
         let names = self.regex().capture_names().flatten();
         let said = names.filter(|name| !["file", "line"].contains(name));
-        let parts: Vec<_> = said.filter_map(|name| found.name(name)).map(|it| it.as_str()).collect();
+        let parts: Vec<_> =
+            said.filter_map(|name| found.name(name)).map(|it| it.as_str()).collect();
         parts.join(": ").trim().chars().take(300).collect()
     }
 }

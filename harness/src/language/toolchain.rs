@@ -88,7 +88,9 @@ pub fn list() -> Vec<Listing> {
 pub fn stamp(language: &str) -> String {
     let toolchain = Language::named(language).and_then(|language| language.tool().find().ok());
     let about = toolchain.and_then(|it| Some((&it.path, it.path.metadata().ok()?)));
-    about.map_or(String::new(), |(path, it)| format!("{} {} {}", path.display(), it.size(), it.mtime()))
+    about.map_or(String::new(), |(path, it)| {
+        format!("{} {} {}", path.display(), it.size(), it.mtime())
+    })
 }
 
 impl Tool {
@@ -132,7 +134,9 @@ impl Tool {
         } else if self.always_locate || is_proxy || !is_binary(&path) {
             let answer = ask(found, &self.locate)?;
             let said = self.located.regex().captures(&answer)?;
-            readable.extend(["home", "base"].iter().filter_map(|it| Some(said.name(it)?.as_str().into())));
+            readable.extend(
+                ["home", "base"].iter().filter_map(|it| Some(said.name(it)?.as_str().into())),
+            );
             path = match said.name("path") {
                 Some(path) => path.as_str().into(),
                 None => Path::new(&said["home"]).join("bin").join(&self.commands[0]),
