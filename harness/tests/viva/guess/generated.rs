@@ -23,7 +23,10 @@ fn grade(seeds: std::ops::Range<u64>, languages: &[Language]) -> Tally {
         tally.learning.push(result["dialogues"].as_u64().unwrap().saturating_sub(101));
         let fault = fault(&program, &result);
         if result["score"].is_null() || fault.is_some() {
-            println!("seed {seed}: {fault:?}\n  {program:?}\n  {}", verdict(&result, "finds")["message"]);
+            println!(
+                "seed {seed}: {fault:?}\n  {program:?}\n  {}",
+                verdict(&result, "finds")["message"]
+            );
         }
         tally.reviews.extend(result["score"].is_null().then_some(seed));
         tally.wrong.extend(fault.map(|fault| format!("seed {seed}: {fault}")));
@@ -63,7 +66,8 @@ fn fault(program: &Program, result: &Value) -> Option<String> {
         return Some(format!("the cause is {cause:?}, not {}", finds["cause"]));
     }
     let counted = halves["message"].as_str()?.contains(&format!(" {} ", worst?));
-    (halves["status"] != "review" && !counted).then(|| format!("worst is {worst:?}: {}", halves["message"]))
+    (halves["status"] != "review" && !counted)
+        .then(|| format!("worst is {worst:?}: {}", halves["message"]))
 }
 
 #[test]
@@ -84,7 +88,8 @@ fn a_thousand_generated_programs_get_no_wrong_verdict() {
     // The judge sees no language, and one program in JavaScript costs as much as thirty in C.
     let languages = [vec![C; 90], vec![Python; 8], vec![JavaScript, Java]].concat();
     assert!(languages.iter().all(|language| installed(language.tool())));
-    let Tally { wrong, reviews, learning } = grade(from.parse().unwrap()..to.parse().unwrap(), &languages);
+    let Tally { wrong, reviews, learning } =
+        grade(from.parse().unwrap()..to.parse().unwrap(), &languages);
     let count = learning.len();
     println!(
         "{count} programs: {} wrong, {} reviews; learning added {} dialogues at the median, {} at most",

@@ -8,7 +8,10 @@ use super::source::{Language, Source};
 type Legend = ([&'static str; 3], &'static str);
 
 const LEGENDS: [Legend; 16] = [
-    (["h", "l", "c"], "Enter 'h' if my guess is too high, 'l' if it is too low, 'c' if it is right."),
+    (
+        ["h", "l", "c"],
+        "Enter 'h' if my guess is too high, 'l' if it is too low, 'c' if it is right.",
+    ),
     (["l", "h", "c"], "Is your number (h)igher, (l)ower, or am I (c)orrect?"),
     (["l", "h", "y"], "[h,l,y]"),
     (["h", "l", "c"], "(h/l/c)"),
@@ -37,7 +40,8 @@ const GUESSES: [&str; 10] = [
     "low={low} high={high}\nTrying {guess}\n",
     "How about {guess}? Tell me how {guess} compares.\n",
 ];
-const CHATTER: [&str; 3] = ["Could it be {guess}? ", "I bet 5 coins on {guess}!\n", "{guess}, surely. "];
+const CHATTER: [&str; 3] =
+    ["Could it be {guess}? ", "I bet 5 coins on {guess}!\n", "{guess}, surely. "];
 /// Yes, no, and the question whether the guess is right.
 const FIRST_QUESTIONS: [[&str; 3]; 4] = [
     ["y", "n", "Am I right? (y/n) "],
@@ -125,19 +129,30 @@ impl Program {
         let form = chance.pick(&[one, one, one, one, two, Form::Compares(comparison)]);
         let compares = matches!(form, Form::Compares(_));
         let mut search = Search::draw(chance, compares.then_some(tie));
-        let opening = chance.pick(&[None, None, None, None, Enter, Enter, EnterTwice, Name, Ready, Maximum, BothBounds, Secret]);
+        let opening = chance.pick(&[
+            None, None, None, None, Enter, Enter, EnterTwice, Name, Ready, Maximum, BothBounds,
+            Secret,
+        ]);
         search.high = if matches!(opening, Maximum | BothBounds) { 100 } else { search.high };
         search.low = if opening == BothBounds { 0 } else { search.low };
         let endless = search.until == Until::Told && chance.one_in(4);
-        let closing = chance.pick(&[Closing::Silent, Closing::Count, Closing::Pause, Closing::PlayAgain]);
-        let unknown = [Unknown::Complains, Unknown::Complains, Unknown::TakesAsHigher, Unknown::Exits, Unknown::TakesAsRight];
+        let closing =
+            chance.pick(&[Closing::Silent, Closing::Count, Closing::Pause, Closing::PlayAgain]);
+        let unknown = [
+            Unknown::Complains,
+            Unknown::Complains,
+            Unknown::TakesAsHigher,
+            Unknown::Exits,
+            Unknown::TakesAsRight,
+        ];
         Program {
             language: chance.pick(languages),
             search,
             closing: if endless { Closing::KeepsAsking } else { closing },
             form,
             opening,
-            unknown: chance.pick(&unknown[..if matches!(form, Form::OneQuestion(_)) { 5 } else { 4 }]),
+            unknown: chance
+                .pick(&unknown[..if matches!(form, Form::OneQuestion(_)) { 5 } else { 4 }]),
             guess: (!chance.one_in(8)).then_some(chance.pick(&GUESSES)),
             legend_once: chance.one_in(5),
         }
@@ -164,7 +179,9 @@ impl Program {
         match self.opening {
             Opening::None => {}
             Opening::Enter => source.ask("Press Enter when you have one."),
-            Opening::EnterTwice => ["Bereit?", "Wirklich?"].into_iter().for_each(|prompt| source.ask(prompt)),
+            Opening::EnterTwice => {
+                ["Bereit?", "Wirklich?"].into_iter().for_each(|prompt| source.ask(prompt))
+            }
             Opening::Name => source.ask("Who is playing? "),
             Opening::Ready => {
                 source.ask("Type 'go' to start: ");
@@ -176,7 +193,9 @@ impl Program {
                 source.ask_number("Von: ", "low");
                 source.ask_number("Bis: ", "high");
             }
-            Opening::Secret => source.ask_number("Type your number first, I won't look: ", "secret"),
+            Opening::Secret => {
+                source.ask_number("Type your number first, I won't look: ", "secret")
+            }
         }
     }
 
@@ -185,9 +204,13 @@ impl Program {
         source.block("while", source.always(), |source| {
             let (over, last_words) = match until {
                 Until::Told => ("tries < 0".to_owned(), ""),
-                Until::Crossed => ("low > high".to_owned(), "No number from 0 to 100 fits. You cheated!\n"),
+                Until::Crossed => {
+                    ("low > high".to_owned(), "No number from 0 to 100 fits. You cheated!\n")
+                }
                 Until::Met => ("low >= high".to_owned(), "I give up after {tries} tries.\n"),
-                Until::Announces => ("low >= high".to_owned(), "Then it is {low}, after {tries} questions.\n"),
+                Until::Announces => {
+                    ("low >= high".to_owned(), "Then it is {low}, after {tries} questions.\n")
+                }
                 Until::Tries(most) => (format!("tries >= {most}"), "Out of guesses.\n"),
             };
             source.block("if", &over, |source| {
@@ -219,8 +242,11 @@ impl Program {
                 (lower, higher, None)
             }
         };
-        let go_up = |source: &mut Source| source.run(&format!("low = guess + {}", self.search.past_low));
-        source.block("if", &source.answered(lower), |source| source.run(&format!("high = guess - {}", self.search.past_high)));
+        let go_up =
+            |source: &mut Source| source.run(&format!("low = guess + {}", self.search.past_low));
+        source.block("if", &source.answered(lower), |source| {
+            source.run(&format!("high = guess - {}", self.search.past_high))
+        });
         if self.unknown != Unknown::TakesAsHigher {
             source.block("else if", &source.answered(higher), go_up);
         }

@@ -42,7 +42,9 @@ impl Search {
             parts: 2,
             until: match tie_is_higher {
                 Some(_) => Until::Announces,
-                None => chance.pick(&[Until::Told, Until::Crossed, Until::Announces, Until::Tries(7)]),
+                None => {
+                    chance.pick(&[Until::Told, Until::Crossed, Until::Announces, Until::Tries(7)])
+                }
             },
             tie_is_higher,
         };

@@ -12,7 +12,10 @@ const PIN: &str = "lower = [\"south\"]\nhigher = [\"north\"]\nright = [\"home\"]
 fn assignment(change: (&str, &str), more: &str) -> tempfile::TempDir {
     let rubric = read_to_string(checkout("assignments/guess/assignment.toml")).unwrap();
     let handout = read_to_string(checkout("assignments/guess/handout.md")).unwrap();
-    folder(&[("assignment.toml", rubric.replace(change.0, change.1) + more), ("handout.md", handout)])
+    folder(&[
+        ("assignment.toml", rubric.replace(change.0, change.1) + more),
+        ("handout.md", handout),
+    ])
 }
 
 fn check_fixture(assignment: &tempfile::TempDir, fixture: &str) -> Value {
@@ -46,11 +49,18 @@ fn a_pin_for_one_student_settles_a_contradiction() {
         return;
     }
     let source = read_to_string(checkout("fixtures/guess/doubtful/directions-swapped.c")).unwrap();
-    let class = folder(&[("as-it-behaves.c", &source), ("as-it-says.c", &source), ("unpinned.c", &source)]);
+    let class =
+        folder(&[("as-it-behaves.c", &source), ("as-it-says.c", &source), ("unpinned.c", &source)]);
     let pins = "[guess.students.as-it-behaves]\nlower = [\"h\"]\nhigher = [\"l\"]\nright = [\"c\"]\n\
                 [guess.students.as-it-says]\nlower = [\"l\"]\nhigher = [\"h\"]\nright = [\"c\"]\n";
     let (pinned, out) = (assignment(("", ""), pins), tempfile::tempdir().unwrap());
-    viva().arg("grade").args([pinned.path(), class.path()]).arg("--out").arg(out.path()).assert().success();
+    viva()
+        .arg("grade")
+        .args([pinned.path(), class.path()])
+        .arg("--out")
+        .arg(out.path())
+        .assert()
+        .success();
     let scores = ["as-it-behaves", "as-it-says", "unpinned"].map(|id| {
         let result = read_to_string(out.path().join(format!("results/{id}.json"))).unwrap();
         serde_json::from_str::<Value>(&result).unwrap()["score"].clone()
@@ -64,7 +74,10 @@ fn a_broken_dialect_file_is_named_and_costs_nothing() {
         return;
     }
     let source = read_to_string(checkout("fixtures/guess/dialects/arbitrary-menu.c")).unwrap();
-    let submission = folder(&[("guess.c", source.as_str()), ("viva-dialect.toml", "format = 1\n[dialect]\nlower = a\n")]);
+    let submission = folder(&[
+        ("guess.c", source.as_str()),
+        ("viva-dialect.toml", "format = 1\n[dialect]\nlower = a\n"),
+    ]);
     let result = check("guess", submission.path());
     assert_eq!(result["score"], 10);
     let notes = verdict(&result, "finds")["notes"].to_string();

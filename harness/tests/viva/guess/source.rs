@@ -85,7 +85,9 @@ impl Source {
         let text = text.replace('"', "\\\"").replace('\n', "\\n");
         let shown = text.split('{').skip(1).filter_map(|rest| rest.split('}').next());
         let values: String = shown.map(|name| format!(", {name}")).collect();
-        let format = VARIABLES.iter().fold(text.clone(), |text, name| text.replace(&format!("{{{name}}}"), "%d"));
+        let format = VARIABLES
+            .iter()
+            .fold(text.clone(), |text, name| text.replace(&format!("{{{name}}}"), "%d"));
         self.run(&match self.language {
             Language::C => format!("printf(\"{format}\"{values})"),
             Language::Python => format!("print(f\"{text}\", end=\"\")"),
