@@ -86,6 +86,11 @@ impl Rubric {
         self.judges().iter().flat_map(|judge| judge.always_reviewed()).collect()
     }
 
+    /// A check's key or model answer, which no student may be shown.
+    pub fn for_staff(&self, check: &str) -> Option<String> {
+        self.judges().iter().find_map(|judge| judge.for_staff(check))
+    }
+
     /// Changes with any value, and not with comments or layout.
     pub fn digest(&self) -> String {
         let values = serde_json::to_vec(self).expect("a rubric is plain data");

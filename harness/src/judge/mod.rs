@@ -31,6 +31,12 @@ pub trait Judge: Sync {
         Vec::new()
     }
 
+    /// A check's key or model answer. It is no part of any result, so that only the outputs
+    /// that are meant for staff can show it.
+    fn for_staff(&self, _check: &str) -> Option<String> {
+        None
+    }
+
     /// The verdicts that the files alone decide. They are given even if nothing builds.
     fn read(&self, _work: &Work) -> Result<Vec<Verdict>> {
         Ok(Vec::new())
