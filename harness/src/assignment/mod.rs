@@ -63,6 +63,8 @@ impl Assignment {
         files.sort_by(|a, b| a.path.cmp(&b.path));
         let file = files.iter().find(|file| file.path == RUBRIC_FILE);
         let mut rubric = Rubric::parse(&file.context("there is no rubric")?.text())?;
+        rubric.build.assignment = name.to_owned();
+        rubric.build.memory_mb = Some(rubric.limits.memory_mb);
         rubric.build.supplied = files
             .iter()
             .filter_map(|file| {

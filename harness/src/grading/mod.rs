@@ -8,6 +8,7 @@ use anyhow::{Result, anyhow};
 use crate::assignment::Assignment;
 use crate::build::{self, Candidate};
 use crate::judge::Work;
+use crate::language::toolchain::MissingTool;
 use crate::launch::{Machine, Runner};
 use crate::result::{
     BUILDS, Conditions, FORMAT, GradedFile, Points, Status, SubmissionResult, Verdict,
@@ -88,9 +89,15 @@ impl Grader<'_> {
     fn build_and_judge(&self, candidate: &Candidate, work: &Work) -> Result<SubmissionResult> {
         let (builds, program) = self.build(candidate, work.submission)?;
         let mut verdicts = self.read(work)?;
-        verdicts.push(builds);
-        let Some(program) = program else { return Ok(self.result(work.submission, verdicts)) };
-        verdicts.extend(self.play(work, &program)?);
+        let Some(program) = program else {
+            verdicts.push(builds);
+            return Ok(self.result(work.submission, verdicts));
+        };
+        let played = self.play(work, &program)?;
+        match program.doubt() {
+            Some(doubt) => verdicts.push(doubt.clone()),
+            None => verdicts.extend(played.into_iter().chain([builds])),
+        }
         let turns = if self.machine.reveals_reads() { "kernel" } else { "quiet" }.to_owned();
         let protections = self.machine.protections().iter().map(|p| p.name().to_owned()).collect();
         Ok(SubmissionResult {
@@ -174,9 +181,12 @@ impl Grader<'_> {
         let message = format!("viva could not grade this, through no fault of the work: {error:#}");
         let ids = self.check_ids();
         let told = if self.assignment.rubric.needs_program() { &ids[..1] } else { &ids[..] };
-        self.result(
-            submission,
-            told.iter().map(|id| Verdict::new(id, Status::Error, &message)).collect(),
-        )
+        let verdict = |id: &String| match error.downcast_ref::<MissingTool>() {
+            Some(missing) => {
+                Verdict::new(id, Status::Error, missing.to_string()).because("missing-tool")
+            }
+            None => Verdict::new(id, Status::Error, &message),
+        };
+        self.result(submission, told.iter().map(verdict).collect())
     }
 }

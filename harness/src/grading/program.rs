@@ -1,6 +1,7 @@
 //! A built program as judges see it: its dialogues counted, and their ends read as its
 //! language means them.
 
+use std::sync::OnceLock;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 use anyhow::{Result, ensure};
@@ -8,6 +9,7 @@ use anyhow::{Result, ensure};
 use crate::build::Built;
 use crate::dialogue::{End, Limits, Player, Program, Setup, Transcript};
 use crate::launch::{Launcher, Runner};
+use crate::result::Verdict;
 
 /// What runtimes print when the machine, and not the program, has run short.
 const SHORTAGES: [&str; 4] = [
@@ -21,18 +23,24 @@ pub struct Runnable {
     runner: Runner,
     built: Built,
     dialogues: AtomicUsize,
+    doubt: OnceLock<Verdict>,
 }
 
 impl Runnable {
     pub(super) fn new(launcher: Launcher, built: Built, limits: &Limits) -> Runnable {
         let data = built.data.iter().map(|file| (file.path.clone(), file.bytes.clone())).collect();
         let runner = Runner::new(launcher, built.command.clone(), data, limits.clone());
-        Runnable { runner, built, dialogues: AtomicUsize::new(0) }
+        Runnable { runner, built, dialogues: AtomicUsize::new(0), doubt: OnceLock::new() }
     }
 
     /// The dialogues since the last [`Runnable::start_over`].
     pub(super) fn dialogues(&self) -> usize {
         self.dialogues.load(Relaxed)
+    }
+
+    /// The `review` for `builds`, if a dialogue crashed for want of something on this machine.
+    pub(super) fn doubt(&self) -> Option<&Verdict> {
+        self.doubt.get()
     }
 
     pub(super) fn start_over(&self) {
@@ -50,6 +58,10 @@ impl Program for Runnable {
         }
         if setup.instead.is_none() {
             self.built.interpret(&mut transcript);
+            self.built.locate(&mut transcript, self.runner.launcher())?;
+            if let Some(doubt) = self.built.doubt(&transcript) {
+                self.doubt.get_or_init(|| doubt);
+            }
         }
         Ok(transcript)
     }
