@@ -7,9 +7,9 @@ use std::thread;
 use anyhow::{Result, anyhow};
 
 use super::{Entry, Output};
-use crate::assignment::{Assignment, Rubric};
-use crate::grading::Grader;
-use crate::result::{BUILDS, FORMAT, Points, Status, SubmissionResult, Verdict};
+use crate::assignment::Rubric;
+use crate::grading::{Grader, graded_with};
+use crate::result::{Status, SubmissionResult};
 use crate::submission::Submission;
 
 /// Submissions in flight beyond `--jobs`, so that one that sleeps leaves no core idle.
@@ -80,7 +80,9 @@ impl Batch<'_> {
         let attempt = catch_unwind(AssertUnwindSafe(|| self.reuse_or_grade(entry)));
         attempt
             .unwrap_or_else(|_| Err(anyhow!("viva crashed on this submission, which is a bug")))
-            .unwrap_or_else(|error| (failure(self.grader.assignment, &error), Done::Graded))
+            .unwrap_or_else(|error| {
+                (self.grader.trouble(&Submission::default(), &error), Done::Graded)
+            })
     }
 
     fn reuse_or_grade(&self, entry: &Entry) -> Result<(SubmissionResult, Done)> {
@@ -104,31 +106,7 @@ impl Batch<'_> {
         !stored.has(Status::Error)
             && stored.assignment == self.grader.assignment.name
             && stored.judged_by == self.judged_by
+            && stored.graded_with == graded_with(stored.language.as_deref())
             && stored.submission == submission.digest()
     }
-}
-
-/// A result in which every check is an `error`.
-fn failure(assignment: &Assignment, error: &anyhow::Error) -> SubmissionResult {
-    let rubric = &assignment.rubric;
-    let listed = rubric.rules.iter().map(|rule| rule.id.as_str()).filter(|&id| id != BUILDS);
-    let ids = rubric.needs_program().then_some(BUILDS).into_iter().chain(listed);
-    let verdicts = ids.map(|id| Verdict::new(id, Status::Error, format!("{error:#}")));
-    let mut result = SubmissionResult {
-        format: FORMAT,
-        assignment: assignment.name.clone(),
-        score: None,
-        max_score: Points::ZERO,
-        dialogues: 0,
-        checks: verdicts.map(|verdict| rubric.score(verdict)).collect(),
-        notes: Vec::new(),
-        language: None,
-        files: Vec::new(),
-        submission: String::new(),
-        rubric: rubric.digest(),
-        judged_by: assignment.judging_digest(),
-        conditions: None,
-    };
-    result.add_up();
-    result
 }

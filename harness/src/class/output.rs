@@ -1,6 +1,6 @@
 //! The output folder. Each file appears whole or not at all, and one viva works there at a time.
 
-use std::collections::BTreeSet;
+use std::collections::HashSet;
 use std::fs::{self, File, TryLockError};
 use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
@@ -8,6 +8,7 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 
 use anyhow::{Context, Result, bail, ensure};
 use serde::{Deserialize, Serialize};
+use walkdir::WalkDir;
 
 use super::{Class, Cut, Entry};
 use crate::assignment::Assignment;
@@ -231,15 +232,22 @@ impl Output {
         written.with_context(|| format!("cannot write {}", path.display()))
     }
 
-    /// Removes the files in one of viva's folders that are not named here.
+    /// Removes the files under one of viva's folders that are not named here.
     pub fn keep_only(&self, relative: &str, names: impl IntoIterator<Item = String>) -> Result<()> {
-        let names: BTreeSet<_> = names.into_iter().collect();
-        let Ok(files) = self.folder.join(relative).read_dir() else { return Ok(()) };
-        for file in files {
-            let file = file?;
-            if !names.contains(&*file.file_name().to_string_lossy()) && file.path().is_file() {
-                fs::remove_file(file.path())
-                    .with_context(|| format!("cannot remove {}", file.path().display()))?;
+        let folder = self.folder.join(relative);
+        if !folder.exists() {
+            return Ok(());
+        }
+        let kept: HashSet<_> = names.into_iter().map(|name| folder.join(name)).collect();
+        for found in WalkDir::new(&folder).min_depth(1).contents_first(true) {
+            let found = found?;
+            let path = found.path();
+            if found.file_type().is_dir() {
+                // This fails, as it should, unless the folder is empty by now.
+                let _ = fs::remove_dir(path);
+            } else if !kept.contains(path) {
+                fs::remove_file(path)
+                    .with_context(|| format!("cannot remove {}", path.display()))?;
             }
         }
         Ok(())

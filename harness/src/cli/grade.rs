@@ -87,8 +87,9 @@ impl Grade {
         let mut assignment = Assignment::open(&self.assignment)?;
         let Some(folder) = &assignment.folder else { return Ok(assignment) };
         let folder = folder.canonicalize()?;
-        for path in [&self.class, &self.out].into_iter().filter_map(|path| path.canonicalize().ok())
-        {
+        // A shard's output may lie in the whole class's.
+        let outputs = self.out.ancestors().filter(|path| Output::is_at(path));
+        for path in outputs.chain([&*self.class]).filter_map(|path| path.canonicalize().ok()) {
             if let Ok(within) = path.strip_prefix(&folder)
                 && path != folder
             {

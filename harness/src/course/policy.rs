@@ -191,6 +191,7 @@ impl Records {
             submission: String::new(),
             rubric: String::new(),
             judged_by: String::new(),
+            graded_with: String::new(),
             conditions: None,
         };
         result.add_up();

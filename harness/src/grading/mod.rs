@@ -8,6 +8,7 @@ use anyhow::{Result, anyhow};
 use crate::assignment::Assignment;
 use crate::build::{self, Candidate};
 use crate::judge::Work;
+use crate::language::toolchain;
 use crate::language::toolchain::MissingTool;
 use crate::launch::{Machine, Runner};
 use crate::result::{
@@ -20,6 +21,12 @@ pub use program::Runnable;
 const TRIES: usize = 3;
 /// How often the dialogues may start over, as the fallback learns a program's pauses.
 const NEW_STARTS: usize = 12;
+
+/// Changes when viva or the language's toolchain does.
+pub fn graded_with(language: Option<&str>) -> String {
+    let toolchain = language.map(toolchain::stamp).unwrap_or_default();
+    format!("{}+{}", env!("CARGO_PKG_VERSION"), &blake3::hash(toolchain.as_bytes()).to_hex()[..8])
+}
 
 pub struct Grader<'a> {
     pub assignment: &'a Assignment,
@@ -77,6 +84,7 @@ impl Grader<'_> {
         }
         let mut result = graded.unwrap_or_else(|error| self.trouble(work.submission, &error));
         result.language = Some(candidate.language.clone());
+        result.graded_with = graded_with(Some(&candidate.language));
         let sources = candidate.sources.iter();
         result.files =
             sources.map(|s| GradedFile { path: s.path.clone(), text: s.text.clone() }).collect();
@@ -163,6 +171,7 @@ impl Grader<'_> {
             submission: submission.digest(),
             rubric: rubric.digest(),
             judged_by: self.assignment.judging_digest(),
+            graded_with: graded_with(None),
             conditions: None,
         };
         result.add_up();

@@ -40,6 +40,9 @@ pub struct SubmissionResult {
     /// A digest of all of the assignment that the verdicts depend on, points aside.
     #[serde(default)]
     pub judged_by: String,
+    /// viva's version, and a digest of the language's toolchain.
+    #[serde(default)]
+    pub graded_with: String,
     /// Absent when no program ran.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub conditions: Option<Conditions>,

@@ -4,6 +4,7 @@ mod causes;
 mod diff;
 mod exhibit;
 mod overview;
+mod pairs;
 mod replay;
 mod student;
 mod tree;
@@ -11,11 +12,14 @@ mod tree;
 use anyhow::Result;
 use askama::Template;
 
+use super::file_stem;
+use super::programs::Programs;
 use crate::assignment::Assignment;
 use crate::class::Output;
 use crate::course::{Grade, Grades};
 use crate::dialogue::text::visible;
 use overview::Overview;
+use pairs::PairsPage;
 use student::StudentPage;
 
 const STUDENTS: &str = "report/students";
@@ -27,14 +31,22 @@ const REPLAY_JS: &str = include_str!("assets/replay.js");
 const TABLE_JS: &str = include_str!("assets/table.js");
 
 /// Writes `report.html`, and under `report/` the pages that it links to.
-pub fn publish(output: &Output, assignment: &Assignment, grades: &Grades) -> Result<()> {
+pub fn publish(
+    output: &Output,
+    assignment: &Assignment,
+    grades: &Grades,
+    programs: &Programs,
+) -> Result<()> {
     let file = |grade: &Grade| format!("{}.html", file_stem(grade));
     for grade in &grades.students {
         let page = student_page(assignment, grade)?;
         output.write(&format!("{STUDENTS}/{}", file(grade)), page.as_bytes())?;
     }
     output.keep_only(STUDENTS, grades.students.iter().map(file))?;
-    output.write("report.html", finish(&Overview::of(title(assignment), grades))?.as_bytes())
+    let similar = PairsPage::of(title(assignment), programs);
+    output.write("report/similar.html", finish(&similar)?.as_bytes())?;
+    let overview = Overview::of(assignment, grades, similar.pairs.len());
+    output.write("report.html", finish(&overview)?.as_bytes())
 }
 
 /// One student's feedback: a file that stands alone, and holds nothing about anyone else.
@@ -49,14 +61,6 @@ fn finish(page: &impl Template) -> Result<String> {
 
 fn title(assignment: &Assignment) -> &str {
     assignment.rubric.title.as_deref().unwrap_or(&assignment.name)
-}
-
-/// An id from a roster may be unfit for a file's name, and must still get a page of its own.
-fn file_stem(grade: &Grade) -> String {
-    match crate::class::safe_id(&grade.id) {
-        same if same == grade.id => same,
-        changed => format!("{changed}-{}", &blake3::hash(grade.id.as_bytes()).to_hex()[..8]),
-    }
 }
 
 /// A student's name, leading from `report.html` to their page.

@@ -6,7 +6,8 @@ use askama::Template;
 
 use super::causes::{self, Group};
 use super::student::Finding;
-use super::{Link, first_sentence, label, prose};
+use super::{Link, first_sentence, label, prose, title};
+use crate::assignment::{Assignment, Rubric};
 use crate::course::{Grade, Grades};
 use crate::report::figures::{Figures, Standing, check_ids, counted};
 use crate::result::{CheckResult, Points, Status};
@@ -26,7 +27,9 @@ const STATUSES: [Status; 6] = [
 #[template(path = "overview.html")]
 pub struct Overview<'a> {
     title: &'a str,
+    rubric: &'a Rubric,
     grades: &'a Grades,
+    similar_pairs: usize,
     figures: Figures,
     rates: Vec<Rate<'a>>,
     groups: Vec<Group<'a>>,
@@ -49,7 +52,7 @@ struct Rate<'a> {
 }
 
 impl<'a> Overview<'a> {
-    pub fn of(title: &'a str, grades: &'a Grades) -> Self {
+    pub fn of(assignment: &'a Assignment, grades: &'a Grades, similar_pairs: usize) -> Self {
         let groups = causes::groups(grades);
         let mut memberships = HashMap::<_, String>::new();
         for (group, number) in groups.iter().zip(1..) {
@@ -58,7 +61,9 @@ impl<'a> Overview<'a> {
             }
         }
         let rates = check_ids(grades).into_iter().map(|id| Rate::of(id, grades)).collect();
-        Overview { title, grades, figures: Figures::of(grades), rates, groups, memberships }
+        let figures = Figures::of(grades);
+        let (title, rubric) = (title(assignment), &assignment.rubric);
+        Overview { title, rubric, grades, similar_pairs, figures, rates, groups, memberships }
     }
 
     /// How many students have no grade, by the reason.

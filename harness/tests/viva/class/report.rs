@@ -1,0 +1,147 @@
+//! The class report, opened from disk in a real browser.
+
+use serde_json::{Value, json};
+
+use super::browser::{Browser, END, ENTER, TAB};
+use super::{Desk, SIGNED, UNSIGNED};
+use crate::support::installed;
+
+const GRADE: &str = "grade lab class --out out";
+/// Would make an element if it got out of text, an attribute, a script or a template.
+const MARKUP: &str = "\"'></template></script></pre></title><b class=pwned>&lt;";
+const ODD_ID: &str = "a\"><b class=pwned> #1?%41";
+
+fn exhibits() -> Value {
+    let output = format!("\x1b[2J\x1b[31m{MARKUP}\x1b[0m\n50? ");
+    let turns = json!([{"output": output, "typed": MARKUP}, {"output": "\x1b[2J\x1b[Hbye"}]);
+    let end = json!({"crashed": {"summary": MARKUP, "trace": MARKUP}});
+    json!([
+        {"kind": "dialogue", "caption": MARKUP, "transcript": {"turns": turns, "end": end}},
+        {"kind": "text", "caption": MARKUP, "text": MARKUP},
+        {"kind": "diff", "caption": MARKUP, "expected": "a\n", "actual": MARKUP},
+        {"kind": "ruler", "row": "x".repeat(80) + MARKUP, "width": 80},
+        {"kind": "guess-tree", "nodes": [{"guess": 99, "lower": "empty", "higher": {"missed": [100]}}]},
+        {"kind": "table", "caption": MARKUP, "header": [MARKUP], "rows": [["a"], [MARKUP]], "marked": [1]},
+    ])
+}
+
+/// Four students, of whom one has markup wherever a student's text can be, and two have one program.
+fn graded() -> Desk {
+    let odd = format!("{ODD_ID}.py");
+    let desk = Desk::with(&[
+        (&*odd, UNSIGNED),
+        ("bo.py", SIGNED),
+        ("cyril.py", UNSIGNED),
+        ("zoë.py", SIGNED),
+    ]);
+    desk.run(GRADE);
+    let program = format!("/* {MARKUP}\x1b\u{202e} */\n{}", super::guesser(100));
+    for id in [ODD_ID, "bo"] {
+        desk.edit_json(&format!("out/results/{id}.json"), |result| {
+            result["language"] = "c".into();
+            result["files"] = json!([{"path": MARKUP, "text": program}]);
+        });
+    }
+    desk.edit_json(&format!("out/results/{ODD_ID}.json"), |result| {
+        let check = &mut result["checks"][0];
+        ["message", "expected", "hint"].iter().for_each(|field| check[field] = MARKUP.into());
+        check["place"] = json!({"file": MARKUP, "line": 1, "code": MARKUP});
+        check["exhibits"] = exhibits();
+    });
+    desk.run(GRADE);
+    desk
+}
+
+#[test]
+fn a_students_page_names_nobody_else_and_sources_are_laid_out_by_student() {
+    let desk = graded();
+    let page = desk.read("out/report/students/cyril.html");
+    assert!(page.contains("cyril") && !page.contains("zoë") && !page.contains("pwned"));
+    let sources = desk.files("out/report/sources/c");
+    let folders: Vec<_> = sources.keys().map(|path| path.parent().unwrap()).collect();
+    assert_eq!(folders, [ODD_ID, "bo"]);
+}
+
+#[test]
+fn the_report_works_in_a_browser() {
+    if !installed("chromedriver") {
+        return;
+    }
+    let (desk, browser) = (graded(), Browser::start());
+    let phone = json!({"width": 360, "height": 740, "deviceScaleFactor": 1, "mobile": false});
+    browser.devtools("Emulation.setDeviceMetricsOverride", phone);
+    browser.open(&desk.path("out/report.html"));
+    is_text_and_fits(&browser);
+    groups_open_by_keyboard(&browser);
+    table_sorts_and_filters(&browser);
+    follows_dark_mode(&browser);
+
+    browser.open(&desk.path("out/report.html"));
+    browser.press(".students a", &ENTER.to_string());
+    assert_eq!(browser.texts("h1"), [ODD_ID]);
+    is_text_and_fits(&browser);
+    exhibits_are_drawn(&browser);
+    replay_steps_by_keyboard(&browser);
+
+    browser.open(&desk.path("out/report/similar.html"));
+    is_text_and_fits(&browser);
+    assert_eq!(browser.texts("h3"), [ODD_ID, "bo"]);
+    assert!(browser.texts("mark").contains(&"low = guess + 1;".to_owned()));
+    assert_eq!(browser.complaints(), json!([]));
+}
+
+fn is_text_and_fits(browser: &Browser) {
+    assert_eq!(browser.value("$$('.pwned').length"), 0);
+    assert_eq!(browser.value("/[\\x1b\\u202e]/.test(document.body.textContent)"), false);
+    assert_eq!(browser.value("document.documentElement.scrollWidth <= 360"), true);
+}
+
+fn groups_open_by_keyboard(browser: &Browser) {
+    assert_eq!(browser.texts(".count"), ["2"]);
+    assert_eq!(browser.texts(".rates b"), ["50%"]);
+    assert!(browser.texts(".members a").is_empty());
+    browser.press(".group summary", &ENTER.to_string());
+    assert_eq!(browser.texts(".members a"), [ODD_ID, "cyril"]);
+    is_text_and_fits(browser);
+}
+
+fn table_sorts_and_filters(browser: &Browser) {
+    let listed = || browser.texts(".students tbody th");
+    browser.press(".students button", &format!("{TAB}{ENTER}{ENTER}"));
+    assert_eq!(listed(), ["bo", "zoë", ODD_ID, "cyril"]);
+    browser.press("select", &END.to_string());
+    assert_eq!(listed(), [ODD_ID, "cyril"]);
+    browser.press("select", "E");
+    browser.press("[type=search]", "ZOE");
+    assert_eq!(listed(), ["zoë"]);
+}
+
+fn follows_dark_mode(browser: &Browser) {
+    let red_of_page = "+getComputedStyle(document.body).backgroundColor.match(/\\d+/)[0]";
+    for (scheme, dark) in [("dark", true), ("light", false)] {
+        let features = json!({"features": [{"name": "prefers-color-scheme", "value": scheme}]});
+        browser.devtools("Emulation.setEmulatedMedia", features);
+        assert_eq!(browser.value(&format!("{red_of_page} < 128")), dark);
+    }
+}
+
+fn exhibits_are_drawn(browser: &Browser) {
+    for css in [".message", ".transcript kbd", ".text", ".ruler mark", ".marked"] {
+        assert_eq!(browser.texts(css), [MARKUP], "{css}");
+    }
+    assert_eq!(browser.texts(".diff .actual"), [MARKUP.replace(' ', "·")]);
+    assert_eq!(browser.texts(".tree .missed text"), ["100"]);
+    assert_eq!(browser.texts(".listing mark").len(), 1);
+}
+
+fn replay_steps_by_keyboard(browser: &Browser) {
+    browser.press(".play", &format!("{ENTER}{ENTER}"));
+    assert!(browser.texts(".transcript").is_empty());
+    browser.press("[type=range]", &END.to_string());
+    assert_eq!(browser.texts(".screen"), ["bye"]);
+    browser.press("[type=range]", "\u{e012}");
+    assert_eq!(browser.texts(".screen .c1"), [MARKUP]);
+    assert_eq!(browser.texts(".screen .typed"), [MARKUP]);
+    browser.press(".whole", &ENTER.to_string());
+    assert_eq!(browser.texts(".transcript").len(), 1);
+}

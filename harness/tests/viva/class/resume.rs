@@ -1,0 +1,135 @@
+//! Nothing is lost, and nothing is done twice.
+
+use std::fs::{self, File};
+use std::io::{BufRead, BufReader};
+use std::os::unix::process::ExitStatusExt;
+use std::process::{Child, Command, Stdio};
+use std::thread;
+use std::time::Instant;
+
+use rand_chacha::ChaCha8Rng;
+use rand_chacha::rand_core::{Rng, SeedableRng};
+
+use super::{Desk, RUBRIC, SIGNED, UNSIGNED, guesser};
+use crate::support::installed;
+
+const GRADE: &str = "grade lab class --out out";
+
+fn three() -> Desk {
+    Desk::with(&[("ann.py", SIGNED), ("bo.py", UNSIGNED), ("cy.py", SIGNED)])
+}
+
+fn counts(desk: &Desk) -> String {
+    desk.run(GRADE).lines().next().unwrap().to_owned()
+}
+
+fn start(desk: &Desk, line: &str) -> Child {
+    let mut command = Command::new(env!("CARGO_BIN_EXE_viva"));
+    // What a killed viva leaves behind goes when the desk does.
+    command.args(line.split(' ')).current_dir(desk.path("")).env("TMPDIR", desk.path(""));
+    command.stdout(Stdio::null()).stderr(Stdio::piped()).spawn().unwrap()
+}
+
+#[test]
+fn only_what_changed_is_graded_again() {
+    let desk = three();
+    assert_eq!(counts(&desk), "3 submissions: 3 graded.");
+    assert_eq!(counts(&desk), "3 submissions: 3 unchanged.");
+    desk.write("class/bo.py", SIGNED);
+    assert_eq!(counts(&desk), "3 submissions: 1 graded, 2 unchanged.");
+    desk.write("out/results/ann.json", "");
+    desk.edit_json("out/results/bo.json", |result| result["checks"][0]["status"] = "error".into());
+    assert_eq!(counts(&desk), "3 submissions: 2 graded, 1 unchanged.");
+    desk.edit_json("out/results/cy.json", |result| result["graded_with"] = "0.0.1".into());
+    assert_eq!(counts(&desk), "3 submissions: 1 graded, 2 unchanged.");
+    desk.write("lab/assignment.toml", RUBRIC.replace("points = 2", "points = 7"));
+    assert_eq!(counts(&desk), "3 submissions: 3 rescored.");
+    assert_eq!(desk.scores("out"), ["ann=7", "bo=7", "cy=7"]);
+    desk.write("lab/assignment.toml", RUBRIC.replace("[credits]", "[credits]\nmax_team = 2"));
+    assert_eq!(counts(&desk), "3 submissions: 3 graded.");
+}
+
+#[test]
+fn a_student_who_left_leaves_no_trace() {
+    let desk = three();
+    desk.run(GRADE);
+    fs::remove_file(desk.path("class/bo.py")).unwrap();
+    desk.run(GRADE);
+    desk.run("grade lab class --out fresh");
+    desk.assert_same("out", "fresh");
+}
+
+#[test]
+fn an_unreadable_submission_is_left_out_alone() {
+    let desk = three();
+    std::os::unix::fs::symlink("nowhere", desk.path("class/dee.py")).unwrap();
+    let printed = predicates::str::contains("Left out, with no grade: dee\n");
+    desk.viva(GRADE).assert().code(2).stdout(printed);
+    assert_eq!(desk.scores("out"), ["ann=2", "bo=0", "cy=2", "dee="]);
+}
+
+#[test]
+fn a_write_that_fails_stops_the_run_and_the_next_goes_on() {
+    let desk = three();
+    desk.write("class/bo.py", UNSIGNED.repeat(2000));
+    // As on a full disk, a write ends half way: here after 8 KiB at most.
+    let script = format!("trap '' XFSZ; ulimit -f 8; exec \"$0\" {GRADE}");
+    let mut limited = assert_cmd::Command::new("sh");
+    limited.args(["-c", &script, env!("CARGO_BIN_EXE_viva")]).current_dir(desk.path(""));
+    limited.assert().code(2).stderr(predicates::str::contains("cannot write out/results/bo.json"));
+    assert!(desk.refused("rescore out").contains("interrupted"));
+    assert!(counts(&desk).contains("unchanged"));
+    desk.run("grade lab class --out fresh");
+    desk.assert_same("out", "fresh");
+}
+
+#[test]
+fn a_second_run_waits_for_the_first() {
+    let desk = three();
+    desk.write("out/.viva/lock", "");
+    let first = File::open(desk.path("out/.viva/lock")).unwrap();
+    first.lock().unwrap();
+    let mut second = start(&desk, GRADE);
+    let said = BufReader::new(second.stderr.take().unwrap()).lines().next().unwrap().unwrap();
+    assert!(said.starts_with("Waiting for another viva"), "{said}");
+    assert!(!desk.path("out/viva.json").exists());
+    first.unlock().unwrap();
+    assert!(second.wait().unwrap().success());
+    assert_eq!(desk.scores("out").len(), 3);
+}
+
+/// Signals a run at a random moment until `times` have been cut short, and resumes each.
+fn survives(signal: i32, times: usize, students: usize) {
+    let desk = Desk::with::<&str>(&[]);
+    (0..students).for_each(|n| desk.write(&format!("class/{n}.c"), guesser(100 - n)));
+    let began = Instant::now();
+    desk.run("grade guess class --out calm");
+    let (whole, line) = (began.elapsed(), "grade guess class --out out");
+    let mut chance = ChaCha8Rng::seed_from_u64(5);
+    let mut cut_short = 0;
+    while cut_short < times {
+        let mut run = start(&desk, line);
+        thread::sleep(whole * (chance.next_u32() % 100) / 100);
+        let signal = rustix::process::Signal::from_named_raw(signal).unwrap();
+        rustix::process::kill_process(rustix::process::Pid::from_child(&run), signal).unwrap();
+        let ended = run.wait().unwrap();
+        cut_short += usize::from(!ended.success());
+        println!("signal {:?}; then {}", ended.signal(), desk.run(line).lines().next().unwrap());
+        desk.assert_same("out", "calm");
+        fs::remove_dir_all(desk.path("out")).unwrap();
+    }
+}
+
+#[test]
+fn a_killed_run_resumes_to_the_same_files() {
+    if installed("gcc") {
+        survives(libc::SIGKILL, 1, 2);
+    }
+}
+
+#[test]
+#[ignore = "takes minutes: cargo test twenty_kills -- --ignored --nocapture"]
+fn twenty_kills_and_five_interrupts_resume_to_the_same_files() {
+    survives(libc::SIGKILL, 20, 8);
+    survives(libc::SIGINT, 5, 8);
+}
