@@ -61,10 +61,7 @@ fn evidence(question: &Question, number: usize, of: usize) -> String {
     let alike = if names.len() > 1 { format!("{} alike: ", names.len()) } else { String::new() };
     let check = first.result.as_ref().and_then(|result| result.check(question.check));
     let body = match (check, &first.lateness) {
-        (Some(check), _) => terminal::render(&crate::result::SubmissionResult {
-            checks: vec![check.clone()],
-            ..first.result.clone().expect("it has a check")
-        }),
+        (Some(check), _) => terminal::check(check),
         (None, Lateness::Unknown(why)) => visible(why) + "\n",
         (None, Lateness::Costs(_)) => String::new(),
     };
