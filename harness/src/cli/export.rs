@@ -7,7 +7,7 @@ use anyhow::{Result, bail, ensure};
 
 use super::publish::{self, describe, say};
 use crate::class::Output;
-use crate::course::{Gradebook, Grades, Records, Shown, Table, number};
+use crate::course::{Gradebook, Grades, Records, Shown, Table, notices, number};
 use crate::report::feedback;
 use crate::report::figures::counted;
 use crate::result::Points;
@@ -72,7 +72,7 @@ impl Export {
         records: &Records,
         grades: &Grades,
     ) -> Result<()> {
-        if let Some(notice) = records.attempt_notices(&records.register()?).first() {
+        if let Some(notice) = notices::on_attempts(records, &records.register()?).first() {
             bail!("nothing was exported. {notice}");
         }
         let moves = Shown::read(output)?.moves_to(grades);

@@ -11,7 +11,8 @@ use toml::Value;
 use super::clock::{Clock, Window};
 use super::lists::{self, Extension, Group};
 use super::roster::{Roster, Who};
-use super::table::{Table, Text};
+use super::table::Table;
+use super::text::Text;
 use crate::assignment::Assignment;
 use crate::class::{DateOrder, Moment};
 use crate::result::Points;
@@ -116,6 +117,7 @@ pub struct Setting<'a> {
 impl Course {
     pub fn read(path: &Path, assignment: &Assignment) -> Result<Course> {
         let text = Text::read(path)?.text;
+        ensure!(!text.trim().is_empty(), "{} is empty; it starts with format = 1", path.display());
         Course::parse(&text, path, assignment).with_context(|| path.display().to_string())
     }
 

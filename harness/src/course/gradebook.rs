@@ -237,7 +237,9 @@ fn column(table: &Table, assignment: &Assignment, wanted: Option<&str>) -> Resul
             let title = title(column).unwrap_or_else(|| squash(&table.header[column]));
             names.iter().any(|name| test(&title, name))
         };
-        all.clone().filter(fits).collect()
+        // Beside assignments, a column such as "Magic Final Score" is the system's own sum.
+        let writable = |column: &usize| assignments.is_empty() || assignments.contains(column);
+        all.clone().filter(writable).filter(fits).collect()
     };
     let mut tries = vec![
         table.columns_where(|heading| names.iter().any(|name| name == heading)),

@@ -1,6 +1,8 @@
 //! The headings that people and course systems put above their columns. They are compared in
 //! lower case, with letters and digits alone, and the earlier in a list is preferred.
 
+use unicode_normalization::UnicodeNormalization;
+
 pub type Headings = &'static [&'static str];
 
 /// Columns that tell one student from another.
@@ -49,9 +51,12 @@ pub const POINTS: Headings = &["points", "mark", "marks", "score", "grade"];
 pub const COMMENT: Headings = &["comment", "comments", "reason", "feedback", "notes", "note"];
 pub const MARKER: Headings = &["by", "markedby", "marker", "grader", "ta"];
 
+/// What starts a row that sums up the others.
+pub const SUM: Headings = &["total", "totals", "average", "classaverage", "mean", "median"];
+
 /// The form in which headings are compared.
 pub fn squash(text: &str) -> String {
-    text.chars().filter(|c| c.is_alphanumeric()).flat_map(char::to_lowercase).collect()
+    text.nfkc().filter(|c| c.is_alphanumeric()).flat_map(char::to_lowercase).collect()
 }
 
 /// Whether a cell is a heading above students.

@@ -113,7 +113,7 @@ fn table_of_groups(table: &Table, setting: &Setting) -> Result<Vec<Group>> {
     let names = names.ok_or_else(|| table.lacks("`group`"))?;
     let mut groups: BTreeMap<String, Group> = BTreeMap::new();
     for (who, name) in cells(table, &[names])? {
-        let key = name.to_lowercase();
+        let key = group_key(&name);
         groups
             .entry(key)
             .or_insert(Group { name: Some(name), members: Vec::new() })
@@ -121,6 +121,14 @@ fn table_of_groups(table: &Table, setting: &Setting) -> Result<Vec<Group>> {
             .push(who);
     }
     Ok(groups.into_values().collect())
+}
+
+/// "Team 1." is "team 1" and "2.0" is "2", but "1-1" is not "11".
+fn group_key(name: &str) -> String {
+    let name = name.strip_suffix(".0").unwrap_or(name);
+    let words = name.split(|c: char| c.is_whitespace() || c.is_ascii_punctuation()).map(squash);
+    let words: Vec<String> = words.filter(|word| !word.is_empty()).collect();
+    if words.is_empty() { name.to_owned() } else { words.join(" ") }
 }
 
 /// One table may serve a whole term, with a column named after each assignment.

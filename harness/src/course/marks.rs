@@ -8,7 +8,7 @@ use anyhow::{Context, Result, ensure};
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
-use super::table::Text;
+use super::text::Text;
 use crate::class::{Output, safe_id};
 use crate::result::Points;
 
@@ -30,6 +30,9 @@ pub struct Mark {
     pub when: Timestamp,
     /// The digest of the work that was marked. Empty for work on paper.
     pub submission: String,
+    /// For a count of late days, the deadline that it was counted from.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub due: Option<Timestamp>,
     /// The ids of the marks that its marker saw and set aside.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub replaces: Vec<String>,
@@ -69,6 +72,21 @@ impl std::fmt::Display for Mark {
     }
 }
 
+impl Ruling<'_> {
+    /// The cause and the words, if the marks settle nothing.
+    pub fn doubt(&self) -> Option<(&'static str, String)> {
+        let (cause, words, marks) = match self {
+            Ruling::Unmarked | Ruling::Agreed(_) => return None,
+            Ruling::Conflict(marks) => ("marks-conflict", "The marks conflict", marks),
+            Ruling::Stale(marks) => {
+                ("work-changed", "The submission has changed since it was marked", marks)
+            }
+        };
+        let marks: Vec<String> = marks.iter().map(|mark| mark.to_string()).collect();
+        Some((cause, format!("{words}: {}.", marks.join("; "))))
+    }
+}
+
 /// Of the marks on one check, those that nobody has set aside, oldest first.
 pub fn standing<'a>(marks: &[&'a Mark], check: &str) -> Vec<&'a Mark> {
     let mut marks: Vec<&Mark> = marks.iter().copied().filter(|mark| mark.check == check).collect();
@@ -78,14 +96,10 @@ pub fn standing<'a>(marks: &[&'a Mark], check: &str) -> Vec<&'a Mark> {
     marks
 }
 
-/// `is_current` says whether a digest is that of the work as it is now.
-pub fn ruling<'a>(
-    standing: Vec<&'a Mark>,
-    max: Points,
-    is_current: impl Fn(&str) -> bool,
-) -> Ruling<'a> {
+/// `digest` is that of the work as it is now.
+pub fn ruling<'a>(standing: Vec<&'a Mark>, max: Points, digest: &str) -> Ruling<'a> {
     let (current, stale): (Vec<_>, Vec<_>) =
-        standing.into_iter().partition(|mark| is_current(&mark.submission));
+        standing.into_iter().partition(|mark| mark.submission == digest);
     match current.last() {
         None if stale.is_empty() => Ruling::Unmarked,
         None => Ruling::Stale(stale),

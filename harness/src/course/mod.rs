@@ -7,9 +7,12 @@ mod clock;
 mod file;
 mod gradebook;
 mod heading;
+mod lateness;
+mod latest;
 mod lists;
 pub mod marks;
 mod moves;
+pub mod notices;
 mod owners;
 mod policy;
 mod questions;
@@ -19,19 +22,21 @@ pub mod sheet;
 mod table;
 #[cfg(test)]
 mod tests;
+mod text;
 mod work;
 
 use anyhow::{Context, Result};
+use jiff::Timestamp;
 
 pub use file::Course;
 pub use gradebook::Gradebook;
 pub use heading::squash;
+pub use lateness::Lateness;
 pub use moves::{Move, Shown};
 pub use policy::Records;
 pub use questions::{Answer, Question, questions};
 pub use roster::{Student, Who};
 pub use table::{Table, number};
-pub use work::Lateness;
 
 use crate::assignment::{Rubric, Rule};
 use crate::class::Entry;
@@ -51,6 +56,8 @@ pub struct Grade {
     /// What policy did to this grade, in sentences that the student may read.
     pub notes: Vec<String>,
     pub lateness: Lateness,
+    /// The deadline, after any extension.
+    pub due: Option<Timestamp>,
     pub student: Student,
     /// Equal for the members of a group.
     pub team: usize,

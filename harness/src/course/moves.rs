@@ -5,7 +5,6 @@ use std::collections::BTreeMap;
 use anyhow::{Context, Result, ensure};
 use serde::{Deserialize, Serialize};
 
-use super::work::Lateness;
 use super::{Grade, Grades};
 use crate::class::Output;
 use crate::result::{Points, Status};
@@ -86,11 +85,7 @@ impl Standing {
         let checks = checks.map(|check| {
             (check.verdict.id.clone(), (check.verdict.status, check.score, check.max_score))
         });
-        let penalty = match grade.lateness {
-            Lateness::Costs(penalty) => Some(penalty),
-            Lateness::Unknown(_) => None,
-        };
-        Standing { score: grade.score, penalty, checks: checks.collect() }
+        Standing { score: grade.score, penalty: grade.lateness.cost(), checks: checks.collect() }
     }
 
     fn total(&self) -> String {

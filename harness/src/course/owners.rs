@@ -1,6 +1,8 @@
 //! Whose each entry is. A wrong match would give one student another's grade, so whatever is
 //! unsure matches nobody, and is listed.
 
+use std::collections::HashMap;
+
 use anyhow::{Context, Result};
 
 use super::Course;
@@ -36,14 +38,14 @@ pub fn find(
         }
         if course.roster.is_some() {
             notices.push(format!(
-                "{entry} matches no one student on the roster. The work is graded, and `[aliases]` in \
-                 the course file can say whose it is."
+                "{entry} matches no one student on the roster. The work is graded, and \
+                 `[aliases]` in the course file can say whose it is."
             ));
         }
         roster.add(stranger)
     };
     // A student may be among the submitters of two entries.
-    let mut strangers = std::collections::HashMap::new();
+    let mut strangers = HashMap::new();
     let mut settle = |owner: Result<usize, Student>| {
         owner.unwrap_or_else(|new| *strangers.entry(new.id.clone()).or_insert_with(|| enrol(new)))
     };
@@ -60,11 +62,18 @@ struct Listed<'a> {
     roster: &'a Roster,
     /// The download's ids are the roster's, so a name that fits under another id is a namesake.
     shares_ids: bool,
+    /// The members of each group that the roster names.
+    groups: HashMap<String, Vec<usize>>,
 }
 
 impl<'a> Listed<'a> {
     fn new(entries: &[Entry], roster: &'a Roster) -> Listed<'a> {
-        let mut listed = Listed { roster, shares_ids: false };
+        let mut listed = Listed { roster, shares_ids: false, groups: HashMap::new() };
+        for (index, student) in roster.students.iter().enumerate() {
+            if let Some(group) = &student.group {
+                listed.groups.entry(squash(group)).or_default().push(index);
+            }
+        }
         listed.shares_ids = entries.iter().any(|entry| listed.by_id(entry).is_some());
         listed
     }
@@ -120,12 +129,7 @@ impl<'a> Listed<'a> {
     /// Moodle names a group's work after the group, with a number that is not a student's.
     fn moodle_group(&self, entry: &Entry) -> Vec<usize> {
         let moodle = entry.origin.as_ref().is_some_and(|origin| origin.system == System::Moodle);
-        let Some(name) = entry.name.as_deref().filter(|_| moodle).map(squash) else {
-            return Vec::new();
-        };
-        let students = self.roster.students.iter().enumerate();
-        let members = students
-            .filter(|(_, one)| one.group.as_deref().is_some_and(|group| squash(group) == name));
-        members.map(|(index, _)| index).collect()
+        let name = entry.name.as_deref().filter(|_| moodle);
+        name.and_then(|name| self.groups.get(&squash(name))).cloned().unwrap_or_default()
     }
 }

@@ -3,16 +3,17 @@
 use anyhow::Result;
 
 use super::clock::Window;
-use super::file::{Take, WaivedFor};
 use super::marks::{DAYS_LATE, Mark};
 use super::register::{Register, Team};
 use super::roster::Who;
-use super::work::{self, Lateness, Scored, Work};
-use super::{Course, Grade, Grades};
+use super::work::{Remarks, Scored, Work};
+use super::{Course, Grade, Grades, latest, notices};
 use crate::assignment::Assignment;
 use crate::class::Entry;
-use crate::class::download::System;
 use crate::result::{self, Points, Status, SubmissionResult, Verdict};
+
+const ON_PAPER: &str = "Handed in on paper, and not marked yet.";
+const GROUP_WORK: &str = "This is your group's work, and counts for every member.";
 
 /// All that grades are made from.
 pub struct Records {
@@ -68,8 +69,7 @@ impl Records {
         let grade = |student| self.grade(&register, student, &outcomes);
         let mut students: Vec<Grade> = (0..register.roster.students.len()).map(grade).collect();
         students.sort_by(|a, b| a.student.id.cmp(&b.student.id));
-        notices.extend(self.attempt_notices(&register));
-        notices.extend(self.class_notices(&register, &students));
+        notices.splice(0..0, notices::on_class(self, &register, &students));
         Ok(Grades { students, notices })
     }
 
@@ -82,93 +82,26 @@ impl Records {
         notices: &mut Vec<String>,
     ) -> Option<Outcome> {
         let deadline = register.deadline(&team.members, team.entries.is_empty());
-        let (entry, result, handed_in) = match self.counting(register, team, notices) {
-            Some((entry, result)) => {
-                (Some(entry), result, register.handed_in(entry, &self.entries[entry]))
-            }
-            None if marks.is_empty() => return None,
+        let (entry, result, handed_in) = match latest::counting(self, register, team, notices) {
+            Some(handed) => (Some(handed.entry), handed.result, handed.time),
+            None if marks.iter().all(|mark| mark.check == DAYS_LATE) => return None,
             None => {
-                let result = self
-                    .unmarked(|id| Verdict::review(id, "Handed in on paper, and not marked yet."));
+                let result = self.unmarked(|id| Verdict::review(id, ON_PAPER));
                 (None, result, register.listed_time(&team.members).unwrap_or(Window::UNKNOWN))
             }
         };
         let kept = marks.iter().map(|&mark| mark.clone()).collect();
         let mut scored = Work { course: &self.course, result, handed_in, deadline, marks }.score();
-        notices.extend(
-            scored.flags.drain(..).map(|flag| format!("{}, {flag}", register.names(&team.members))),
-        );
+        let Remarks { notes, flags } = &mut scored.remarks;
+        notices
+            .extend(flags.iter().map(|flag| format!("{}, {flag}", register.names(&team.members))));
         if team.members.len() > 1 {
-            scored
-                .notes
-                .insert(0, "This is your group's work, and counts for every member.".to_owned());
+            notes.insert(0, GROUP_WORK.to_owned());
         }
         Some(Outcome { entry, scored, marks: kept })
     }
 
-    /// The team's latest entry. If no time says which that is, a person decides each check on
-    /// which they differ.
-    fn counting(
-        &self,
-        register: &Register,
-        team: &Team,
-        notices: &mut Vec<String>,
-    ) -> Option<(usize, SubmissionResult)> {
-        let time = |entry: usize| register.handed_in(entry, &self.entries[entry]);
-        let deadline = register
-            .deadline(&team.members, false)
-            .filter(|_| self.course.attempt == Take::LastOnTime);
-        let on_time = |entry| {
-            deadline
-                .as_ref()
-                .is_some_and(|due| self.course.clock.days_late(due, time(entry).last) == 0)
-        };
-        let latest =
-            team.entries.iter().copied().max_by_key(|&entry| (on_time(entry), time(entry).last))?;
-        let mut result = self.result(latest);
-        let differs =
-            |&other: &usize| other != latest && self.result(other).submission != result.submission;
-        let others: Vec<usize> = team.entries.iter().copied().filter(differs).collect();
-        if others.is_empty() {
-            return Some((latest, result));
-        }
-        let may_be_later = |&&other: &&usize| {
-            on_time(other) == on_time(latest) && time(other).last >= time(latest).first
-        };
-        let rivals: Vec<usize> = others.iter().filter(may_be_later).copied().collect();
-        let id = |entry: usize| &self.entries[entry].id;
-        for &rival in &rivals {
-            let theirs = self.result(rival);
-            for check in &mut result.checks {
-                let theirs = theirs.check(&check.verdict.id).and_then(|check| check.score);
-                if let Some(ours) = check.score.filter(|ours| theirs != Some(*ours)) {
-                    let theirs =
-                        theirs.map_or("a pending mark".to_owned(), |points| points.to_string());
-                    let (this, that) = (id(latest), id(rival));
-                    let question = format!(
-                        "No time says which submission is the latest: `{this}` earns {ours} here, and `{that}` {theirs}."
-                    );
-                    work::ask(check, work::NO_TIME, question);
-                }
-            }
-        }
-        let all: Vec<String> =
-            team.entries.iter().map(|&entry| format!("`{}`", id(entry))).collect();
-        let ruling = match rivals.is_empty() {
-            true => format!("`{}` counts, as the latest", id(latest)),
-            false => {
-                "No time says which is the latest, so where they differ is for review".to_owned()
-            }
-        };
-        notices.push(format!(
-            "{} handed in more than once: {}. {ruling}.",
-            register.names(&team.members),
-            all.join(", ")
-        ));
-        Some((latest, result))
-    }
-
-    fn result(&self, entry: usize) -> SubmissionResult {
+    pub(super) fn result(&self, entry: usize) -> SubmissionResult {
         let ungraded =
             |id: &str| Verdict::new(id, Status::Error, "Not graded yet: run `viva grade` again.");
         self.results[entry].clone().unwrap_or_else(|| self.unmarked(ungraded))
@@ -210,82 +143,14 @@ impl Records {
             ..Grade::default()
         };
         let Some((team, Outcome { entry, scored, marks })) = worked.next() else { return grade };
-        (grade.team, grade.marks) = (team, marks.clone());
+        (grade.team, grade.due, grade.marks) = (team, scored.due, marks.clone());
         grade.entry = entry.map(|entry| self.entries[entry].id.clone());
         (grade.result, grade.score) = (Some(scored.result.clone()), scored.score);
-        (grade.lateness, grade.notes) = (scored.lateness.clone(), scored.notes.clone());
+        (grade.lateness, grade.notes) = (scored.lateness.clone(), scored.remarks.notes.clone());
         if worked.any(|(_, other)| other.scored.score != scored.score) {
             grade.score = None;
             grade.notes.push("You are listed in two groups whose grades differ.".to_owned());
         }
         grade
-    }
-
-    /// Rescoring runs no program, so it cannot take up another attempt.
-    pub fn attempt_notices(&self, register: &Register) -> Vec<String> {
-        let changed = register.attempts(&self.entries).into_iter().filter(|&(entry, wanted)| {
-            self.entries[entry].origin.as_ref().is_some_and(|origin| origin.taken != wanted)
-        });
-        let name = |(entry, _)| register.names(&[register.owner(entry)]);
-        changed
-            .map(|one| {
-                format!("Another attempt now counts for {}: run `viva grade` again.", name(one))
-            })
-            .collect()
-    }
-
-    fn class_notices(&self, register: &Register, students: &[Grade]) -> Vec<String> {
-        let mut notices = Vec::new();
-        let mut list = |what: String, test: &dyn Fn(&Grade) -> bool| {
-            let names: Vec<_> = students
-                .iter()
-                .filter(|grade| test(grade))
-                .map(|grade| grade.student.label())
-                .collect();
-            if !names.is_empty() {
-                notices.push(format!("{what} ({}): {}.", names.len(), names.join(", ")));
-            }
-        };
-        for amendment in
-            self.course.amendments.iter().filter(|one| one.waived_for != WaivedFor::Nobody)
-        {
-            let verdict = |grade: &Grade, test: fn(&Verdict) -> bool| {
-                grade
-                    .result
-                    .as_ref()
-                    .and_then(|result| result.check(&amendment.check))
-                    .is_some_and(|check| test(&check.verdict))
-            };
-            let rule = format!(
-                "`{}`, announced on {},",
-                amendment.check,
-                self.course.clock.show_day(amendment.announced)
-            );
-            list(format!("{rule} is waived"), &|grade| {
-                verdict(grade, |v| v.status == Status::Waived)
-            });
-            list(format!("{rule} waits for a hand-in time"), &|grade| {
-                verdict(grade, |v| v.cause.as_deref() == Some(work::NO_TIME))
-            });
-        }
-        list(
-            "Late".into(),
-            &|grade| matches!(grade.lateness, Lateness::Costs(cost) if cost > Points::ZERO),
-        );
-        list("Perhaps late, with no trustworthy time".into(), &|grade| {
-            matches!(grade.lateness, Lateness::Unknown(_))
-        });
-        list("Handed in nothing".into(), &|grade| grade.result.is_none());
-        let untimed = |(index, entry): (usize, &Entry)| {
-            entry
-                .origin
-                .as_ref()
-                .is_some_and(|origin| origin.system == System::Canvas && !origin.late)
-                && register.listed_time(&[register.owner(index)]).is_none()
-        };
-        if self.course.late.is_some() && self.entries.iter().enumerate().any(untimed) {
-            notices.push("Work that has no hand-in time and that Canvas did not mark LATE counts as on time.".into());
-        }
-        notices
     }
 }

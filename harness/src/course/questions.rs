@@ -5,8 +5,8 @@ use std::collections::{HashMap, HashSet};
 use jiff::Timestamp;
 
 use super::marks::{self, DAYS_LATE, Mark};
-use super::work::{Lateness, NO_TIME};
-use super::{Grade, Records};
+use super::work::NO_TIME;
+use super::{Grade, Lateness, Records};
 use crate::result::{CheckResult, Points, Status};
 
 /// One check that one mark may settle for several pieces of work.
@@ -16,6 +16,8 @@ pub struct Question<'a> {
     pub check: &'a str,
     /// One grade for each piece of work. The first shows the evidence.
     pub grades: Vec<&'a Grade>,
+    /// Canvas marked the first one late.
+    pub marked_late: bool,
 }
 
 /// The questions on these grades, check by check, so that a marker keeps one rule in mind.
@@ -28,20 +30,20 @@ pub fn questions<'a>(
         .entries
         .iter()
         .filter(|entry| entry.origin.as_ref().is_some_and(|origin| origin.late));
-    let marked_late: HashSet<&String> = late.map(|entry| &entry.id).collect();
+    let late: HashSet<&String> = late.map(|entry| &entry.id).collect();
     for grade in grades.filter(|grade| teams.insert(grade.team)) {
+        let marked_late = grade.entry.as_ref().is_some_and(|entry| late.contains(entry));
         let checks = grade.result.iter().flat_map(|result| &result.checks);
         let waiting = checks.filter(|check| check.verdict.status == Status::Review);
         let mut open: Vec<_> =
             waiting.map(|check| (&*check.verdict.id, likeness(grade, check))).collect();
         if let Lateness::Unknown(why) = &grade.lateness {
-            let alone = grade.entry.as_ref().is_some_and(|entry| marked_late.contains(entry));
-            open.push((DAYS_LATE, if alone { grade.id.clone() } else { why.clone() }));
+            open.push((DAYS_LATE, if marked_late { grade.id.clone() } else { why.clone() }));
         }
         for (check, likeness) in open {
             let place = *places.entry((check, likeness)).or_insert(questions.len());
             if place == questions.len() {
-                questions.push(Question { check, grades: Vec::new() });
+                questions.push(Question { check, grades: Vec::new(), marked_late });
             }
             questions[place].grades.push(grade);
         }
@@ -96,6 +98,7 @@ impl Answer {
                 .as_ref()
                 .map(|result| result.submission.clone())
                 .unwrap_or_default(),
+            due: grade.due.filter(|_| self.check == DAYS_LATE),
             replaces: Vec::new(),
         }
     }

@@ -4,6 +4,7 @@ use std::collections::HashMap;
 use std::path::Path;
 
 use anyhow::{Result, bail, ensure};
+use unicode_normalization::UnicodeNormalization;
 
 use super::heading::{self, squash};
 use super::table::{Row, Table};
@@ -234,13 +235,14 @@ fn bare(cell: &str) -> &str {
 fn key(text: &str) -> String {
     let text = bare(text);
     let number = text.strip_suffix(".0").unwrap_or(text).parse::<u128>();
-    number.map_or_else(|_| text.to_lowercase(), |number| number.to_string())
+    number.map_or_else(|_| text.to_lowercase().nfkc().collect(), |number| number.to_string())
 }
 
 /// A name's words run together: as written, then from each later word round. So "Sam Sample",
-/// "Sample, Sam" and Canvas's "samplesam" all meet.
+/// "Sample, Sam" and Canvas's "samplesam" all meet, with or without their accents.
 fn spellings(name: &str) -> Vec<String> {
-    let words = name.split([' ', ',', '_', '\u{a0}']).map(squash).filter(|word| !word.is_empty());
+    let name: String = name.nfkd().filter(|c| !('\u{300}'..='\u{36f}').contains(c)).collect();
+    let words = name.split([' ', ',', '_', '.']).map(squash).filter(|word| !word.is_empty());
     let words: Vec<String> = words.take(12).collect();
     (0..words.len()).map(|at| words[at..].concat() + &words[..at].concat()).collect()
 }
@@ -267,7 +269,7 @@ mod tests {
                     \"Sample, Sam Lee\",101,0042,ssample@example.edu,A\n\"Sample, Kim\",42,7,kim,A\n";
         let roster = Roster::of(&parse(text).unwrap()).unwrap();
         assert_eq!((roster.students.len(), roster.notices.len()), (2, 0));
-        for text in ["101", "#101", "101.0", "SSample", "sam lee sample", "samplesamlee"] {
+        for text in ["101", "#101", "101.0", "SSample", "sam le\u{301}e sample", "samplesamlee"] {
             assert_eq!(found(&roster, text).as_deref(), Some("101"), "{text}");
         }
         assert_eq!(found(&roster, "42").as_deref(), Some("42"));

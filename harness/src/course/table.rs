@@ -3,15 +3,15 @@
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, bail, ensure};
-use encoding_rs::{Encoding, UTF_8, UTF_16BE};
+use anyhow::{Context, Result, ensure};
+use unicode_normalization::UnicodeNormalization;
 
 use super::heading::{self, squash};
+use super::text::{Text, line_breaks};
 
 const SEPARATORS: [u8; 4] = *b",;\t|";
 /// How far down the header may be.
 const TITLE_ROWS: usize = 30;
-const MAX_BYTES: u64 = 64 << 20;
 
 #[derive(Clone, Debug)]
 pub struct Table {
@@ -33,48 +33,6 @@ pub struct Row {
     start: usize,
 }
 
-/// A file's text, with all that is needed to save it as it was.
-#[derive(Clone, Debug)]
-pub struct Text {
-    pub text: String,
-    encoding: &'static Encoding,
-    byte_order_mark: bool,
-}
-
-impl Text {
-    pub fn read(path: &Path) -> Result<Text> {
-        let read = || {
-            ensure!(path.metadata()?.len() <= MAX_BYTES, "it is over {} MB", MAX_BYTES >> 20);
-            Text::decode(&std::fs::read(path)?)
-        };
-        read().with_context(|| format!("cannot read {}", path.display()))
-    }
-
-    pub fn decode(bytes: &[u8]) -> Result<Text> {
-        let workbook = bytes.starts_with(b"PK\x03\x04") || bytes.starts_with(b"\xd0\xcf\x11\xe0");
-        ensure!(!workbook, "it is a workbook; save it as \"CSV UTF-8\"");
-        let (text, encoding, malformed) = UTF_8.decode(bytes);
-        if let Some(at) = text.find(|c| c == '\0' || malformed && c == '\u{fffd}') {
-            bail!(
-                "line {} is not UTF-8 (Windows-1252, perhaps), so names would be garbled; \
-                 save the file as UTF-8, which a spreadsheet calls \"CSV UTF-8\"",
-                line_breaks(&text[..at]) + 1
-            );
-        }
-        let byte_order_mark = Encoding::for_bom(bytes).is_some();
-        Ok(Text { text: text.into_owned(), encoding, byte_order_mark })
-    }
-
-    fn encode(&self, text: &str) -> Vec<u8> {
-        let text = format!("{}{text}", if self.byte_order_mark { "\u{feff}" } else { "" });
-        if self.encoding == UTF_8 {
-            return text.into_bytes();
-        }
-        let bytes = if self.encoding == UTF_16BE { u16::to_be_bytes } else { u16::to_le_bytes };
-        text.encode_utf16().flat_map(bytes).collect()
-    }
-}
-
 impl Table {
     pub fn read(path: &Path) -> Result<Table> {
         Table::parse(path, Text::read(path)?)
@@ -85,7 +43,8 @@ impl Table {
             find_header(&saved.text).with_context(|| format!("{} is empty", path.display()))?;
         let mut rows = rows(&saved.text, separator).skip(above);
         let header = rows.next().expect("the header was found").cells;
-        let rows = rows.filter(|row| row.filled() > 0 && row.cells != header).collect();
+        let rows =
+            rows.filter(|row| row.filled() > 0 && row.cells != header && !row.is_sum()).collect();
         let headings = header.iter().map(|cell| squash(cell)).collect();
         let table = Table { path: path.to_owned(), header, rows, headings, separator, saved };
         table.rows.iter().try_for_each(|row| table.check(row).with_context(|| table.place(row)))?;
@@ -188,6 +147,12 @@ impl Row {
         column.map(|column| self.cell(column)).filter(|cell| !cell.is_empty())
     }
 
+    /// Whether it is the row of totals or averages under a sheet.
+    fn is_sum(&self) -> bool {
+        let first = self.cells.iter().find(|cell| !cell.is_empty());
+        first.is_some_and(|cell| heading::SUM.contains(&squash(cell).as_str()))
+    }
+
     fn filled(&self) -> usize {
         self.cells.iter().filter(|cell| !cell.is_empty()).count()
     }
@@ -195,10 +160,11 @@ impl Row {
 
 /// A number with a decimal point or comma, whichever comes last.
 pub fn number(cell: &str) -> Option<f64> {
-    let cell = cell.trim().trim_start_matches('\'');
-    let (whole, fraction) = cell.rsplit_once(['.', ',']).unwrap_or((cell, ""));
-    let number: f64 = format!("{}.{fraction}", whole.replace(['.', ','], "")).parse().ok()?;
-    number.is_finite().then_some(number)
+    let mut digits: String = cell.trim().trim_start_matches('\'').nfkc().collect();
+    if let Some((whole, fraction)) = digits.rsplit_once(['.', ',']) {
+        digits = format!("{}.{fraction}", whole.replace(['.', ','], ""));
+    }
+    digits.parse().ok().filter(|number: &f64| number.is_finite())
 }
 
 /// The separator, and the count of rows above the header. The header is the row with the most
@@ -235,10 +201,6 @@ fn rows(text: &str, separator: u8) -> impl Iterator<Item = Row> {
             cells: record.iter().map(|cell| cell.trim_matches(blank).into()).collect(),
         }
     })
-}
-
-fn line_breaks(text: &str) -> usize {
-    text.matches('\n').count().max(text.matches('\r').count())
 }
 
 #[cfg(test)]

@@ -119,6 +119,15 @@ fn lateness_costs_by_the_day_and_is_never_guessed() {
 }
 
 #[test]
+fn an_extension_counts_even_after_the_late_days_were_marked() {
+    let mut records = class(course(&[DUE, LATE].concat(), &[]), &[("sam", "")]);
+    give(&mut records, "sam", DAYS_LATE, 3.0);
+    assert_eq!(scores(&records), "sam 7");
+    records.course = course(&[DUE, LATE, "extensions.sam = 2"].concat(), &[]).unwrap();
+    assert_eq!(scores(&records), "sam 9");
+}
+
+#[test]
 fn moving_the_deadline_past_an_extension_makes_nobody_late() {
     let lists = "times = { sam.sample = 2012-02-09 10:00 }\nextensions = { sam.sample = 2012-02-08 12:00 }\n";
     for (deadline, expected) in [("02-06", "sam.sample 9"), ("02-09", "sam.sample 10")] {
@@ -142,7 +151,7 @@ fn lists_come_from_tables_in_any_spelling() {
             "Week 3\n\nName,Date,Time\nSam Sample,2/8/2012,9:00 AM\n\"Sample, Lee\",2/13/2012,9:00\nmax,,",
         ),
         ("e.csv", "STUDENT\tguess\tMagic\nKIM\t9\t1 day\nlee\t\t13 Feb 2012\n"),
-        ("g.csv", "Team,Member 1,Member 2\nA,sam,Kim Sample\n"),
+        ("g.csv", "Team,Member 1,Member 2\nA,sam,Kim Sample\nTotal,2\n"),
     ];
     let records = class(course(&text, &tables), &[("magic-sam", ""), ("lee", ""), ("guest", "")]);
     assert_eq!(scores(&records), "guest pending, kim 9, lee 10, max none, sam 9");

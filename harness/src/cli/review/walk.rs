@@ -35,7 +35,7 @@ pub fn walk(
     }
     let mut done = 0;
     while let Some(question) = waiting.pop_front() {
-        show(&evidence(&question, done + 1, done + 1 + waiting.len()))?;
+        show(&evidence(&question, records, done + 1, done + 1 + waiting.len()))?;
         match ask(&question, records, marker)? {
             Reply::Mark(answer) => {
                 let marks = question.grades.iter().map(|grade| answer.instead_on(grade, records));
@@ -43,7 +43,7 @@ pub fn walk(
             }
             Reply::OneByOne => {
                 for &grade in question.grades.iter().rev() {
-                    waiting.push_front(Question { check: question.check, grades: vec![grade] });
+                    waiting.push_front(Question { grades: vec![grade], ..question });
                 }
                 continue;
             }
@@ -55,13 +55,21 @@ pub fn walk(
     show("\n")
 }
 
-fn evidence(question: &Question, number: usize, of: usize) -> String {
+fn evidence(question: &Question, records: &Records, number: usize, of: usize) -> String {
     let first = question.grades[0];
     let names: Vec<String> = question.grades.iter().map(|grade| grade.student.label()).collect();
     let alike = if names.len() > 1 { format!("{} alike: ", names.len()) } else { String::new() };
     let check = first.result.as_ref().and_then(|result| result.check(question.check));
     let body = match (check, &first.lateness) {
-        (Some(check), _) => terminal::check(check),
+        (Some(check), _) => {
+            let model = records.assignment.rubric.for_staff(question.check);
+            let model =
+                model.map(|text| format!("\n{BOLD}Model answer{BOLD:#}\n{}\n", visible(&text)));
+            terminal::check(check) + &model.unwrap_or_default()
+        }
+        (None, Lateness::Unknown(why)) if question.marked_late => {
+            format!("{} Canvas marked it LATE.\n", visible(why))
+        }
         (None, Lateness::Unknown(why)) => visible(why) + "\n",
         (None, Lateness::Costs(_)) => String::new(),
     };

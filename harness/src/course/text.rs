@@ -1,0 +1,55 @@
+//! The text of a file that a person saved.
+
+use std::path::Path;
+
+use anyhow::{Context, Result, bail, ensure};
+use encoding_rs::{Encoding, UTF_8, UTF_16BE};
+
+const MAX_BYTES: u64 = 64 << 20;
+
+/// A file's text, with all that is needed to save it as it was.
+#[derive(Clone, Debug)]
+pub struct Text {
+    pub text: String,
+    encoding: &'static Encoding,
+    byte_order_mark: bool,
+}
+
+impl Text {
+    pub fn read(path: &Path) -> Result<Text> {
+        let read = || {
+            ensure!(path.metadata()?.len() <= MAX_BYTES, "it is over {} MB", MAX_BYTES >> 20);
+            Text::decode(&std::fs::read(path)?)
+        };
+        read().with_context(|| format!("cannot read {}", path.display()))
+    }
+
+    pub fn decode(bytes: &[u8]) -> Result<Text> {
+        let workbook = bytes.starts_with(b"PK\x03\x04") || bytes.starts_with(b"\xd0\xcf\x11\xe0");
+        ensure!(!workbook, "it is a workbook; save it as \"CSV UTF-8\"");
+        let (text, encoding, malformed) = UTF_8.decode(bytes);
+        if let Some(at) = text.find(|c| c == '\0' || malformed && c == '\u{fffd}') {
+            bail!(
+                "line {} is not UTF-8 (Windows-1252, perhaps), so names would be garbled; \
+                 save the file as UTF-8, which a spreadsheet calls \"CSV UTF-8\"",
+                line_breaks(&text[..at]) + 1
+            );
+        }
+        let byte_order_mark = Encoding::for_bom(bytes).is_some();
+        Ok(Text { text: text.into_owned(), encoding, byte_order_mark })
+    }
+
+    /// Other text, saved as this was.
+    pub fn encode(&self, text: &str) -> Vec<u8> {
+        let text = format!("{}{text}", if self.byte_order_mark { "\u{feff}" } else { "" });
+        if self.encoding == UTF_8 {
+            return text.into_bytes();
+        }
+        let bytes = if self.encoding == UTF_16BE { u16::to_be_bytes } else { u16::to_le_bytes };
+        text.encode_utf16().flat_map(bytes).collect()
+    }
+}
+
+pub fn line_breaks(text: &str) -> usize {
+    text.matches('\n').count().max(text.matches('\r').count())
+}
