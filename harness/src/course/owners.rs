@@ -11,6 +11,12 @@ use super::roster::{Roster, Student, Who, only};
 use crate::class::Entry;
 use crate::class::download::System;
 
+enum Owner {
+    Listed(usize),
+    /// Someone whom the roster lacks.
+    Stranger(Student),
+}
+
 /// For each entry, the students who handed it in. Those whom the roster lacks are added to it.
 pub fn find(
     entries: &[Entry],
@@ -19,14 +25,14 @@ pub fn find(
     notices: &mut Vec<String>,
 ) -> Result<Vec<Vec<usize>>> {
     let listed = Listed::new(entries, roster);
-    let mut owners: Vec<Vec<Result<usize, Student>>> =
+    let mut owners: Vec<Vec<Owner>> =
         entries.iter().map(|entry| listed.owners(entry)).collect();
     for (alias, who) in &course.aliases {
         let student = roster.find(who)?;
         let student = student
             .with_context(|| format!("`aliases`: `{}` is not on the roster", who.keys[0]))?;
         match entries.iter().position(|entry| entry.id.eq_ignore_ascii_case(alias)) {
-            Some(entry) => owners[entry] = vec![Ok(student)],
+            Some(entry) => owners[entry] = vec![Owner::Listed(student)],
             None => notices.push(format!("`aliases` names `{alias}`, which is no entry's id.")),
         }
     }
@@ -46,8 +52,9 @@ pub fn find(
     };
     // A student may be among the submitters of two entries.
     let mut strangers = HashMap::new();
-    let mut settle = |owner: Result<usize, Student>| {
-        owner.unwrap_or_else(|new| *strangers.entry(new.id.clone()).or_insert_with(|| enrol(new)))
+    let mut settle = |owner| match owner {
+        Owner::Listed(student) => student,
+        Owner::Stranger(new) => *strangers.entry(new.id.clone()).or_insert_with(|| enrol(new)),
     };
     let owners: Vec<Vec<usize>> =
         owners.into_iter().map(|owners| owners.into_iter().map(&mut settle).collect()).collect();
@@ -78,8 +85,7 @@ impl<'a> Listed<'a> {
         listed
     }
 
-    /// `Err` holds a student whom the roster lacks.
-    fn owners(&self, entry: &Entry) -> Vec<Result<usize, Student>> {
+    fn owners(&self, entry: &Entry) -> Vec<Owner> {
         let submitters = entry.origin.as_ref().map_or(&[][..], |origin| &origin.submitters);
         if submitters.iter().any(|keys| !keys.is_empty()) {
             let named = submitters.iter().filter(|keys| !keys.is_empty());
@@ -87,7 +93,7 @@ impl<'a> Listed<'a> {
         }
         let group = self.moodle_group(entry);
         if !group.is_empty() {
-            return group.into_iter().map(Ok).collect();
+            return group.into_iter().map(Owner::Listed).collect();
         }
         let by_name = || match (&entry.origin, &entry.name) {
             (None, _) => self.by_file_name(&entry.id),
@@ -96,7 +102,7 @@ impl<'a> Listed<'a> {
         };
         let stranger =
             || Student { id: entry.id.clone(), name: entry.name.clone(), ..Student::default() };
-        vec![self.by_id(entry).or_else(by_name).ok_or_else(stranger)]
+        vec![self.by_id(entry).or_else(by_name).map_or_else(|| Owner::Stranger(stranger()), Owner::Listed)]
     }
 
     fn by_id(&self, entry: &Entry) -> Option<usize> {
@@ -116,9 +122,12 @@ impl<'a> Listed<'a> {
         only(self.roster.with_name(id)).or_else(|| tails.find_map(login))
     }
 
-    fn submitter(&self, keys: &[String]) -> Result<usize, Student> {
+    fn submitter(&self, keys: &[String]) -> Owner {
         let found = self.roster.find(&Who { keys: keys.to_vec(), place: String::new() });
-        found.ok().flatten().ok_or_else(|| Student {
+        if let Ok(Some(student)) = found {
+ return Owner::Listed(student);
+}
+Owner::Stranger(Student {
             id: keys[0].clone(),
             name: keys.last().cloned(),
             keys: keys.to_vec(),

@@ -149,8 +149,9 @@ impl Row {
 
     /// Whether it is the row of totals or averages under a sheet.
     fn is_sum(&self) -> bool {
-        let first = self.cells.iter().find(|cell| !cell.is_empty());
-        first.is_some_and(|cell| heading::SUM.contains(&squash(cell).as_str()))
+        let mut cells = self.cells.iter().filter(|cell| !cell.is_empty());
+        cells.next().is_some_and(|cell| heading::SUM.contains(&squash(cell).as_str()))
+            && cells.all(|cell| number(cell).is_some())
     }
 
     fn filled(&self) -> usize {
