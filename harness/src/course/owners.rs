@@ -25,8 +25,7 @@ pub fn find(
     notices: &mut Vec<String>,
 ) -> Result<Vec<Vec<usize>>> {
     let listed = Listed::new(entries, roster);
-    let mut owners: Vec<Vec<Owner>> =
-        entries.iter().map(|entry| listed.owners(entry)).collect();
+    let mut owners: Vec<Vec<Owner>> = entries.iter().map(|entry| listed.owners(entry)).collect();
     for (alias, who) in &course.aliases {
         let student = roster.find(who)?;
         let student = student
@@ -102,7 +101,11 @@ impl<'a> Listed<'a> {
         };
         let stranger =
             || Student { id: entry.id.clone(), name: entry.name.clone(), ..Student::default() };
-        vec![self.by_id(entry).or_else(by_name).map_or_else(|| Owner::Stranger(stranger()), Owner::Listed)]
+        vec![
+            self.by_id(entry)
+                .or_else(by_name)
+                .map_or_else(|| Owner::Stranger(stranger()), Owner::Listed),
+        ]
     }
 
     fn by_id(&self, entry: &Entry) -> Option<usize> {
@@ -125,9 +128,9 @@ impl<'a> Listed<'a> {
     fn submitter(&self, keys: &[String]) -> Owner {
         let found = self.roster.find(&Who { keys: keys.to_vec(), place: String::new() });
         if let Ok(Some(student)) = found {
- return Owner::Listed(student);
-}
-Owner::Stranger(Student {
+            return Owner::Listed(student);
+        }
+        Owner::Stranger(Student {
             id: keys[0].clone(),
             name: keys.last().cloned(),
             keys: keys.to_vec(),
