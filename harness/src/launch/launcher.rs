@@ -1,18 +1,18 @@
 //! viva's half of the launcher: it asks the warden for processes, and hears how they ended.
 
 use std::fs::File;
-use std::io::Read;
 use std::net::Shutdown;
 use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
 use std::os::unix::net::UnixStream;
-use std::os::unix::process::{CommandExt, ExitStatusExt};
+use std::os::unix::process::CommandExt;
 use std::path::{Path, PathBuf};
-use std::process::{ExitStatus, Stdio};
+use std::process::Stdio;
 use std::sync::Mutex;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result};
 
+use super::child::Child;
 use super::conversation::Conversation;
 use super::meter::{Meter, Patience};
 use super::scratch::{self, Scratch};
@@ -32,16 +32,11 @@ pub struct Launcher {
     scratches: AtomicUsize,
 }
 
-/// A process that was started for us, and the channel on which its end is reported.
-pub struct Child {
-    pub(super) pid: i32,
-    reports: File,
-    ended: bool,
-}
-
 impl Launcher {
     pub(super) fn start(machine: Machine) -> Result<Launcher> {
-        let made = tempfile::Builder::new().prefix("viva-").permissions(private()).tempdir();
+        let within = machine.home().map_or_else(|_| std::env::temp_dir(), Path::to_owned);
+        let made =
+            tempfile::Builder::new().prefix("viva-").permissions(private()).tempdir_in(within);
         let made = made.context("cannot make a temporary folder")?;
         let root = made.path().canonicalize()?;
         let folder = root.join("build");
@@ -70,7 +65,7 @@ impl Launcher {
     /// Runs a compiler or another tool to its end, with no input, in a folder within
     /// [`Launcher::folder`]. Its output is the transcript's one turn.
     pub fn tool(&self, command: &Command, folder: &Path, limits: &Limits) -> Result<Transcript> {
-        let slot = self.machine.slots.take();
+        let slot = &mut self.machine.slots.take();
         let terminal = Terminal::open()?;
         let mut request = self.request(command, folder, &terminal, limits);
         request.writable.clone_from(&self.folder);
@@ -85,9 +80,24 @@ impl Launcher {
         transcript
     }
 
+    /// As [`Launcher::tool`] for `javac`, but by way of the resident compiler where that succeeds.
+    pub fn javac(&self, command: &Command, folder: &Path, limits: &Limits) -> Result<Transcript> {
+        if self.machine.is_warm() {
+            let slot = &mut self.machine.slots.take();
+            if let Ok(compiled) = self.machine.compiler().compile(self, command, folder, slot) {
+                return Ok(compiled);
+            }
+        }
+        self.tool(command, folder, limits)
+    }
+
     pub(super) fn scratch(&self) -> Result<Scratch> {
+        self.scratch_within(&self.root)
+    }
+
+    pub(super) fn scratch_within(&self, folder: &Path) -> Result<Scratch> {
         let number = self.scratches.fetch_add(1, Ordering::Relaxed);
-        Scratch::create(self.root.join(number.to_string()))
+        Scratch::create(folder.join(number.to_string()))
     }
 
     /// A request to run `command` at `terminal`, writing only to `folder`.
@@ -136,41 +146,4 @@ impl Drop for Launcher {
 
 fn private() -> std::fs::Permissions {
     std::os::unix::fs::PermissionsExt::from_mode(0o700)
-}
-
-impl Child {
-    /// Reads the first report: the process's id, or an error number below zero.
-    pub(super) fn started(reports: OwnedFd) -> Result<Child> {
-        let mut child = Child { pid: 0, reports: reports.into(), ended: false };
-        child.pid = child.report()?;
-        if child.pid <= 0 {
-            bail!(std::io::Error::from_raw_os_error(child.pid.saturating_neg()));
-        }
-        Ok(child)
-    }
-
-    /// Becomes readable when the process and all that it started are gone.
-    pub(super) fn ending(&self) -> BorrowedFd<'_> {
-        self.reports.as_fd()
-    }
-
-    /// Waits for the end.
-    pub(super) fn status(&mut self) -> Result<ExitStatus> {
-        self.ended = true;
-        self.report().map(ExitStatus::from_raw)
-    }
-
-    /// Ends the process if it still runs, and waits until all that it started are gone.
-    pub(super) fn end(&mut self) {
-        if !self.ended {
-            let _ = rustix::net::shutdown(&self.reports, rustix::net::Shutdown::Write);
-            let _ = self.status();
-        }
-    }
-
-    fn report(&mut self) -> Result<i32> {
-        let mut number = [0; 4];
-        self.reports.read_exact(&mut number).context("the launcher has gone")?;
-        Ok(i32::from_be_bytes(number))
-    }
 }

@@ -1,11 +1,13 @@
 //! This computer's cores and protections, shared by everything that is graded in one run.
 
+use std::path::Path;
 use std::sync::Arc;
 
 use anyhow::{Context, Result};
 use rustix::process::{Resource, getrlimit, setrlimit};
 
 use super::slots::Slots;
+use super::warm::Compiler;
 use super::{Launcher, Protection, os, pretending, probe};
 
 #[derive(Clone, Copy, Debug)]
@@ -24,6 +26,9 @@ pub struct Machine {
     pub(super) slots: Arc<Slots>,
     reveals_reads: bool,
     protections: Vec<Protection>,
+    compiler: Arc<Compiler>,
+    /// Owns the folder that holds all the others, and removes it however viva ends.
+    home: Option<Arc<Launcher>>,
 }
 
 impl Machine {
@@ -38,8 +43,12 @@ impl Machine {
             slots: Arc::new(Slots::new(options.jobs)),
             reveals_reads: os::reveals_reads() && !pretending("no-waiting-reads"),
             protections: Vec::new(),
+            compiler: Arc::default(),
+            home: None,
         };
-        machine.protections = probe::run(&machine).context("cannot start programs here")?;
+        let home = machine.launcher()?;
+        machine.protections = probe::run(&home).context("cannot start programs here")?;
+        machine.home = Some(Arc::new(home));
         Ok(machine)
     }
 
@@ -60,5 +69,22 @@ impl Machine {
 
     pub fn launcher(&self) -> Result<Launcher> {
         Launcher::start(self.clone())
+    }
+
+    pub(super) fn is_warm(&self) -> bool {
+        !self.options.cold && self.reveals_reads
+    }
+
+    pub(super) fn home(&self) -> Result<&Path> {
+        self.home.as_ref().map(|home| home.folder()).context("no temporary folder")
+    }
+
+    pub(super) fn compiler(&self) -> &Compiler {
+        &self.compiler
+    }
+
+    /// The machine for the compiler's own launcher, which must not keep the compiler alive.
+    pub(super) fn without_compiler(&self) -> Machine {
+        Machine { compiler: Arc::default(), ..self.clone() }
     }
 }

@@ -68,13 +68,12 @@ impl Patience {
 pub struct Meter<'a> {
     pub limits: &'a Limits,
     pub patience: &'a Patience,
-    pub slot: Slot<'a>,
+    pub slot: &'a mut Slot,
     folder: &'a Path,
     disk_allowed: u64,
     started: Instant,
     looked: Instant,
     was_asleep: bool,
-    /// Processor time at the first look, if the process is older than the dialogue.
     cpu_before: Duration,
     cpu: Duration,
     /// Processor time at the last sign of life.
@@ -94,7 +93,7 @@ impl<'a> Meter<'a> {
         limits: &'a Limits,
         patience: &'a Patience,
         folder: &'a Path,
-        slot: Slot<'a>,
+        slot: &'a mut Slot,
     ) -> Self {
         Meter {
             limits,
@@ -117,10 +116,15 @@ impl<'a> Meter<'a> {
         }
     }
 
-    /// Leaves out what was used before the dialogue began.
-    pub fn not_counting(mut self, cpu: Duration, disk_bytes: u64) -> Self {
+    /// Leaves out the processor time of a process that is older than the dialogue.
+    pub fn not_counting_cpu(mut self, cpu: Duration) -> Self {
         self.cpu_before = cpu;
-        self.disk_allowed += disk_bytes;
+        self
+    }
+
+    /// Leaves out the files that the program was given.
+    pub fn not_counting_files(mut self, bytes: u64) -> Self {
+        self.disk_allowed += bytes;
         self
     }
 

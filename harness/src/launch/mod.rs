@@ -4,6 +4,7 @@
 //! warden, is a small process that starts and contains every compiler and dialogue, and
 //! outlives viva just long enough to end them. A [`Runner`] holds the dialogues.
 
+mod child;
 mod conversation;
 mod launcher;
 mod machine;
@@ -16,6 +17,7 @@ mod scratch;
 mod slots;
 mod terminal;
 mod warden;
+mod warm;
 mod watch;
 mod wire;
 
@@ -28,6 +30,7 @@ pub use launcher::Launcher;
 pub use machine::{Machine, Options};
 pub use probe::Protection;
 pub use runner::Runner;
+pub use warm::{Fitness, Runtime};
 
 /// How to start a compiler or a program.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]

@@ -10,7 +10,7 @@ use std::process::ExitCode;
 use anyhow::{Result, ensure};
 use rustix::process::Pid;
 
-use super::{Command, Machine, os};
+use super::{Command, Launcher, os};
 use crate::dialogue::{End, Limits};
 
 pub const FLAG: &str = "--probe-the-sandbox";
@@ -62,8 +62,7 @@ impl Protection {
 }
 
 /// The protections that hold.
-pub fn run(machine: &Machine) -> Result<Vec<Protection>> {
-    let launcher = machine.launcher()?;
+pub fn run(launcher: &Launcher) -> Result<Vec<Protection>> {
     let outside = launcher.scratch()?;
     outside.put("key", b"")?;
     let key = outside.path().join("key");

@@ -9,12 +9,14 @@ use std::time::Duration;
 
 use anyhow::Result;
 
+use super::child::Child;
 use super::conversation::Conversation;
-use super::launcher::Child;
 use super::meter::{Meter, Patience};
-use super::scratch::Scratch;
+use super::quiet::Hasty;
+use super::scratch::{BLOCK, Scratch};
 use super::slots::MOST_SLEEPERS;
 use super::terminal::Terminal;
+use super::warm::{Chilled, Fitness, Warm};
 use super::watch::Watch;
 use super::wire::Wire;
 use super::{Command, Launcher};
@@ -26,12 +28,15 @@ const RECRUITING: Duration = Duration::from_millis(5);
 const RETRIES: [Duration; 3] =
     [Duration::from_millis(50), Duration::from_millis(400), Duration::from_secs(2)];
 
+type Variables = Vec<(String, String)>;
+
 pub struct Runner {
-    launcher: Launcher,
-    command: Command,
+    warm: Option<Warm>,
+    pub(super) launcher: Launcher,
+    pub(super) command: Command,
+    pub(super) limits: Limits,
     /// The files that every dialogue finds in its folder.
     data: Vec<(String, Vec<u8>)>,
-    limits: Limits,
     patience: Patience,
 }
 
@@ -55,24 +60,53 @@ impl Runner {
         if program.canonicalize().is_ok_and(|path| path.starts_with(launcher.folder())) {
             let _ = std::fs::set_permissions(program, std::fs::Permissions::from_mode(0o700));
         }
-        Runner { launcher, command, data, limits, patience: Patience::default() }
+        Runner { warm: None, launcher, command, limits, data, patience: Patience::default() }
+    }
+
+    /// Keeps the program's runtime warm, unless the program could tell.
+    pub fn warm_up(&mut self, fitness: &Fitness) {
+        self.warm = Warm::new(self, fitness);
     }
 
     pub fn launcher(&self) -> &Launcher {
         &self.launcher
     }
 
-    /// Whether an error means only that the dialogues so far must be held again.
-    pub fn wants_new_start(error: &anyhow::Error) -> bool {
-        error.is::<super::quiet::Hasty>()
+    /// Whether the dialogues so far can be relied on. If not, they must be held again, and
+    /// will then run cold. `cited` are those that verdicts show, and `costly` says whether
+    /// any verdict falls short of a pass.
+    pub fn confirm(&self, cited: &[&Transcript], costly: bool) -> Result<bool> {
+        self.warm.as_ref().map_or(Ok(true), |warm| warm.confirm(self, cited, costly))
     }
 
-    fn stage(&self, setup: &Setup, limits: &Limits) -> Result<Stage> {
-        let scratch = self.launcher.scratch()?;
+    /// Whether an error means only that the dialogues so far must be held again.
+    pub fn wants_new_start(error: &anyhow::Error) -> bool {
+        error.is::<Hasty>() || error.is::<Chilled>()
+    }
+
+    /// Puts the files and the wire in a dialogue's folder, and gives the variables to add.
+    pub(super) fn furnish(
+        &self,
+        scratch: &Scratch,
+        setup: &Setup,
+    ) -> Result<(Variables, Option<Wire>)> {
         for (name, bytes) in self.data.iter().chain(&setup.files) {
             scratch.put(name, bytes)?;
         }
-        let terminal = Terminal::open()?;
+        let mut env = setup.env.clone();
+        let Some(variable) = &setup.wire else { return Ok((env, None)) };
+        env.push((variable.clone(), scratch.path().display().to_string()));
+        Ok((env, Some(Wire::create(scratch.path())?)))
+    }
+
+    /// How much of the folder the files of [`Runner::furnish`] take up.
+    pub(super) fn given(&self, setup: &Setup) -> u64 {
+        self.data.iter().chain(&setup.files).map(|(_, bytes)| bytes.len() as u64 + BLOCK).sum()
+    }
+
+    fn stage(&self, setup: &Setup, limits: &Limits) -> Result<Stage> {
+        let (scratch, terminal) = (self.launcher.scratch()?, Terminal::open()?);
+        let (env, wire) = self.furnish(&scratch, setup)?;
         let mut request = self.launcher.request(&self.command, scratch.path(), &terminal, limits);
         if let Some(other) = &setup.instead {
             request.command.argv.clone_from(other);
@@ -80,12 +114,7 @@ impl Runner {
             request.command.env.push(("VIVA_BUILD".to_owned(), built));
         }
         request.command.argv.extend_from_slice(&setup.args);
-        request.command.env.extend_from_slice(&setup.env);
-        let wire = setup.wire.as_ref().map(|variable| {
-            request.command.env.push((variable.clone(), scratch.path().display().to_string()));
-            Wire::create(scratch.path())
-        });
-        let wire = wire.transpose()?;
+        request.command.env.extend(env);
         let child = match &setup.piped {
             None => self.launcher.spawn(&request, &[])?,
             Some(input) => {
@@ -98,21 +127,21 @@ impl Runner {
         };
         Ok(Stage { child, terminal, wire, scratch })
     }
-}
 
-impl Program for Runner {
-    fn run(&self, setup: &Setup, player: &mut dyn Player) -> Result<Transcript> {
-        let (for_tools, unknown) = (Limits::for_tools(), Patience::default());
-        let (limits, patience) = match setup.instead {
-            None => (&self.limits, &self.patience),
-            Some(_) => (&for_tools, &unknown),
-        };
+    /// Holds a dialogue in a new process.
+    pub(super) fn run_cold(
+        &self,
+        setup: &Setup,
+        player: &mut dyn Player,
+        patience: &Patience,
+    ) -> Result<Transcript> {
+        let for_tools = Limits::for_tools();
+        let limits = if setup.instead.is_some() { &for_tools } else { &self.limits };
         let machine = &self.launcher.machine;
-        let slot = machine.slots.take();
+        let slot = &mut machine.slots.take();
         let Stage { mut child, terminal, wire, scratch } = retried(|| self.stage(setup, limits))?;
-        let given = self.data.iter().chain(&setup.files).map(|(_, bytes)| bytes.len() as u64).sum();
-        let meter =
-            Meter::new(limits, patience, scratch.path(), slot).not_counting(Duration::ZERO, given);
+        let meter = Meter::new(limits, patience, scratch.path(), slot)
+            .not_counting_files(self.given(setup));
         let mut watch = Watch::new(machine, &terminal, &mut child, meter);
         watch.wire = wire;
         if setup.piped.is_some() {
@@ -122,6 +151,16 @@ impl Program for Runner {
         child.end();
         let files = scratch.collect(&setup.collect, limits.disk_mb << 20);
         Ok(Transcript { files, ..transcript? })
+    }
+}
+
+impl Program for Runner {
+    fn run(&self, setup: &Setup, player: &mut dyn Player) -> Result<Transcript> {
+        if setup.instead.is_some() {
+            return self.run_cold(setup, player, &Patience::default());
+        }
+        let warm = self.warm.as_ref().and_then(|warm| warm.run(self, setup, player));
+        warm.unwrap_or_else(|| self.run_cold(setup, player, &self.patience))
     }
 
     fn spread(&self, count: usize, work: &(dyn Fn(usize) -> bool + Sync)) {

@@ -10,7 +10,7 @@ use anyhow::{Context, Result, ensure};
 use walkdir::WalkDir;
 
 /// What the smallest file or folder counts for, so that a million empty ones are not free.
-const BLOCK: u64 = 4096;
+pub const BLOCK: u64 = 4096;
 
 pub struct Scratch {
     path: PathBuf,

@@ -1,6 +1,6 @@
 //! The count of programs that run, which `--jobs` bounds. One that sleeps lends its slot out.
 
-use std::sync::{Condvar, Mutex, MutexGuard};
+use std::sync::{Arc, Condvar, Mutex, MutexGuard};
 
 /// The most programs that sleep at once, and the most memory that they hold together.
 pub const MOST_SLEEPERS: usize = 256;
@@ -20,8 +20,8 @@ struct Count {
 }
 
 /// The right to run one program.
-pub struct Slot<'a> {
-    slots: &'a Slots,
+pub struct Slot {
+    slots: Arc<Slots>,
     /// The memory that the program held when it fell asleep.
     lent: Option<u64>,
 }
@@ -32,10 +32,10 @@ impl Slots {
     }
 
     /// Waits for a free slot.
-    pub fn take(&self) -> Slot<'_> {
+    pub fn take(self: &Arc<Self>) -> Slot {
         let full = |count: &mut Count| !self.has_room(count);
         self.freed.wait_while(self.count(), full).expect("counting cannot panic").running += 1;
-        Slot { slots: self, lent: None }
+        Slot { slots: self.clone(), lent: None }
     }
 
     /// Whether a slot is free because its program sleeps.
@@ -55,7 +55,7 @@ impl Slots {
     }
 }
 
-impl Slot<'_> {
+impl Slot {
     /// Lets another program start while this one sleeps.
     pub fn lend(&mut self, resident_bytes: u64) {
         if self.lent.is_none() {
@@ -79,7 +79,7 @@ impl Slot<'_> {
     }
 }
 
-impl Drop for Slot<'_> {
+impl Drop for Slot {
     fn drop(&mut self) {
         self.reclaim();
         self.slots.count().running -= 1;
@@ -93,7 +93,7 @@ mod tests {
 
     #[test]
     fn only_running_programs_fill_the_slots() {
-        let slots = Slots::new(1);
+        let slots = Arc::new(Slots::new(1));
         let mut sleeper = slots.take();
         assert!(!slots.would_take_more());
         sleeper.lend(1);
@@ -108,7 +108,7 @@ mod tests {
 
     #[test]
     fn sleepers_may_not_fill_the_memory() {
-        let slots = Slots::new(1);
+        let slots = Arc::new(Slots::new(1));
         let mut sleeper = slots.take();
         sleeper.lend(SLEEPERS_BYTES);
         assert!(!slots.would_take_more());

@@ -39,6 +39,11 @@ impl Terminal {
         open().context("cannot open a pseudo-terminal")
     }
 
+    /// Opens the program's side as a program should have it.
+    pub fn open_side(path: &Path) -> std::io::Result<OwnedFd> {
+        Ok(rustix::fs::open(path, OFlags::RDWR | OFlags::NOCTTY | OFlags::CLOEXEC, Mode::empty())?)
+    }
+
     pub fn path(&self) -> &Path {
         &self.path
     }

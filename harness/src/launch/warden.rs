@@ -15,7 +15,6 @@ use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use rustix::event::{PollFd, PollFlags, poll};
-use rustix::fs::{Mode, OFlags};
 use rustix::net::{
     RecvAncillaryBuffer, RecvAncillaryMessage, RecvFlags, SendAncillaryBuffer,
     SendAncillaryMessage, SendFlags,
@@ -23,6 +22,7 @@ use rustix::net::{
 use rustix::process::{self, Pid, Resource, Rlimit, Signal, WaitOptions};
 use serde::{Deserialize, Serialize};
 
+use super::terminal::Terminal;
 use super::{Command, os, scratch};
 
 /// The name that makes viva's binary a warden, and the argument that turns its sandbox on.
@@ -150,8 +150,7 @@ impl Warden {
 
     fn start(&mut self, request: &Request, mut handed: Vec<OwnedFd>) -> io::Result<Pid> {
         // Input gets an open file of its own: Node makes it non-blocking, and output must not be.
-        let flags = OFlags::RDWR | OFlags::NOCTTY | OFlags::CLOEXEC;
-        let terminal = || rustix::fs::open(&request.terminal, flags, Mode::empty());
+        let terminal = || Terminal::open_side(&request.terminal);
         let input = if request.keyboard { terminal()? } else { handed.remove(0) };
         let output = terminal()?;
         let mut cell = match &mut self.sandbox {
@@ -216,7 +215,8 @@ impl Warden {
     /// a dead one. Ending each brings us its children in turn, however they detached.
     fn end_strays(&self) {
         loop {
-            let mut strays = os::own_children();
+            let children = os::children_of(process::getpid().as_raw_pid());
+            let mut strays: Vec<Pid> = children.into_iter().filter_map(Pid::from_raw).collect();
             strays.retain(|pid| !self.leaders.contains_key(pid));
             if strays.is_empty() {
                 return;

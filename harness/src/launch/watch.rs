@@ -8,9 +8,9 @@ use std::time::{Duration, Instant};
 use anyhow::{Result, bail};
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
 
-use super::launcher::Child;
+use super::child::Child;
 use super::meter::Meter;
-use super::os::{Tree, Wait};
+use super::os::Wait;
 use super::terminal::Terminal;
 use super::wire::Wire;
 use super::{Machine, quiet};
@@ -40,7 +40,6 @@ pub struct Watch<'a> {
     /// Whether waits are guessed from quiet, since the kernel does not tell.
     pub guessing: bool,
     child: &'a mut Child,
-    tree: Tree,
     keyboard: bool,
     stirred: Instant,
     looked: Instant,
@@ -56,15 +55,13 @@ impl<'a> Watch<'a> {
         child: &'a mut Child,
         meter: Meter<'a>,
     ) -> Self {
-        let tree = Tree::new(child.pid);
         Watch {
             terminal,
             meter,
             wire: None,
             printed: Vec::new(),
-            guessing: !machine.reveals_reads() || tree.is_hidden(),
+            guessing: !machine.reveals_reads() || child.tree.is_hidden(),
             child,
-            tree,
             keyboard: true,
             stirred: Instant::now(),
             looked: Instant::now(),
@@ -113,13 +110,13 @@ impl<'a> Watch<'a> {
             return Ok(None);
         }
         let listening = self.keyboard && !self.guessing;
-        let mut waiting = listening && self.tree.waits_to_read(self.terminal);
+        let mut waiting = listening && self.child.tree.waits_to_read(self.terminal);
         if self.looked.elapsed() >= BETWEEN_LOOKS.max(self.stirred.elapsed().min(LATEST * 8) / 8)
             && !waiting
         {
             self.looked = Instant::now();
-            let usage = self.tree.usage();
-            if let Some(limit) = self.meter.look(&usage, || self.tree.longest_sleep())? {
+            let usage = self.child.tree.usage();
+            if let Some(limit) = self.meter.look(&usage, || self.child.tree.longest_sleep())? {
                 return Ok(Some(Event::Ended(End::Limit(limit))));
             }
             waiting = self.keyboard && self.waits_otherwise();
@@ -173,7 +170,7 @@ impl<'a> Watch<'a> {
         if self.guessing {
             return still >= quiet::needed(self.meter.patience);
         }
-        match self.tree.polls(self.terminal) {
+        match self.child.tree.polls(self.terminal) {
             Some(Wait::Forever) => true,
             // Node listens to the terminal during a `setTimeout` too, and loses what is typed
             // then. Only a timer that comes round again and again is no such pause.
@@ -188,7 +185,7 @@ impl<'a> Watch<'a> {
             None => {
                 self.stirred.elapsed() > POLLING_FOR_A_KEY
                     && self.terminal.is_raw()
-                    && self.tree.spins_since_last_asked()
+                    && self.child.tree.spins_since_last_asked()
             }
         }
     }

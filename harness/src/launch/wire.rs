@@ -23,6 +23,8 @@ impl Wire {
     pub fn create(folder: &Path) -> Result<Wire> {
         let pipe = |name: &str| -> std::io::Result<File> {
             let path = folder.join(name);
+            // The last dialogue in this folder may still hold the old pipe open.
+            let _ = std::fs::remove_file(&path);
             let c_path = std::ffi::CString::new(path.as_os_str().as_bytes())?;
             // SAFETY: the path is a valid C string. A failure shows in the open below.
             unsafe { libc::mkfifo(c_path.as_ptr(), 0o600) };

@@ -28,10 +28,6 @@ pub fn become_warden() {}
 
 pub fn become_leader() {}
 
-pub fn own_children() -> Vec<Pid> {
-    children(std::process::id() as i32).into_iter().filter_map(Pid::from_raw).collect()
-}
-
 /// Orphans go to the system here, so the dead leader's group is all that can be reached.
 pub fn end_group_of_dead(leader: Pid) {
     let _ = rustix::process::kill_process_group(leader, Signal::KILL);
@@ -88,6 +84,10 @@ impl Tree {
         false
     }
 
+    pub fn cpu(&mut self) -> Duration {
+        self.usage().cpu
+    }
+
     pub fn usage(&mut self) -> Usage {
         let mut usage = Usage::default();
         let mut pending = vec![self.root];
@@ -98,7 +98,7 @@ impl Tree {
             usage.processes += 1;
             usage.threads += task.pti_threadnum as usize;
             usage.running |= task.pti_numrunning > 0;
-            pending.extend(children(pid));
+            pending.extend(children_of(pid));
         }
         usage
     }
@@ -115,7 +115,7 @@ fn task(pid: i32) -> Option<libc::proc_taskinfo> {
     }
 }
 
-fn children(pid: i32) -> Vec<i32> {
+pub fn children_of(pid: i32) -> Vec<i32> {
     let mut pids = vec![0; 1024];
     // SAFETY: the buffer has the size that is passed.
     unsafe {

@@ -44,9 +44,9 @@ pub fn become_leader() {
     let _ = process::set_parent_process_death_signal(Some(Signal::KILL));
 }
 
-pub fn own_children() -> Vec<Pid> {
-    let children = tree::numbers_in("/proc/thread-self/children");
-    children.into_iter().filter_map(Pid::from_raw).collect()
+/// The children of a process's first thread.
+pub fn children_of(pid: i32) -> Vec<i32> {
+    tree::numbers_in(&format!("/proc/{pid}/task/{pid}/children"))
 }
 
 /// The warden adopts the group's members, and ends them while their ids are certain.

@@ -115,35 +115,52 @@ impl Tree {
         spins
     }
 
+    /// The processor time of the first process, and of the children that it has waited for.
+    pub fn cpu(&mut self) -> Duration {
+        Stat::read(&format!("/proc/{}/stat", self.root)).cpu
+    }
+
     pub fn usage(&mut self) -> Usage {
         self.threads = threads(self.root);
         let mut usage = Usage { threads: self.threads.len(), ..Usage::default() };
         for thread in &self.threads {
-            let whole = thread.id == thread.process;
-            if !whole && usage.running {
-                continue;
-            }
-            let path =
-                if whole { format!("/proc/{}/stat", thread.id) } else { thread.path("stat") };
-            let stat = fs::read(path).unwrap_or_default();
-            // The name, which may hold anything, is followed by the last parenthesis.
-            let rest = stat.rsplit(|&byte| byte == b')').next().unwrap_or_default();
-            let fields: Vec<&str> =
-                str::from_utf8(rest).unwrap_or_default().split_whitespace().collect();
-            let number =
-                |index: usize| fields.get(index).and_then(|f| f.parse::<u64>().ok()).unwrap_or(0);
-            usage.running |= matches!(fields.first(), Some(&("R" | "D")));
-            if whole {
-                let ticks = number(11) + number(12) + number(13) + number(14);
-                usage.cpu +=
-                    Duration::from_millis(ticks * 1000 / rustix::param::clock_ticks_per_second());
-                usage.resident_bytes += number(21) * rustix::param::page_size() as u64;
+            if thread.id == thread.process {
+                let stat = Stat::read(&format!("/proc/{}/stat", thread.process));
+                usage.running |= stat.running;
+                usage.cpu += stat.cpu;
+                usage.resident_bytes += stat.resident_bytes;
                 usage.processes += 1;
+            } else if !usage.running {
+                usage.running = Stat::read(&thread.path("stat")).running;
             }
         }
         // A first process that has ended is about to be reported, and that is no pause of its own.
         usage.running |= usage.resident_bytes == 0 && usage.threads <= 1;
         usage
+    }
+}
+
+/// The fields of a `stat` file that matter here. All are nothing for a thread that has gone.
+struct Stat {
+    running: bool,
+    cpu: Duration,
+    resident_bytes: u64,
+}
+
+impl Stat {
+    fn read(path: &str) -> Stat {
+        let line = fs::read(path).unwrap_or_default();
+        // The name, which may hold anything, is followed by the last parenthesis.
+        let rest = line.rsplit(|&byte| byte == b')').next().unwrap_or_default();
+        let fields: Vec<&str> =
+            str::from_utf8(rest).unwrap_or_default().split_whitespace().collect();
+        let number = |index: usize| fields.get(index).and_then(|f| f.parse().ok()).unwrap_or(0);
+        let ticks: u64 = (11..=14).map(number).sum();
+        Stat {
+            running: matches!(fields.first(), Some(&("R" | "D"))),
+            cpu: Duration::from_millis(ticks * 1000 / rustix::param::clock_ticks_per_second()),
+            resident_bytes: number(21) * rustix::param::page_size() as u64,
+        }
     }
 }
 

@@ -1,0 +1,125 @@
+package viva;
+
+import java.io.FileInputStream;
+import java.io.FileOutputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.lang.reflect.InvocationTargetException;
+import java.lang.reflect.Method;
+import java.lang.reflect.Modifier;
+import java.util.Arrays;
+
+/**
+ * Runs a student's main again and again, each time in a new class loader, so that its static
+ * state is new.
+ *
+ * <p>Arguments: the class path, the main class, and the teacher's classes. Commands come on
+ * descriptor 3, and each report on descriptor 4 is a wait status. The first says whether the
+ * program can run here at all.
+ */
+public final class Host {
+    private static final long LONGEST_SKIPPED_SLEEP = 5_000;
+    private static final long MOST_SKIPPED_SLEEP = 60_000;
+
+    private static Streams streams;
+    private static boolean shortSleeps;
+    private static long skipped;
+    private static int status;
+
+    private Host() {}
+
+    public static void main(String[] arguments) throws IOException {
+        try (InputStream commands = new FileInputStream("/dev/fd/3");
+                OutputStream reports = new FileOutputStream("/dev/fd/4")) {
+            Classes classes = new Classes(arguments[0], Arrays.copyOfRange(arguments, 2, arguments.length));
+            shortSleeps = !classes.readTheClock();
+            status = classes.couldTell() || main(classes, arguments[1]) == null ? 1 : 0;
+            Streams.flushNowAndThen();
+            while (true) {
+                reports.write(new byte[] {0, 0, (byte) status, 0});
+                int command = commands.read();
+                while (command == 's') {
+                    command = commands.read();
+                }
+                if (command < 0) {
+                    return;
+                }
+                streams = new Streams(commands, command == 'r');
+                run(main(classes, arguments[1]));
+            }
+        }
+    }
+
+    /** The main method of a newly loaded class, or null if it has no ordinary one. */
+    private static Method main(Classes classes, String name) {
+        try {
+            Method main = Class.forName(name, false, classes.newLoader()).getMethod("main", String[].class);
+            main.setAccessible(true);
+            return Modifier.isStatic(main.getModifiers()) && main.getReturnType() == void.class ? main : null;
+        } catch (ReflectiveOperationException | LinkageError e) {
+            return null;
+        }
+    }
+
+    private static void run(Method main) throws IOException {
+        skipped = 0;
+        status = 0;
+        try {
+            main.invoke(null, (Object) new String[0]);
+        } catch (InvocationTargetException e) {
+            crash(e.getCause());
+        } catch (IllegalAccessException | Error e) {
+            crash(e);
+        }
+        streams.end();
+        Thread.interrupted();
+    }
+
+    /** Prints what the JVM prints for an uncaught exception, without the frames of this host. */
+    private static void crash(Throwable thrown) {
+        if (streams.haveEnded()) {
+            return;
+        }
+        StackTraceElement[] frames = thrown.getStackTrace();
+        int own = frames.length;
+        while (own > 0 && isOurs(frames[own - 1].getClassName())) {
+            own--;
+        }
+        thrown.setStackTrace(Arrays.copyOf(frames, own));
+        System.err.print("Exception in thread \"main\" ");
+        thrown.printStackTrace();
+        status = 1;
+    }
+
+    private static boolean isOurs(String className) {
+        return className.startsWith("viva.") || className.contains(".reflect.");
+    }
+
+    /** Stands in for System.exit. Whatever runs while the stack unwinds is not heard. */
+    public static void exit(int code) throws IOException {
+        if (!streams.haveEnded()) {
+            status = code;
+            streams.end();
+        }
+        throw new Streams.Ended();
+    }
+
+    /** Stands in for Thread.sleep. A program that sleeps on and on then does so in earnest. */
+    public static void sleep(long millis) throws InterruptedException {
+        boolean brief = millis >= 0 && millis <= LONGEST_SKIPPED_SLEEP;
+        skipped += brief ? millis : 0;
+        if (!shortSleeps || !brief || skipped > MOST_SKIPPED_SLEEP) {
+            Thread.sleep(millis);
+        }
+    }
+
+    /** Stands in for the class of the same name, where a program uses it only to sleep. */
+    public enum TimeUnit {
+        NANOSECONDS, MICROSECONDS, MILLISECONDS, SECONDS, MINUTES, HOURS, DAYS;
+
+        public void sleep(long length) throws InterruptedException {
+            Host.sleep(java.util.concurrent.TimeUnit.valueOf(name()).toMillis(Math.max(length, 0)));
+        }
+    }
+}

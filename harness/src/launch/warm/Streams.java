@@ -1,0 +1,107 @@
+package viva;
+
+import java.io.BufferedInputStream;
+import java.io.BufferedOutputStream;
+import java.io.FileDescriptor;
+import java.io.FileInputStream;
+import java.io.FileOutputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.io.PrintStream;
+
+/** One dialogue's System.in, out and err: the real terminal, behind streams that may be closed. */
+final class Streams {
+    private static final long FLUSH_MILLIS = 20;
+    private static final InputStream KEYBOARD = new FileInputStream(FileDescriptor.in);
+    /** Nobody reads before the program does, so a thousand small prints may be one write. */
+    private static final OutputStream SCREEN =
+            new BufferedOutputStream(new FileOutputStream(FileDescriptor.out));
+
+    private final InputStream commands;
+    private final boolean buffered;
+    private boolean ended;
+
+    /** Unwinds a program that has exited or been stopped. */
+    static final class Ended extends Error {
+        private static final long serialVersionUID = 1;
+    }
+
+    Streams(InputStream commands, boolean buffered) throws IOException {
+        this.commands = commands;
+        this.buffered = buffered;
+        System.setIn(new BufferedInputStream(new Input()));
+        System.setOut(new PrintStream(new Output(), false, "UTF-8"));
+        System.setErr(new PrintStream(new Output(), false, "UTF-8"));
+    }
+
+    /** Shows what a program printed before it began to sleep or to loop. */
+    static void flushNowAndThen() {
+        Thread flusher = new Thread("flusher") {
+            @Override
+            public void run() {
+                try {
+                    while (true) {
+                        Thread.sleep(FLUSH_MILLIS);
+                        SCREEN.flush();
+                    }
+                } catch (InterruptedException | IOException e) {
+                    Runtime.getRuntime().halt(1);
+                }
+            }
+        };
+        flusher.setDaemon(true);
+        flusher.start();
+    }
+
+    void end() throws IOException {
+        ended = true;
+        SCREEN.flush();
+    }
+
+    boolean haveEnded() {
+        return ended;
+    }
+
+    private final class Input extends InputStream {
+        @Override
+        public int read() throws IOException {
+            byte[] one = new byte[1];
+            return read(one, 0, 1) < 0 ? -1 : one[0] & 0xff;
+        }
+
+        @Override
+        public int read(byte[] bytes, int offset, int length) throws IOException {
+            SCREEN.flush();
+            int count = ended ? 0 : KEYBOARD.read(bytes, offset, length);
+            // The only command that comes during a dialogue is the one to stop it.
+            ended |= commands.available() > 0;
+            if (ended) {
+                throw new Ended();
+            }
+            return count;
+        }
+
+        @Override
+        public int available() throws IOException {
+            return KEYBOARD.available();
+        }
+    }
+
+    private final class Output extends OutputStream {
+        @Override
+        public void write(int one) throws IOException {
+            write(new byte[] {(byte) one}, 0, 1);
+        }
+
+        @Override
+        public void write(byte[] bytes, int offset, int length) throws IOException {
+            if (!ended) {
+                SCREEN.write(bytes, offset, length);
+            }
+            if (!buffered) {
+                SCREEN.flush();
+            }
+        }
+    }
+}

@@ -1,0 +1,142 @@
+"""A loaded Python that forks once for each dialogue, and runs the script in the fork.
+
+Arguments: the script, whether to shorten sleeps, whether to shut down in full, and
+modules to load early. Requests come on descriptor 3, each with a socket for reports and
+a terminal. The reports are the fork's id, and later its wait status.
+
+Every module imported here is built in or already loaded, since the host's own start is
+paid for once for each student.
+"""
+
+import _signal  # type: ignore[import-not-found]
+import _socket
+import fcntl
+import os
+import select
+import sys
+import termios
+import time
+
+LONGEST_SKIPPED_SLEEP = 5.0
+MOST_SKIPPED_SLEEP = 60.0
+
+
+def report(descriptor: int, number: int) -> None:
+    os.write(descriptor, number.to_bytes(4, "big", signed=True))
+
+
+def serve() -> "tuple[list[str], int]":
+    """Forks for each request. Returns only in a fork, with its request and terminal."""
+    requests = _socket.socket(_socket.AF_UNIX, _socket.SOCK_STREAM, 0, 3)
+    deaths, alarm = os.pipe()
+    os.set_blocking(alarm, False)
+    _signal.signal(_signal.SIGCHLD, lambda *_: None)
+    _signal.set_wakeup_fd(alarm)
+    forks: dict[int, int] = {}
+    while True:
+        ready = select.select([3, deaths], [], [])[0]
+        if deaths in ready:
+            os.read(deaths, 4096)
+            while forks:
+                pid, status = os.waitpid(-1, os.WNOHANG)
+                if pid == 0:
+                    break
+                if pid in forks:
+                    report(forks[pid], status)
+                    os.close(forks.pop(pid))
+        if 3 in ready:
+            length, attached, _, _ = requests.recvmsg(4, _socket.CMSG_SPACE(8))
+            if not length:
+                os._exit(0)
+            reports, terminal = memoryview(attached[0][2]).cast("i")
+            request = requests.recv(int.from_bytes(length, "big"), _socket.MSG_WAITALL)
+            pid = os.fork()
+            if pid == 0:
+                _signal.set_wakeup_fd(-1)
+                _signal.signal(_signal.SIGCHLD, _signal.SIG_DFL)
+                requests.detach()
+                return request.decode().split("\0"), terminal
+            os.close(terminal)
+            forks[pid] = reports
+            report(reports, pid)
+
+
+def become_new_process(request: "list[str]", terminal: int) -> None:
+    os.setsid()
+    fcntl.ioctl(terminal, termios.TIOCSCTTY, 0)
+    for standard in range(3):
+        os.dup2(terminal, standard)
+    os.closerange(3, 512)
+    os.chdir(request[0])
+    for index in range(1, len(request), 2):
+        os.environ[request[index]] = request[index + 1]
+
+
+def shorten_sleeps() -> None:
+    """Skips pauses for effect. A program that sleeps on and on then does so in earnest."""
+    real_sleep = time.sleep
+    skipped = 0.0
+
+    def sleep(seconds: float, /) -> None:
+        nonlocal skipped
+        if isinstance(seconds, (int, float)) and 0 <= seconds <= LONGEST_SKIPPED_SLEEP:
+            skipped += seconds
+            if skipped <= MOST_SKIPPED_SLEEP:
+                return
+        real_sleep(seconds)
+
+    time.sleep = sleep  # type: ignore[assignment]
+
+
+def prepare(script: str, modules: "list[str]") -> "tuple[object, dict[str, object]]":
+    """Makes the interpreter look as `python SCRIPT` leaves it, and compiles the script."""
+    folder = os.path.dirname(os.path.realpath(script))
+    del sys.path[0]
+    for name in modules:
+        __import__(name)
+    own = {name.partition(".")[0] for name in os.listdir(folder)}
+    if own & set(sys.modules) - {"__main__"}:
+        sys.exit("a file of the student's has the name of a loaded module")
+    sys.path.insert(0, folder)
+    sys.argv = [script]
+    main = type(sys)("__main__")
+    vars(main).update(__file__=script, __cached__=None, __annotations__={})
+    vars(main).update(__builtins__=sys.modules["builtins"])
+    sys.modules["__main__"] = main
+    with open(script, "rb") as file:
+        return compile(file.read(), script, "exec", dont_inherit=True), vars(main)
+
+
+def run(code: object, variables: "dict[str, object]") -> int:
+    """Runs the script, and gives the exit status that Python would."""
+    try:
+        exec(code, variables)  # type: ignore[arg-type]  # noqa: S102
+    except SystemExit as leaving:
+        if leaving.code is None or isinstance(leaving.code, int):
+            return (leaving.code or 0) & 0xFF
+        print(leaving.code, file=sys.stderr)
+        return 1
+    except BaseException as error:  # noqa: BLE001
+        frames = error.__traceback__ and error.__traceback__.tb_next
+        sys.excepthook(type(error), error.with_traceback(frames), frames)
+        return 1
+    return 0
+
+
+def host() -> None:
+    script, short_sleeps, full_shutdown, *modules = sys.argv[1:]
+    code, variables = prepare(script, modules)
+    if short_sleeps == "true":
+        shorten_sleeps()
+    become_new_process(*serve())
+    status = run(code, variables)
+    if full_shutdown == "true":
+        del variables
+        sys.exit(status)
+    for stream in sys.stdout, sys.stderr:
+        if not stream.closed:
+            stream.flush()
+    os._exit(status)
+
+
+host()
