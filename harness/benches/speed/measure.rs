@@ -1,0 +1,78 @@
+//! Times whole commands, and finds their peak memory.
+
+use std::fmt;
+use std::path::{Path, PathBuf};
+use std::process::{Command, Stdio};
+use std::time::{Duration, Instant};
+
+/// A command is run this often, unless its runs have already taken [`ENOUGH`].
+const RUNS: usize = 7;
+const ENOUGH: Duration = Duration::from_secs(12);
+
+#[derive(Default)]
+pub struct Measured {
+    seconds: Vec<f64>,
+    /// The peak resident memory of the largest single process.
+    peak_mb: i64,
+}
+
+impl Measured {
+    pub fn median(&self) -> f64 {
+        let mut sorted = self.seconds.clone();
+        sorted.sort_by(f64::total_cmp);
+        sorted[sorted.len() / 2]
+    }
+
+    #[expect(clippy::zombie_processes, reason = "wait4 reaps it, and tells its memory")]
+    fn add(&mut self, command: &mut Command) {
+        let started = Instant::now();
+        let child = command.stdin(Stdio::null()).stdout(Stdio::null()).spawn().unwrap();
+        let mut status = 0;
+        // SAFETY: all zeroes are a valid `rusage`, and both pointers are to live locals.
+        let usage = unsafe {
+            let mut usage: libc::rusage = std::mem::zeroed();
+            libc::wait4(child.id() as i32, &mut status, 0, &mut usage);
+            usage
+        };
+        assert_eq!(status, 0, "{command:?} failed");
+        self.seconds.push(started.elapsed().as_secs_f64());
+        self.peak_mb = self.peak_mb.max(usage.ru_maxrss / 1024);
+    }
+}
+
+impl fmt::Display for Measured {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let least = self.seconds.iter().copied().fold(f64::MAX, f64::min);
+        let most = self.seconds.iter().copied().fold(0.0, f64::max);
+        let (median, runs, peak) = (self.median(), self.seconds.len(), self.peak_mb);
+        write!(f, "{median:8.3} s ({least:.3} to {most:.3}, {runs} runs) {peak:4} MB")
+    }
+}
+
+/// Runs the commands in turn, round after round, so that a change of load touches all alike.
+pub fn side_by_side(count: usize, mut command: impl FnMut(usize) -> Command) -> Vec<Measured> {
+    let mut all: Vec<Measured> = (0..count).map(|_| Measured::default()).collect();
+    for _ in 0..RUNS {
+        for (index, measured) in all.iter_mut().enumerate() {
+            if measured.seconds.iter().sum::<f64>() < ENOUGH.as_secs_f64() {
+                measured.add(&mut command(index));
+            }
+        }
+    }
+    all
+}
+
+pub fn checkout(path: &str) -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join(path)
+}
+
+pub fn viva<const N: usize>(words: [&str; N]) -> Command {
+    let mut command = Command::new(env!("CARGO_BIN_EXE_viva"));
+    command.args(words);
+    command
+}
+
+/// The result of a `viva check`.
+pub fn result(mut check: Command) -> serde_json::Value {
+    serde_json::from_slice(&check.args(["--format", "json"]).output().unwrap().stdout).unwrap()
+}

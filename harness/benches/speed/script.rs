@@ -1,0 +1,62 @@
+//! What the other tools are told: how to build and run a program, and every prompt and reply.
+//! viva is told none of it.
+
+use serde::{Deserialize, Serialize};
+
+pub const FILE: &str = "script.json";
+
+#[derive(Serialize, Deserialize)]
+pub struct Script {
+    pub build: Vec<String>,
+    pub run: Vec<String>,
+    pub cases: Vec<Case>,
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct Case {
+    pub turns: Vec<(String, String)>,
+    /// Text that must follow the last reply.
+    pub last: String,
+}
+
+impl Script {
+    pub fn read() -> Script {
+        serde_json::from_slice(&std::fs::read(FILE).unwrap()).unwrap()
+    }
+}
+
+pub fn guess() -> Vec<Case> {
+    let case = |secret: i32| {
+        let (mut low, mut high, mut turns) = (0, 100, Vec::new());
+        while low <= high {
+            let guess = (low + high) / 2;
+            let reply;
+            (reply, low, high) = match secret.cmp(&guess) {
+                std::cmp::Ordering::Less => ("smaller", low, guess - 1),
+                std::cmp::Ordering::Greater => ("larger", guess + 1, high),
+                std::cmp::Ordering::Equal => ("yes", 1, 0),
+            };
+            turns.push((format!("Is it {guess}? (yes, larger or smaller): "), reply.to_owned()));
+        }
+        Case { turns, last: "I got it!".to_owned() }
+    };
+    (0..=100).map(case).collect()
+}
+
+pub fn magic() -> Vec<Case> {
+    let turn = |is_there| ("(yes or no): ".to_owned(), if is_there { "yes" } else { "no" }.to_owned());
+    let case = |secret: u32| Case {
+        turns: (0..8).map(|bit| turn(secret >> bit & 1 == 1)).collect(),
+        last: format!("You are thinking of {secret}"),
+    };
+    (1..=255).map(case).collect()
+}
+
+/// The other tools cannot referee, so they only see as many games through as viva plays.
+pub fn go_fish(games: usize) -> Vec<Case> {
+    let game = || Case {
+        turns: vec![("Against whom shall I play? ".to_owned(), "random".to_owned())],
+        last: "Game over".to_owned(),
+    };
+    std::iter::repeat_with(game).take(games).collect()
+}
