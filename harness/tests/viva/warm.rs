@@ -1,0 +1,29 @@
+//! Warm runtimes behave as new processes do, even for programs written to tell them apart.
+
+use std::fs;
+
+use crate::probing::{can_run, check_pretending};
+use crate::support::{checkout, folder};
+
+/// Each program in `fixtures/warm/` is told twelve numbers, one a run, and must say `same`
+/// and the number: it does so only if it finds everything as a new process would.
+const RUBRIC: &str = "format = 1
+[[check]]
+id = 'same'
+points = 1
+rule = 'Be new.'
+[[check.case]]
+each = { n = [1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12] }
+steps = [{ type = '{n}' }, { pattern = '(?m)^same {n}\\s*\\z' }]
+";
+
+#[test]
+fn warm_and_cold_agree() {
+    let assignment = folder(&[("assignment.toml", RUBRIC), ("handout.md", "Be new.")]);
+    let programs = fs::read_dir(checkout("fixtures/warm")).unwrap().map(|entry| entry.unwrap().path());
+    for program in programs.filter(|program| can_run(program)) {
+        let [warm, cold] = [&[][..], &["--cold"]].map(|flags| check_pretending("", assignment.path(), &program, flags));
+        assert_eq!(cold["score"], 1, "{program:?}: {cold:#}");
+        assert_eq!(warm["checks"], cold["checks"], "{program:?}");
+    }
+}
