@@ -7,11 +7,11 @@ use anyhow::{Result, bail};
 use super::advice::ADVICE;
 use super::copy::{self, Copy};
 use super::portability::{self, Support};
-use super::{Built, Candidate, Environment, Runtime, java};
+use super::{Built, Candidate, Environment, java};
 use crate::dialogue::{End, Limit, Limits};
 use crate::language::Language;
 use crate::language::toolchain::Toolchain;
-use crate::launch::{Command, Launcher};
+use crate::launch::{Command, Launcher, Runtime};
 use crate::submission::{File, Submission, paths};
 
 /// How often a compiler is started before the machine is blamed.
@@ -109,9 +109,11 @@ impl<'a> Job<'a> {
         command.env.push(("PATH".into(), format!("{bin}:/usr/local/bin:/usr/bin:/bin")));
         command.env.push(("TMPDIR".into(), self.copy.path("tmp")));
         let folder = PathBuf::from(self.copy.path(folder));
+        let is_javac = self.language.warm == Some(Runtime::Java);
+        let run = if is_javac { Launcher::javac } else { Launcher::tool };
         let mut trouble = String::new();
         for _ in 0..ATTEMPTS {
-            let ran = self.launcher.tool(&command, &folder, &Limits::for_tools())?;
+            let ran = run(self.launcher, &command, &folder, &Limits::for_tools())?;
             let output = ran.last().text();
             trouble = match ran.end {
                 End::Exited(0) => return Ok(Outcome::Compiled),
@@ -131,26 +133,9 @@ impl<'a> Job<'a> {
 
     pub fn built(&self, toolchain: &Toolchain) -> Built {
         let command = self.command(&self.language.run, toolchain, &[]);
-        let argv = &command.argv;
-        let (first, last) = (argv[0].clone(), argv[argv.len() - 1].clone());
-        let runtime = match self.language.id.as_str() {
-            "python"
-                if std::ptr::eq(toolchain, self.language.tool().find().unwrap_or(toolchain)) =>
-            {
-                let options = argv[1..argv.len() - 1].to_vec();
-                Runtime::Python { interpreter: first, options, script: last }
-            }
-            "java" => {
-                let options = argv[1..].iter().take_while(|word| *word != "-cp").cloned().collect();
-                Runtime::Java {
-                    java: first,
-                    options,
-                    class_path: self.class_path(),
-                    main_class: last,
-                }
-            }
-            _ => Runtime::Other,
-        };
+        let is_usual =
+            self.language.tool().find().is_ok_and(|usual| std::ptr::eq(usual, toolchain));
+        let runtime = self.language.warm.filter(|_| is_usual);
         let (data, copy) = (self.data.clone(), self.copy.clone());
         Built { command, data, runtime, language: Some(self.language), copy, ..Built::default() }
     }

@@ -23,7 +23,7 @@ use anyhow::Result;
 
 use crate::dialogue::Place;
 use crate::language::{Language, Source};
-use crate::launch::{Command, Launcher};
+use crate::launch::{Command, Launcher, Runtime};
 use crate::result::Verdict;
 use crate::submission::{File, Submission};
 pub use candidates::candidates;
@@ -48,30 +48,12 @@ pub struct Built {
     pub command: Command,
     /// Files that the program may expect in its working folder.
     pub data: Vec<File>,
-    pub runtime: Runtime,
+    /// The runtime of `command`, if it is one that can be kept warm.
+    pub runtime: Option<Runtime>,
     language: Option<&'static Language>,
     copy: copy::Copy,
     /// The lines that addresses in a crashed program were found to mean.
     places: Mutex<BTreeMap<String, Option<Place>>>,
-}
-
-/// The parts of [`Built::command`], for whoever keeps a runtime warm. All paths are full.
-#[derive(Clone, Debug, Default, PartialEq)]
-pub enum Runtime {
-    #[default]
-    Other,
-    /// Python 3.
-    Python {
-        interpreter: String,
-        options: Vec<String>,
-        script: String,
-    },
-    Java {
-        java: String,
-        options: Vec<String>,
-        class_path: Vec<String>,
-        main_class: String,
-    },
 }
 
 /// Builds in [`Launcher::folder`], and gives the verdict of `builds` with the program, if

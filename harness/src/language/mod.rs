@@ -10,6 +10,7 @@ use std::sync::LazyLock;
 
 use serde::Deserialize;
 
+use crate::launch::Runtime;
 use crate::submission::{File, paths};
 pub use pattern::Pattern;
 use toolchain::Tool;
@@ -56,6 +57,8 @@ pub struct Language {
     pub packages: Vec<String>,
     /// The key of its compiler or interpreter among the tools.
     tool: String,
+    /// The runtime of `run`, if it is one that can be kept warm.
+    pub warm: Option<Runtime>,
     /// Flags that choose a version of the language. Each is tried until one compiles.
     pub standards: Vec<Vec<String>>,
     /// Builds the program, or only checks its syntax. With `{source}` it runs once a file.
