@@ -3,14 +3,14 @@
 mod choice;
 mod program;
 
-use anyhow::{Result, anyhow};
+use anyhow::Result;
 
 use crate::assignment::Assignment;
 use crate::build::{self, Candidate};
 use crate::judge::Work;
 use crate::language::toolchain;
 use crate::language::toolchain::MissingTool;
-use crate::launch::{Machine, Runner};
+use crate::launch::Machine;
 use crate::result::{
     BUILDS, Conditions, FORMAT, GradedFile, Points, Status, SubmissionResult, Verdict,
 };
@@ -19,8 +19,6 @@ pub use program::Runnable;
 
 /// How often grading is tried when the machine seems to be at fault.
 const TRIES: usize = 3;
-/// How often the dialogues may start over, as the fallback learns a program's pauses.
-const NEW_STARTS: usize = 12;
 
 /// Changes when viva or the language's toolchain does.
 pub fn graded_with(language: Option<&str>) -> String {
@@ -73,7 +71,7 @@ impl Grader<'_> {
         let rubric = &self.assignment.rubric;
         let launcher = self.machine.launcher()?;
         let (builds, built) = build::build(candidate, submission, &rubric.build, &launcher)?;
-        Ok((builds, built.map(|built| Runnable::new(launcher, built, &rubric.limits))))
+        Ok((builds, built.map(|built| Runnable::new(launcher, built, candidate, rubric))))
     }
 
     fn grade_one(&self, candidate: &Candidate, work: Work) -> SubmissionResult {
@@ -122,14 +120,10 @@ impl Grader<'_> {
 
     fn play(&self, work: &Work, program: &Runnable) -> Result<Vec<Verdict>> {
         let judges = self.assignment.rubric.judges();
-        for _ in 0..NEW_STARTS {
-            program.start_over();
-            match judges.iter().map(|judge| judge.play(work, program)).collect::<Result<Vec<_>>>() {
-                Err(error) if Runner::wants_new_start(&error) => {}
-                played => return Ok(played?.concat()),
-            }
-        }
-        Err(anyhow!("cannot tell this program's pauses from its waits for input on this system"))
+        program.judged_by(|| {
+            let played = judges.iter().map(|judge| judge.play(work, program));
+            Ok(played.collect::<Result<Vec<_>>>()?.concat())
+        })
     }
 
     /// Scores the verdicts in the rubric's order. A check without one shares the fate of `builds`.

@@ -4,13 +4,17 @@
 use std::sync::OnceLock;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
-use anyhow::{Result, ensure};
+use anyhow::{Result, bail, ensure};
 
-use crate::build::Built;
-use crate::dialogue::{End, Limits, Player, Program, Setup, Transcript};
-use crate::launch::{Launcher, Runner};
-use crate::result::Verdict;
+use crate::assignment::Rubric;
+use crate::build::{Built, Candidate};
+use crate::dialogue::{End, Player, Program, Setup, Transcript};
+use crate::launch::{Fitness, Launcher, Runner};
+use crate::result::{Exhibit, Status, Verdict};
+use crate::submission::paths;
 
+/// How often the dialogues may start over, as the fallback learns a program's pauses.
+const NEW_STARTS: usize = 12;
 /// What runtimes print when the machine, and not the program, has run short.
 const SHORTAGES: [&str; 4] = [
     "No space left on device",
@@ -27,9 +31,20 @@ pub struct Runnable {
 }
 
 impl Runnable {
-    pub(super) fn new(launcher: Launcher, built: Built, limits: &Limits) -> Runnable {
+    pub(super) fn new(
+        launcher: Launcher,
+        built: Built,
+        candidate: &Candidate,
+        rubric: &Rubric,
+    ) -> Runnable {
         let data = built.data.iter().map(|file| (file.path.clone(), file.bytes.clone())).collect();
-        let runner = Runner::new(launcher, built.command.clone(), data, limits.clone());
+        let mut runner = Runner::new(launcher, built.command.clone(), data, rubric.limits.clone());
+        if let Some(runtime) = built.runtime {
+            let sources = candidate.sources.iter().map(|source| source.text.as_str()).collect();
+            let supplied =
+                rubric.build.supplied.iter().map(|file| paths::stem(&file.path)).collect();
+            runner.warm_up(&Fitness { runtime, sources, supplied });
+        }
         Runnable { runner, built, dialogues: AtomicUsize::new(0), doubt: OnceLock::new() }
     }
 
@@ -43,8 +58,28 @@ impl Runnable {
         self.doubt.get()
     }
 
-    pub(super) fn start_over(&self) {
-        self.dialogues.store(0, Relaxed);
+    /// The verdicts that `play` gives, once the dialogues behind them can be relied on.
+    pub(super) fn judged_by(
+        &self,
+        play: impl Fn() -> Result<Vec<Verdict>>,
+    ) -> Result<Vec<Verdict>> {
+        for _ in 0..NEW_STARTS {
+            self.dialogues.store(0, Relaxed);
+            let verdicts = match play() {
+                Err(error) if Runner::wants_new_start(&error) => continue,
+                played => played?,
+            };
+            let adverse: Vec<_> = verdicts.iter().filter(|v| v.status != Status::Passed).collect();
+            let exhibits = adverse.iter().flat_map(|verdict| &verdict.exhibits);
+            let cited = exhibits.filter_map(|exhibit| match exhibit {
+                Exhibit::Dialogue { transcript, .. } => Some(transcript),
+                _ => None,
+            });
+            if self.runner.confirm(&cited.collect::<Vec<_>>(), !adverse.is_empty())? {
+                return Ok(verdicts);
+            }
+        }
+        bail!("cannot tell this program's pauses from its waits for input on this system")
     }
 }
 
