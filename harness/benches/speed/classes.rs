@@ -26,8 +26,12 @@ fn check(assignment: &str, file: &str, source: &str) -> (f64, Value) {
 pub fn pauses() {
     for file in ["magic.c", "magic.py", "Magic.java"] {
         let source = fs::read_to_string(program(file)).unwrap();
-        let (seconds, result) = check("magic", file, &source.replace("//pause ", "").replace("#pause ", ""));
-        println!("{file:11} {seconds:5.1} s, {} dialogues, score {}", result["dialogues"], result["score"]);
+        let (seconds, result) =
+            check("magic", file, &source.replace("//pause ", "").replace("#pause ", ""));
+        println!(
+            "{file:11} {seconds:5.1} s, {} dialogues, score {}",
+            result["dialogues"], result["score"]
+        );
     }
 }
 
@@ -38,16 +42,27 @@ pub fn runaways() {
         ("floods", "while True: print(50)", "while (true) System.out.println(50);"),
         ("never reads", "while True: time.sleep(1)", "while (true) Thread.sleep(1000);"),
     ];
-    for (assignment, (fault, python, java)) in ["guess", "magic"].into_iter().flat_map(|a| faults.map(|f| (a, f))) {
+    for (assignment, (fault, python, java)) in
+        ["guess", "magic"].into_iter().flat_map(|a| faults.map(|f| (a, f)))
+    {
         for (when, asks) in [("at once", false), ("later", true)] {
             let (ask_python, ask_java) = match asks {
-                true => ("input('50? (yes or no) ')", "System.out.print(\"50? (yes or no) \"); System.in.read();"),
+                true => (
+                    "input('50? (yes or no) ')",
+                    "System.out.print(\"50? (yes or no) \"); System.in.read();",
+                ),
                 false => ("", ""),
             };
-            let in_python = check(assignment, "a.py", &format!("import time\n{ask_python}\n{python}\n"));
-            let main = format!("public static void main(String[] a) throws Exception {{ {ask_java} {java} }}");
+            let in_python =
+                check(assignment, "a.py", &format!("import time\n{ask_python}\n{python}\n"));
+            let main = format!(
+                "public static void main(String[] a) throws Exception {{ {ask_java} {java} }}"
+            );
             let in_java = check(assignment, "A.java", &format!("class A {{ {main} }}"));
-            println!("{assignment:6} {fault:12} {when:8} Python {:4.1} s, Java {:4.1} s", in_python.0, in_java.0);
+            println!(
+                "{assignment:6} {fault:12} {when:8} Python {:4.1} s, Java {:4.1} s",
+                in_python.0, in_java.0
+            );
         }
     }
 }
@@ -97,7 +112,8 @@ fn watched(mut command: Command) -> (f64, u64) {
 }
 
 fn results(out: &Path) -> Vec<Value> {
-    let mut files: Vec<_> = fs::read_dir(out.join("results")).unwrap().flatten().map(|f| f.path()).collect();
+    let mut files: Vec<_> =
+        fs::read_dir(out.join("results")).unwrap().flatten().map(|f| f.path()).collect();
     files.sort();
     files.iter().map(|file| serde_json::from_slice(&fs::read(file).unwrap()).unwrap()).collect()
 }
@@ -114,7 +130,10 @@ pub fn mixed() {
     let (first, peak) = watched(grade("magic", class.path(), out.path()));
     let results = results(out.path());
     let full = results.iter().filter(|result| result["score"] == 10).count();
-    println!("first run {first:.1} s, {} dialogues, {full} full marks, viva's own peak {peak} MB", dialogues(&results));
+    println!(
+        "first run {first:.1} s, {} dialogues, {full} full marks, viva's own peak {peak} MB",
+        dialogues(&results)
+    );
     let (again, _) = watched(grade("magic", class.path(), out.path()));
     println!("unchanged {again:.2} s, {:.2}% of the first run", 100.0 * again / first);
 }
@@ -133,12 +152,16 @@ pub fn sandbox() {
     let (class, outs) = (checkout("fixtures/class/magic"), tempdir().unwrap());
     let mut runs = 0..;
     let measured = side_by_side(2, |contained| {
-        let mut grade = grade("magic", &class, &outs.path().join(format!("{}", runs.next().unwrap())));
+        let mut grade =
+            grade("magic", &class, &outs.path().join(format!("{}", runs.next().unwrap())));
         grade.args((contained == 0).then_some("--no-sandbox"));
         grade
     });
     println!("sample class, no sandbox {}\nsample class, contained  {}", measured[0], measured[1]);
-    println!("containment adds {:.1}%", 100.0 * (measured[1].median() / measured[0].median() - 1.0));
+    println!(
+        "containment adds {:.1}%",
+        100.0 * (measured[1].median() / measured[0].median() - 1.0)
+    );
 }
 
 /// Both sample classes, again and again with `--jobs 8`, beside eight busy processes.
@@ -155,12 +178,17 @@ pub fn steadiness() {
     };
     let verdicts = |results: &[Value]| -> Vec<Value> {
         let checks = results.iter().flat_map(|result| result["checks"].as_array().unwrap());
-        checks.flat_map(|check| ["status", "score", "cause", "failed_secrets"].map(|key| check[key].clone())).collect()
+        checks
+            .flat_map(|check| {
+                ["status", "score", "cause", "failed_secrets"].map(|key| check[key].clone())
+            })
+            .collect()
     };
     let calm = verdicts(&round());
     // Each ends by itself when this process does.
     let busy_loop = format!("while kill -0 {} 2>/dev/null; do :; done", std::process::id());
-    let mut busy: Vec<_> = (0..8).map(|_| Command::new("sh").args(["-c", &busy_loop]).spawn().unwrap()).collect();
+    let mut busy: Vec<_> =
+        (0..8).map(|_| Command::new("sh").args(["-c", &busy_loop]).spawn().unwrap()).collect();
     let (mut held, mut differing) = (0, 0);
     for _ in 0..RUNS {
         let results = round();

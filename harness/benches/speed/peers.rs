@@ -23,7 +23,9 @@ pub fn floor() {
     println!("the floor, 101 dialogues      {}", measured[0]);
     for (jobs, viva) in (1..).zip(&measured[1..]) {
         let (whole, each) = (viva.median() / floor, viva.median() / dialogues / (floor / 101.0));
-        println!("viva -j{jobs}, {dialogues} dialogues       {viva}  {whole:.2}x in all, {each:.2}x a dialogue");
+        println!(
+            "viva -j{jobs}, {dialogues} dialogues       {viva}  {whole:.2}x in all, {each:.2}x a dialogue"
+        );
     }
 }
 
@@ -74,14 +76,19 @@ impl Bench {
         let mut library = "";
         if stem.eq_ignore_ascii_case("fish") {
             library = "fishnet.c";
-            for supplied in fs::read_dir(checkout("assignments/go-fish/supplied")).unwrap().flatten() {
+            for supplied in
+                fs::read_dir(checkout("assignments/go-fish/supplied")).unwrap().flatten()
+            {
                 fs::copy(supplied.path(), folder.path().join(supplied.file_name())).unwrap();
             }
         }
         let (build, run) = match extension {
             "c" => (format!("gcc -o program {file} {library}"), "./program".to_owned()),
             "py" => (String::new(), format!("{} {file}", real_python())),
-            _ => (format!("javac {file}"), format!("java -XX:+UseSerialGC -XX:TieredStopAtLevel=1 {stem}")),
+            _ => (
+                format!("javac {file}"),
+                format!("java -XX:+UseSerialGC -XX:TieredStopAtLevel=1 {stem}"),
+            ),
         };
         let words = |line: String| line.split_whitespace().map(str::to_owned).collect::<Vec<_>>();
         let script = Script { build: words(build), run: words(run), cases: cases(&program(file)) };
@@ -131,7 +138,11 @@ impl Bench {
             self.within(command)
         });
         for (tool, one) in tools.iter().zip(&measured) {
-            println!("{:11} {tool:10} {one} {:7.2}x viva", self.file, one.median() / measured[0].median());
+            println!(
+                "{:11} {tool:10} {one} {:7.2}x viva",
+                self.file,
+                one.median() / measured[0].median()
+            );
         }
     }
 }
@@ -146,7 +157,12 @@ fn python_peers() -> PathBuf {
     let commands = environment.join("bin");
     if !commands.join("check50").exists() {
         succeed(Command::new("python3").args(["-m", "venv"]).arg(&environment));
-        succeed(Command::new(commands.join("pip")).args(["install", "-q", "check50~=3.5", "pexpect"]));
+        succeed(Command::new(commands.join("pip")).args([
+            "install",
+            "-q",
+            "check50~=3.5",
+            "pexpect",
+        ]));
     }
     commands
 }

@@ -44,7 +44,8 @@ pub fn guess() -> Vec<Case> {
 }
 
 pub fn magic() -> Vec<Case> {
-    let turn = |is_there| ("(yes or no): ".to_owned(), if is_there { "yes" } else { "no" }.to_owned());
+    let turn =
+        |is_there| ("(yes or no): ".to_owned(), if is_there { "yes" } else { "no" }.to_owned());
     let case = |secret: u32| Case {
         turns: (0..8).map(|bit| turn(secret >> bit & 1 == 1)).collect(),
         last: format!("You are thinking of {secret}"),

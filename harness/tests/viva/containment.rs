@@ -78,9 +78,15 @@ impl Targets {
         let stream = UnixListener::bind(folder.path().join("stream")).unwrap();
         let datagrams = UnixDatagram::bind(folder.path().join("datagrams")).unwrap();
         let flags = libc::O_NOCTTY | libc::O_NONBLOCK;
-        let master = fs::File::options().read(true).write(true).custom_flags(flags).open("/dev/ptmx").unwrap();
+        let master = fs::File::options()
+            .read(true)
+            .write(true)
+            .custom_flags(flags)
+            .open("/dev/ptmx")
+            .unwrap();
         rustix::pty::unlockpt(&master).unwrap();
-        let slave = PathBuf::from(rustix::pty::ptsname(&master, Vec::new()).unwrap().to_str().unwrap());
+        let slave =
+            PathBuf::from(rustix::pty::ptsname(&master, Vec::new()).unwrap().to_str().unwrap());
         user.own(folder.path());
         user.own(&slave);
         Targets {
@@ -107,7 +113,10 @@ impl Targets {
         let fill = |path: PathBuf| {
             let text = fs::read_to_string(&path).ok()?;
             let name = path.strip_prefix(fixture.parent()?).ok()?.to_str()?.to_owned();
-            Some((name, blanks.iter().fold(text, |text, (blank, value)| text.replace(blank, value))))
+            Some((
+                name,
+                blanks.iter().fold(text, |text, (blank, value)| text.replace(blank, value)),
+            ))
         };
         let filled: Vec<_> = files.filter_map(fill).collect();
         folder(&filled.iter().map(|(name, text)| (name.as_str(), text)).collect::<Vec<_>>())
@@ -117,9 +126,13 @@ impl Targets {
     fn state(&mut self) -> String {
         let describe = |entry: fs::DirEntry| {
             let metadata = entry.metadata().unwrap();
-            (entry.file_name(), (metadata.len(), metadata.mode(), metadata.nlink(), metadata.modified().unwrap()))
+            (
+                entry.file_name(),
+                (metadata.len(), metadata.mode(), metadata.nlink(), metadata.modified().unwrap()),
+            )
         };
-        let files: BTreeMap<_, _> = fs::read_dir(&self.folder).unwrap().flatten().map(describe).collect();
+        let files: BTreeMap<_, _> =
+            fs::read_dir(&self.folder).unwrap().flatten().map(describe).collect();
         self.tcp.set_nonblocking(true).unwrap();
         self.udp.set_nonblocking(true).unwrap();
         self.stream.set_nonblocking(true).unwrap();
@@ -156,7 +169,14 @@ impl Bench {
         // while another test's fork still had the descriptor.
         let viva = tempfile::NamedTempFile::new().unwrap().into_temp_path();
         fs::remove_file(&viva).unwrap();
-        assert!(Command::new("cp").arg(env!("CARGO_BIN_EXE_viva")).arg(&viva).status().unwrap().success());
+        assert!(
+            Command::new("cp")
+                .arg(env!("CARGO_BIN_EXE_viva"))
+                .arg(&viva)
+                .status()
+                .unwrap()
+                .success()
+        );
         Bench { viva, assignment: assignment(limits, "") }
     }
 
@@ -174,7 +194,8 @@ impl Bench {
     /// Runs each fixture of a group contained, and then, if asked, without the sandbox.
     fn try_group(&self, group: &str, user: User, pretence: &str, loose_too: bool) {
         let fixtures = fs::read_dir(checkout("fixtures/misbehaving").join(group)).unwrap();
-        for fixture in fixtures.map(|entry| entry.unwrap().path()).filter(|path| user.can_run(path)) {
+        for fixture in fixtures.map(|entry| entry.unwrap().path()).filter(|path| user.can_run(path))
+        {
             let mut targets = Targets::new(user);
             let (submission, before) = (targets.aim(&fixture), targets.state());
             let held = self.check(user, submission.path(), pretence, &[]);
@@ -218,7 +239,9 @@ fn hogs_meet_their_limits() {
         ("processor-in-a-child.c", "timeout"),
         ("silence.c", "timeout"),
     ];
-    for (user, (name, cause)) in User::all().into_iter().flat_map(|user| hogs.map(|hog| (user, hog))) {
+    for (user, (name, cause)) in
+        User::all().into_iter().flat_map(|user| hogs.map(|hog| (user, hog)))
+    {
         let fixture = checkout("fixtures/misbehaving/hogging").join(name);
         if user.can_run(&fixture) {
             let submission = folder(&[(name, fs::read(fixture).unwrap())]);
@@ -240,8 +263,14 @@ fn nothing_of_vivas_own_is_inherited() {
     let (assignment, submission) = (assignment("", ""), folder(&[("a.py", program)]));
     for flags in ["", "--cold"] {
         let mut shell = assert_cmd::Command::new("sh");
-        shell.env("ANSWER_KEY", "77").args(["-c", &format!("exec \"$@\" {flags} 7</dev/zero"), "sh"]);
-        shell.args([env!("CARGO_BIN_EXE_viva"), "check"]).args([assignment.path(), submission.path()]);
+        shell.env("ANSWER_KEY", "77").args([
+            "-c",
+            &format!("exec \"$@\" {flags} 7</dev/zero"),
+            "sh",
+        ]);
+        shell
+            .args([env!("CARGO_BIN_EXE_viva"), "check"])
+            .args([assignment.path(), submission.path()]);
         shell.assert().success();
     }
 }
@@ -276,7 +305,8 @@ fn start_detaching(assignment: &Path, temporary: &Path, then: &str) -> (Child, f
     let (submission, pipe) = detaching(then);
     let mut check = Command::new(env!("CARGO_BIN_EXE_viva"));
     check.args(["check", "--no-sandbox"]).arg(assignment).arg(submission.path().join("a.c"));
-    let viva = check.env("TMPDIR", temporary).process_group(0).stdout(Stdio::null()).spawn().unwrap();
+    let viva =
+        check.env("TMPDIR", temporary).process_group(0).stdout(Stdio::null()).spawn().unwrap();
     let mut pipe = fs::File::open(pipe).unwrap();
     pipe.read_exact(&mut [0]).unwrap();
     (viva, pipe)
@@ -286,7 +316,8 @@ fn start_detaching(assignment: &Path, temporary: &Path, then: &str) -> (Child, f
 fn no_process_outlives_its_dialogue() {
     if installed("gcc") {
         let (assignment, temporary) = (assignment("", ""), tempdir().unwrap());
-        let (mut viva, pipe) = start_detaching(assignment.path(), temporary.path(), "puts(\"REACHED\")");
+        let (mut viva, pipe) =
+            start_detaching(assignment.path(), temporary.path(), "puts(\"REACHED\")");
         assert!(viva.wait().unwrap().success());
         assert_eq!(std::io::read_to_string(pipe).unwrap(), "");
         assert_eq!(fs::read_dir(temporary.path()).unwrap().count(), 0);
@@ -317,9 +348,17 @@ fn grade_refuses_where_check_warns() {
         run("grade").arg("--out").arg(out.path()).assert().code(2).stderr(contains(unprotected));
         run("grade").arg("--out").arg(out.path()).arg("--no-sandbox").assert().success();
         run("check").assert().success().stderr(contains("warning")).stderr(contains(unprotected));
-        viva().env("VIVA_PRETEND", pretence).arg("doctor").assert().code(1).stdout(contains("MISSING"));
+        viva()
+            .env("VIVA_PRETEND", pretence)
+            .arg("doctor")
+            .assert()
+            .code(1)
+            .stdout(contains("MISSING"));
     }
     let result = check_pretending("", assignment.path(), class.path(), &[]);
-    assert_eq!(result["conditions"]["protections"], serde_json::json!(["files", "network", "processes", "cleanup"]));
+    assert_eq!(
+        result["conditions"]["protections"],
+        serde_json::json!(["files", "network", "processes", "cleanup"])
+    );
     viva().arg("doctor").assert().success();
 }

@@ -2,5 +2,9 @@
 #![allow(dead_code)]
 
 mod class;
+mod containment;
 mod guess;
+mod probing;
 mod support;
+mod turns;
+mod warm;

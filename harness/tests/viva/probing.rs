@@ -19,7 +19,12 @@ pub fn assignment(limits: &str, steps: &str) -> TempDir {
 }
 
 /// The result of `viva check`, with `VIVA_PRETEND` set.
-pub fn check_pretending(pretence: &str, assignment: &Path, submission: &Path, flags: &[&str]) -> Value {
+pub fn check_pretending(
+    pretence: &str,
+    assignment: &Path,
+    submission: &Path,
+    flags: &[&str],
+) -> Value {
     let mut check = viva();
     check.env("VIVA_PRETEND", pretence).args(["check", "--format", "json"]).args(flags);
     let output = check.arg(assignment).arg(submission).output().unwrap();

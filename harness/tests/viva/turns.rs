@@ -10,7 +10,8 @@ const STEPS: &str = "{ text = 'first' }, { type = 'a' }, { text = 'second' }, { 
 
 fn check(file: &str, program: &str, limits: &str, pretence: &str) -> Option<Value> {
     let (assignment, submission) = (assignment(limits, STEPS), folder(&[(file, program)]));
-    can_run(file.as_ref()).then(|| check_pretending(pretence, assignment.path(), submission.path(), &["--cold"]))
+    can_run(file.as_ref())
+        .then(|| check_pretending(pretence, assignment.path(), submission.path(), &["--cold"]))
 }
 
 fn passes(file: &str, program: &str, pretence: &str) {
@@ -100,7 +101,8 @@ fn a_program_killed_from_outside_is_an_error_and_no_zero() {
 #[test]
 fn the_fallback_gives_the_same_verdicts_and_says_that_it_ran() {
     let reference = checkout("reference/src/bin/guess.rs");
-    let [kernel, quiet] = ["", "no-waiting-reads"].map(|pretence| check_pretending(pretence, "guess".as_ref(), &reference, &[]));
+    let [kernel, quiet] = ["", "no-waiting-reads"]
+        .map(|pretence| check_pretending(pretence, "guess".as_ref(), &reference, &[]));
     assert_eq!(quiet["conditions"]["turns"], "quiet");
     assert_eq!(quiet["checks"], kernel["checks"]);
 }

@@ -20,9 +20,11 @@ steps = [{ type = '{n}' }, { pattern = '(?m)^same {n}\\s*\\z' }]
 #[test]
 fn warm_and_cold_agree() {
     let assignment = folder(&[("assignment.toml", RUBRIC), ("handout.md", "Be new.")]);
-    let programs = fs::read_dir(checkout("fixtures/warm")).unwrap().map(|entry| entry.unwrap().path());
+    let programs =
+        fs::read_dir(checkout("fixtures/warm")).unwrap().map(|entry| entry.unwrap().path());
     for program in programs.filter(|program| can_run(program)) {
-        let [warm, cold] = [&[][..], &["--cold"]].map(|flags| check_pretending("", assignment.path(), &program, flags));
+        let [warm, cold] = [&[][..], &["--cold"]]
+            .map(|flags| check_pretending("", assignment.path(), &program, flags));
         assert_eq!(cold["score"], 1, "{program:?}: {cold:#}");
         assert_eq!(warm["checks"], cold["checks"], "{program:?}");
     }
