@@ -10,11 +10,13 @@
 //! | `submission` | a student's files, out of a file, folder or archive |
 //! | `language` | languages as data, their toolchains and syntax trees |
 //! | `build` | from a submission to a program that runs |
+//! | `fish` | the game of Go Fish: rules, built-in players, wire protocol and server |
 //! | `judge` | players that gather evidence, and checks that turn it into verdicts |
 //! | `assignment` | the rubric: which judges, for how many points |
 //! | `grading` | one submission, from files to result |
 //! | `verify` | an assignment, tried on its reference and samples |
 //! | `class` | a class's entries, the batch, and the output folder |
+//! | `tournament` | a class's Go Fish clients against each other |
 //! | `course` | policy: from results to grades |
 //! | `report` | results and grades, for people and for other systems |
 //! | `cli` | the commands |
@@ -26,6 +28,7 @@ mod class;
 mod cli;
 mod course;
 mod dialogue;
+mod fish;
 mod grading;
 mod judge;
 mod language;
@@ -33,6 +36,7 @@ mod launch;
 mod report;
 mod result;
 mod submission;
+mod tournament;
 mod verify;
 
 fn main() -> std::process::ExitCode {

@@ -9,7 +9,9 @@ mod publish;
 mod rescore;
 mod review;
 mod running;
+mod serve;
 mod summary;
+mod tournament;
 mod verify;
 
 use std::process::ExitCode;
@@ -40,6 +42,8 @@ enum Command {
     Export(export::Export),
     Merge(merge::Merge),
     Verify(verify::Verify),
+    Serve(serve::Serve),
+    Tournament(tournament::Tournament),
 }
 
 pub fn main() -> ExitCode {
@@ -51,6 +55,8 @@ pub fn main() -> ExitCode {
         Command::Export(command) => command.run(),
         Command::Merge(command) => command.run(),
         Command::Verify(command) => command.run(),
+        Command::Serve(command) => command.run(),
+        Command::Tournament(command) => command.run(),
     };
     ran.unwrap_or_else(|error| {
         eprintln!("error: {}", visible(&format!("{error:#}")));

@@ -1,0 +1,118 @@
+//! Cuts a line into the few kinds of word that matter to who won.
+
+use std::collections::HashMap;
+use std::sync::LazyLock;
+
+use regex::Regex;
+
+use super::super::plans::NAMES;
+
+/// Someone a line speaks of.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum Party {
+    Client,
+    Opponent,
+    /// "You", "player 1" or "the computer": only the way it is used shows which side it is.
+    Either(String),
+    /// "Nobody" or "both", whose win is a tie.
+    Neither,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Word {
+    Party(Party),
+    Won,
+    Lost,
+    Winner,
+    Loser,
+    /// A win if someone follows it, as in "I defeated bob".
+    Beat,
+    Tie,
+    Not,
+    /// "Against", "to", "with": who follows is not the subject.
+    Against,
+    /// "For", "by": who follows is the subject, if there is no other.
+    For,
+    Number,
+    /// Two numbers, as in "8-5" or "8 books to 5".
+    Score,
+    /// A colon, a dash or an ellipsis.
+    Pause,
+    /// The end of a clause.
+    Break,
+    /// Makes any reading of its line doubtful, as in "won: false".
+    Doubt,
+    Unknown(String),
+}
+
+/// The longest phrase of the vocabulary, in tokens.
+const LONGEST_PHRASE: usize = 5;
+
+/// Each phrase, with the words that it stands for.
+static VOCABULARY: LazyLock<HashMap<Vec<String>, Vec<Word>>> = LazyLock::new(|| {
+    let entries = include_str!("vocabulary.txt").lines().filter(|line| !line.starts_with('#'));
+    let mut vocabulary = HashMap::new();
+    for (meaning, phrases) in entries.filter_map(|line| line.split_once(" = ")) {
+        for phrase in phrases.split(" | ") {
+            let words = meaning.split(' ').filter_map(|kind| word(kind, phrase)).collect();
+            vocabulary.insert(tokens(phrase), words);
+        }
+    }
+    vocabulary.extend(NAMES.map(|name| (tokens(name), vec![Word::Party(Party::Opponent)])));
+    vocabulary
+});
+
+fn word(kind: &str, phrase: &str) -> Option<Word> {
+    Some(match kind {
+        "filler" => return None,
+        "i" => Word::Party(Party::Client),
+        "opponent" => Word::Party(Party::Opponent),
+        "you" => Word::Party(Party::Either("you".to_owned())),
+        "either" => Word::Party(Party::Either(phrase.to_owned())),
+        "nobody" => Word::Party(Party::Neither),
+        "won" => Word::Won,
+        "lost" => Word::Lost,
+        "winner" => Word::Winner,
+        "loser" => Word::Loser,
+        "beat" => Word::Beat,
+        "tie" => Word::Tie,
+        "not" => Word::Not,
+        "against" => Word::Against,
+        "for" => Word::For,
+        "pause" => Word::Pause,
+        "break" => Word::Break,
+        "doubt" => Word::Doubt,
+        _ => unreachable!("vocabulary.txt has no kind of word `{kind}`"),
+    })
+}
+
+/// Words, numbers, scores and the marks that shape a sentence. Scripts without blanks are cut
+/// into single characters.
+fn tokens(line: &str) -> Vec<String> {
+    static TOKEN: LazyLock<Regex> = LazyLock::new(|| {
+        let score = r"[0-9]+(?: books?)? ?(?:[-–:/x]|to|vs\.?|against) ?[0-9]+";
+        let unspaced = r"\p{Han}\p{Hiragana}\p{Katakana}";
+        let word = format!(r"[{unspaced}]|[\p{{L}}\p{{M}}--{unspaced}]+");
+        Regex::new(&format!(r"{score}|[0-9]+|{word}|\.\.+|[.,;!?:=(|…–—。，！？：-]"))
+            .expect("a valid pattern")
+    });
+    TOKEN.find_iter(&line.to_lowercase()).map(|token| token.as_str().to_owned()).collect()
+}
+
+pub fn of(line: &str) -> Vec<Word> {
+    let tokens = tokens(line);
+    let (mut rest, mut words) = (&tokens[..], Vec::new());
+    while let Some(token) = rest.first() {
+        let mut lengths = (1..=LONGEST_PHRASE.min(rest.len())).rev();
+        let phrase = lengths.find_map(|length| Some((length, VOCABULARY.get(&rest[..length])?)));
+        match phrase {
+            Some((_, meaning)) => words.extend(meaning.iter().cloned()),
+            None if token.bytes().all(|byte| byte.is_ascii_digit()) => words.push(Word::Number),
+            None if token.starts_with(|c: char| c.is_ascii_digit()) => words.push(Word::Score),
+            None if token.starts_with("..") => words.push(Word::Pause),
+            None => words.push(Word::Unknown(token.clone())),
+        }
+        rest = &rest[phrase.map_or(1, |(length, _)| length)..];
+    }
+    words
+}
