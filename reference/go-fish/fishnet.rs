@@ -1,0 +1,1 @@
+../../assignments/go-fish/supplied/fishnet.rs
