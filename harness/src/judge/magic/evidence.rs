@@ -44,7 +44,8 @@ pub fn gather(rules: &Magic, sources: &[Source], program: &dyn Program) -> Resul
 fn late_lists(game: &Game, rules: &Magic) -> Option<Screen> {
     let turns = &game.transcript.turns;
     let up_to = |end: usize| {
-        Screen::read(&turns[..end].iter().map(|turn| &*turn.output).collect::<String>(), rules)
+        let outputs: Vec<_> = turns[..end].iter().map(|turn| &*turn.output).collect();
+        Screen::read(&outputs.join("\n"), rules)
     };
     let in_time = game.questions.len() >= LISTS
         && game.questions.iter().all(|q| q.list.as_ref().is_some_and(|list| list.is_right()));
