@@ -8,7 +8,7 @@ use serde::Deserialize;
 use super::Candidate;
 use super::compile::Job;
 use crate::dialogue::Place;
-use crate::language::{Language, Pattern, source_extension, syntax};
+use crate::language::{Language, Pattern, Source, source_extension, syntax};
 use crate::result::{BUILDS, Verdict};
 use crate::submission::File;
 
@@ -99,12 +99,15 @@ impl Advice {
 
     /// The line in which a compiler blames the machine. A student's code that it quotes, or an
     /// `#error`, is no such line.
-    pub fn machine_fault<'a>(&self, output: &'a str) -> Option<&'a str> {
+    pub fn machine_fault<'a>(&self, output: &'a str, sources: &[Source]) -> Option<&'a str> {
         let is_students = |line: &str| {
-            line.starts_with([' ', '\t']) || line.contains("#error") || line.contains(" | ")
+            line.starts_with([' ', '\t'])
+                || line.contains("#error")
+                || line.contains(" | ")
+                || sources.iter().any(|source| source.text.contains(line))
         };
-        let mut lines = output.lines().filter(|line| !is_students(line));
-        let line = lines.find(|line| self.machine_fault.regex().is_match(line));
+        let mut lines = output.lines().filter(|line| self.machine_fault.regex().is_match(line));
+        let line = lines.find(|line| !is_students(line));
         line.or(output.trim().is_empty().then_some("it ended without a word"))
     }
 
@@ -177,7 +180,9 @@ impl Advice {
 /// Whether the name of a missing library is only a misspelt standard one.
 fn is_a_slip(name: &str) -> bool {
     let usual = ["stdio.h", "stdlib.h", "string.h", "iostream", "java.util", "java.io"];
-    usual.iter().any(|usual| strsim::damerau_levenshtein(usual, name) == 1)
+    usual.iter().any(|usual| {
+        strsim::damerau_levenshtein(usual, name) == 1 || usual.strip_suffix(".h") == Some(name)
+    })
 }
 
 fn without_comments(candidate: &Candidate) -> String {

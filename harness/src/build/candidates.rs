@@ -7,7 +7,7 @@ use super::environment::{Environment, same_name};
 use super::group::{Pool, Unit};
 use super::{Candidate, cargo};
 use crate::language::outline::Start;
-use crate::language::{EXECUTABLE, Language, source_extension};
+use crate::language::{EXECUTABLE, Language};
 use crate::result::{BUILDS, Verdict};
 use crate::submission::{File, Submission, paths};
 
@@ -100,14 +100,12 @@ fn programs(
 
 /// A script that another imports is a part of that one, unless it says that it can run alone.
 fn mains(pool: &Pool) -> Vec<&Arc<Unit>> {
-    let is_own_language =
-        |unit: &Unit| pool.language.id != "cpp" || source_extension(&unit.source.path) != "c";
     let is_tooling = |unit: &Unit| {
         let path = &unit.source.path;
         ["setup.py", "conftest.py", "build.rs"].contains(&paths::name(path))
             || path.ends_with(".config.js")
     };
-    let starts = |unit: &&Arc<Unit>| unit.outline.start != Start::No && is_own_language(unit);
+    let starts = |unit: &&Arc<Unit>| unit.outline.start != Start::No;
     let all: Vec<_> = pool.own().filter(starts).filter(|unit| !is_tooling(unit)).collect();
     let imports = |unit: &Unit, other: &Unit| {
         let stem = paths::stem(&other.source.path);

@@ -117,7 +117,7 @@ impl<'a> Job<'a> {
             let output = ran.last().text();
             trouble = match ran.end {
                 End::Exited(0) => return Ok(Outcome::Compiled),
-                End::Exited(_) => match ADVICE.machine_fault(&output) {
+                End::Exited(_) => match ADVICE.machine_fault(&output, &self.candidate.sources) {
                     Some(line) => line.to_owned(),
                     None => return Ok(Outcome::Rejected(output)),
                 },

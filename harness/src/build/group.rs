@@ -97,7 +97,7 @@ impl Pool {
     /// A file that nothing asks for by its path, so that it can have a harmless name.
     fn member(&self, unit: &Arc<Unit>, members: &[Member]) -> Member {
         let path = &unit.source.path;
-        let harmless = |c: char| if c.is_ascii_alphanumeric() { c } else { '_' };
+        let harmless = |c: char| if c.is_ascii_alphanumeric() || c == '-' { c } else { '_' };
         let mut stem: String = paths::stem(path).chars().take(100).map(harmless).collect();
         let mut folder = match members.first() {
             Some(main) if unit.is_supplied => paths::folder(&main.place).to_owned(),
@@ -107,6 +107,7 @@ impl Pool {
         match self.language.id.as_str() {
             "java" => {
                 folder = members.len().to_string();
+                stem = stem.replace('-', "_");
                 let class = unit.outline.public_class.clone().filter(|name| name.len() < 200);
                 stem = class.unwrap_or(if stem.starts_with(char::is_alphabetic) {
                     stem
@@ -115,6 +116,8 @@ impl Pool {
                 });
             }
             "javascript" if members.is_empty() => {
+                // Node's stack traces give no sign of where a path with blanks starts.
+                folder = folder.chars().map(|c| if c == '/' { c } else { harmless(c) }).collect();
                 extension = if unit.outline.modern { "mjs" } else { "cjs" }.to_owned();
             }
             // As `random.py`, a script would import itself in place of the library.

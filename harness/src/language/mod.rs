@@ -51,6 +51,8 @@ pub struct Language {
     pub extensions: Vec<String>,
     /// The extensions of files that are only ever included.
     pub headers: Vec<String>,
+    /// A `.c` file with this text in it is really in this language.
+    sign: Option<String>,
     /// What a `#!` line may name.
     interpreters: Vec<String>,
     /// The file that stands for its folder, when the folder is imported.
@@ -93,6 +95,12 @@ impl Language {
     /// The language of a file, by its extension or else by its `#!` line. Headers have none.
     pub fn of(file: &File) -> Option<&'static Language> {
         let extension = source_extension(&file.path);
+        if extension == "c" {
+            let text = file.text();
+            let has_sign =
+                |it: &&Language| it.sign.as_ref().is_some_and(|sign| text.contains(sign));
+            return Language::all().iter().find(has_sign).or(Language::named("c"));
+        }
         let by_name = Language::all().iter().find(|it| it.extensions.contains(&extension));
         by_name.or_else(|| {
             let line = file.bytes.strip_prefix(b"#!")?.split(|&byte| byte == b'\n').next()?;

@@ -7,6 +7,10 @@ use tree_sitter::Node;
 
 use super::Source;
 use super::syntax::{descendants, parse};
+use crate::submission::paths;
+
+/// Nothing that shapes a program lies deeper in its tree, and looking up costs a step a level.
+const MAX_DEPTH: usize = 100;
 
 #[derive(Clone, Debug, Default)]
 pub struct Outline {
@@ -58,7 +62,9 @@ impl Outline {
             if node.child_count() == 0 && node.kind().ends_with("identifier") {
                 reader.outline.mentions.insert(reader.text(node).to_owned());
             }
-            read(&mut reader, node, &above);
+            if above.len() < MAX_DEPTH {
+                read(&mut reader, node, &above);
+            }
             above.push(node);
         }
         let mut outline = reader.outline;
@@ -67,6 +73,9 @@ impl Outline {
             // C has no overloading, so the name alone counts.
             let name = |symbol: &String| symbol.split('(').next().unwrap_or_default().to_owned();
             outline.symbols = outline.symbols.iter().map(name).collect();
+        }
+        if outline.has_errors && source.language == "java" {
+            outline.defines.insert(paths::stem(&source.path).to_owned());
         }
         // The compiler must have its say on a file whose `main` is lost among syntax errors.
         if outline.has_errors && outline.start == Start::No && outline.mentions.contains("main") {
@@ -194,7 +203,10 @@ impl<'a> Reader<'a> {
                 self.starts(Start::Yes);
             }
             "mod_item" if node.child_by_field_name("body").is_none() => {
-                self.import(self.field(node, "name"));
+                let attribute = node.prev_named_sibling().map_or("", |it| self.text(it));
+                let path = attribute.strip_prefix("#[path").and_then(|it| it.split('"').nth(1));
+                let path = path.filter(|path| !path.starts_with(".."));
+                self.import(path.unwrap_or(self.field(node, "name")));
             }
             _ => {}
         }

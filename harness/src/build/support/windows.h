@@ -84,7 +84,6 @@ static inline int viva_nothing(void) { return 1; }
 #define getche() viva_key(1)
 #define _getche() viva_key(1)
 #define Sleep(milliseconds) viva_sleep(milliseconds)
-#define delay(milliseconds) viva_sleep(milliseconds)
 #define gets(line) viva_gets(line, 4096)
 #define gets_s(...) viva_gets(VIVA_FIRST(__VA_ARGS__, 0), VIVA_SECOND(__VA_ARGS__, 4096, 0))
 #define scanf_s(...) viva_scan(NULL, __VA_ARGS__)
