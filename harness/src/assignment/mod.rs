@@ -1,21 +1,26 @@
 //! An assignment: a folder with a rubric, a handout and starter files. The bundled ones are
 //! carried by the binary and read like any teacher's.
 
+mod diagnosis;
+mod folder;
+pub mod recording;
 mod rubric;
+pub mod schema;
 mod scoring;
+mod soundness;
 
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result, anyhow, ensure};
 use include_dir::{Dir, include_dir};
 
 use crate::submission::File;
+pub use diagnosis::TomlFile;
 pub use rubric::{Rubric, Rule};
+pub use schema::SCHEMA_FILE;
 
 pub const RUBRIC_FILE: &str = "assignment.toml";
 pub const HANDOUT_FILE: &str = "handout.md";
-/// The folder with the teacher's own solution.
-pub const REFERENCE: &str = "reference";
 /// The folder with solutions that `viva verify` tries. No verdict depends on it.
 pub const SAMPLES: &str = "samples";
 /// The files in this folder replace the student's.
@@ -38,19 +43,32 @@ impl Assignment {
     pub fn open(name_or_path: &str) -> Result<Assignment> {
         if Assignment::bundled().any(|name| name == name_or_path) {
             let folder = BUNDLED.get_dir(name_or_path).expect("it is listed");
-            return Assignment::from_files(name_or_path, bundled_files(folder, folder.path()));
+            return Assignment::from_files(name_or_path, folder::bundled(folder, folder.path()));
         }
-        let folder = Path::new(name_or_path);
-        if !folder.join(RUBRIC_FILE).is_file() {
-            bail!(
-                "`{name_or_path}` is neither a bundled assignment ({}) nor a folder with an {RUBRIC_FILE}",
-                Assignment::bundled().collect::<Vec<_>>().join(", ")
-            );
-        }
+        let path = Path::new(name_or_path);
+        let folder =
+            if path.ends_with(RUBRIC_FILE) { path.with_file_name(".") } else { path.into() };
+        ensure!(
+            folder.join(RUBRIC_FILE).is_file(),
+            "`{name_or_path}` is neither a bundled assignment ({}) nor a folder with an {RUBRIC_FILE}",
+            Assignment::bundled().collect::<Vec<_>>().join(", ")
+        );
+        let assignment = Assignment::draft(&folder)?;
+        assignment.check().map_err(|error| within(&folder, error))?;
+        Ok(assignment)
+    }
+
+    /// Reads a folder whose rubric parses, and may not be finished.
+    pub fn draft(folder: &Path) -> Result<Assignment> {
+        let shown = folder.display();
+        ensure!(
+            folder.join(RUBRIC_FILE).is_file(),
+            "{shown} has no {RUBRIC_FILE}: `viva new` makes one"
+        );
         let full = folder.canonicalize()?;
         let name = full.file_name().unwrap_or_default().to_string_lossy();
-        let assignment = Assignment::from_files(&name, folder_files(folder)?)
-            .with_context(|| folder.join(RUBRIC_FILE).display().to_string())?;
+        let assignment = Assignment::parse(&name, folder::read(folder)?)
+            .map_err(|error| within(folder, error))?;
         Ok(Assignment { folder: Some(folder.to_owned()), ..assignment })
     }
 
@@ -59,10 +77,17 @@ impl Assignment {
         BUNDLED.dirs().filter_map(|folder| folder.path().to_str())
     }
 
-    pub fn from_files(name: &str, mut files: Vec<File>) -> Result<Assignment> {
+    pub fn from_files(name: &str, files: Vec<File>) -> Result<Assignment> {
+        let assignment = Assignment::parse(name, files)?;
+        assignment.check()?;
+        Ok(assignment)
+    }
+
+    fn parse(name: &str, mut files: Vec<File>) -> Result<Assignment> {
         files.sort_by(|a, b| a.path.cmp(&b.path));
         let file = files.iter().find(|file| file.path == RUBRIC_FILE);
-        let mut rubric = Rubric::parse(&file.context("there is no rubric")?.text())?;
+        let mut rubric =
+            Rubric::parse(&file.with_context(|| format!("{RUBRIC_FILE} is missing"))?.text())?;
         rubric.build.assignment = name.to_owned();
         rubric.build.memory_mb = Some(rubric.limits.memory_mb);
         rubric.build.supplied = files
@@ -73,6 +98,12 @@ impl Assignment {
             })
             .collect();
         Ok(Assignment { name: name.to_owned(), rubric, files, folder: None })
+    }
+
+    fn check(&self) -> Result<()> {
+        let text = &self.file(RUBRIC_FILE).expect("it was parsed").text();
+        let file = TomlFile { name: RUBRIC_FILE, text };
+        self.rubric.check(&self.files).map_err(|mistake| file.mistake(&mistake))
     }
 
     pub fn file(&self, path: &str) -> Option<&File> {
@@ -93,30 +124,7 @@ impl Assignment {
     }
 }
 
-fn bundled_files(folder: &Dir, root: &Path) -> Vec<File> {
-    let here = folder
-        .files()
-        .map(|file| File { path: relative(file.path(), root), bytes: file.contents().to_vec() });
-    let below = folder.dirs().flat_map(|inner| bundled_files(inner, root));
-    here.chain(below).collect()
-}
-
-fn folder_files(folder: &Path) -> Result<Vec<File>> {
-    let mut files = Vec::new();
-    let samples = folder.join(SAMPLES);
-    for entry in
-        walkdir::WalkDir::new(folder).into_iter().filter_entry(|entry| entry.path() != samples)
-    {
-        let entry = entry?;
-        if entry.file_type().is_file() {
-            let bytes = std::fs::read(entry.path())
-                .with_context(|| format!("cannot read {}", entry.path().display()))?;
-            files.push(File { path: relative(entry.path(), folder), bytes });
-        }
-    }
-    Ok(files)
-}
-
-fn relative(path: &Path, root: &Path) -> String {
-    path.strip_prefix(root).unwrap_or(path).to_string_lossy().into_owned()
+/// An error that starts with the rubric's name, made to start with its path.
+fn within(folder: &Path, error: anyhow::Error) -> anyhow::Error {
+    anyhow!("{}{error:#}", folder.join("").display())
 }

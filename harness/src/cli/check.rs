@@ -25,6 +25,9 @@ pub struct Check {
     /// How to print the result
     #[arg(long, value_enum, default_value_t = Format::Text)]
     format: Format,
+    /// Show what the assignment hides. This is for its teacher
+    #[arg(long)]
+    reveal: bool,
     #[command(flatten)]
     running: Running,
 }
@@ -37,7 +40,10 @@ enum Format {
 
 impl Check {
     pub fn run(self) -> Result<ExitCode> {
-        let assignment = Assignment::open(&self.assignment)?;
+        let mut assignment = Assignment::open(&self.assignment)?;
+        if self.reveal {
+            assignment.rubric.reveal();
+        }
         let submission = Submission::open(&self.submission)?;
         let machine = self.running.machine_for_own_work()?;
         let result = Grader { assignment: &assignment, machine: &machine }.grade(None, &submission);

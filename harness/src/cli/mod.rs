@@ -5,10 +5,13 @@ mod cluster;
 mod export;
 mod grade;
 mod merge;
+mod new;
 mod publish;
+mod record;
 mod rescore;
 mod review;
 mod running;
+mod saving;
 mod serve;
 mod summary;
 mod tournament;
@@ -41,6 +44,8 @@ enum Command {
     Rescore(rescore::Rescore),
     Export(export::Export),
     Merge(merge::Merge),
+    New(new::New),
+    Record(record::Record),
     Verify(verify::Verify),
     Serve(serve::Serve),
     Tournament(tournament::Tournament),
@@ -54,6 +59,8 @@ pub fn main() -> ExitCode {
         Command::Rescore(command) => command.run(),
         Command::Export(command) => command.run(),
         Command::Merge(command) => command.run(),
+        Command::New(command) => command.run(),
+        Command::Record(command) => command.run(),
         Command::Verify(command) => command.run(),
         Command::Serve(command) => command.run(),
         Command::Tournament(command) => command.run(),

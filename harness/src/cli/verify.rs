@@ -5,13 +5,17 @@ use std::process::ExitCode;
 
 use anstream::println;
 use anstyle::{AnsiColor, Style};
-use anyhow::{Result, ensure};
+use anyhow::{Context, Result, ensure};
 use indicatif::ProgressBar;
+use similar::TextDiff;
 
 use super::running::Running;
+use super::saving::save;
 use super::{FAILED, TROUBLE};
 use crate::dialogue::text::visible;
-use crate::verify::{self, Outcome, Suite};
+use crate::judge::cases::screen;
+use crate::launch::Machine;
+use crate::verify::{self, Outcome, Suite, snapshots};
 
 const GOOD: Style = AnsiColor::Green.on_default();
 const BAD: Style = AnsiColor::Red.on_default().bold();
@@ -28,6 +32,9 @@ pub struct Verify {
     /// Grade only the samples whose path holds this text
     #[arg(long, value_name = "TEXT")]
     only: Option<String>,
+    /// Replace the snapshots with what the reference shows now
+    #[arg(long)]
+    accept: bool,
     #[command(flatten)]
     running: Running,
 }
@@ -41,12 +48,20 @@ struct Tally {
 
 impl Verify {
     pub fn run(self) -> Result<ExitCode> {
-        let suites = self.suites()?;
+        let mut tally = Tally::default();
+        let machine = self.running.machine_for_own_work()?;
+        let mut suites = Vec::new();
+        for suite in self.suites()? {
+            // Until a snapshot is settled, the verdicts that rest on it mean nothing.
+            match self.settle_snapshots(suite, &machine)? {
+                Some(suite) => suites.push(suite),
+                None => tally.wrong += 1,
+            }
+        }
         let progress =
             ProgressBar::new(suites.iter().map(|suite| suite.samples.len() as u64).sum());
-        let outcomes = verify::run(&suites, &self.running.machine()?, &|| progress.inc(1));
+        let outcomes = verify::run(&suites, &machine, &|| progress.inc(1));
         progress.finish_and_clear();
-        let mut tally = Tally::default();
         for (suite, outcomes) in suites.iter().zip(outcomes) {
             print_suite(suite, &outcomes, &mut tally);
         }
@@ -57,6 +72,37 @@ impl Verify {
             (0, _) => ExitCode::from(TROUBLE),
             _ => ExitCode::from(FAILED),
         })
+    }
+
+    /// Gives the suite back unless a snapshot waits for review.
+    fn settle_snapshots(&self, mut suite: Suite, machine: &Machine) -> Result<Option<Suite>> {
+        let stale =
+            snapshots::stale(&suite.assignment, machine).context("cannot take the snapshots")?;
+        for snapshot in &stale {
+            let (path, proposal) = (snapshot.path.display().to_string(), snapshot.proposal());
+            if self.accept {
+                save(&snapshot.path, &screen::stored(&snapshot.new))?;
+                snapshot.withdraw();
+                say(GOOD, "accepted", &path);
+            } else {
+                save(&proposal, &screen::stored(&snapshot.new))?;
+                let diff = TextDiff::from_lines(&snapshot.old, &snapshot.new);
+                let diff =
+                    diff.unified_diff().header(&path, &proposal.to_string_lossy()).to_string();
+                let advice = "If the new screen is right, run `viva verify --accept`.";
+                say(
+                    BAD,
+                    "snapshot",
+                    &format!("{path} is not what the reference shows\n{diff}{advice}"),
+                );
+            }
+        }
+        match (stale.is_empty(), self.accept) {
+            (true, _) => {}
+            (false, true) => suite.read_again()?,
+            (false, false) => return Ok(None),
+        }
+        Ok(Some(suite))
     }
 
     fn suites(&self) -> Result<Vec<Suite>> {
@@ -85,7 +131,7 @@ fn print_suite(suite: &Suite, outcomes: &[Outcome], tally: &mut Tally) {
                 let score = result.score.map_or("pending".to_owned(), |score| score.to_string());
                 say(GOOD, "ok", &format!("{path} ({score} of {})", result.max_score));
             }
-            Outcome::Differs(_, differences) => {
+            Outcome::Differs(differences) => {
                 tally.wrong += 1;
                 say(BAD, "wrong", &format!("{path}\n{}", differences.join("\n")));
             }

@@ -2,6 +2,7 @@
 
 mod choice;
 mod program;
+mod teacher;
 
 use anyhow::Result;
 
@@ -35,7 +36,13 @@ impl Grader<'_> {
     /// Always gives a result: if viva or the machine fails, its checks have the status `error`.
     /// Any number of threads may call this at once.
     pub fn grade(&self, student: Option<&str>, submission: &Submission) -> SubmissionResult {
-        let work = Work { student, submission, sources: &[], assignment: &self.assignment.files };
+        let work = Work {
+            student,
+            submission,
+            sources: &[],
+            assignment: &self.assignment.files,
+            teacher: self,
+        };
         let rubric = &self.assignment.rubric;
         let graded = if !rubric.needs_program() {
             self.read(&work).map(|verdicts| self.result(submission, verdicts))

@@ -6,7 +6,12 @@ pub mod credits;
 pub mod ending;
 pub mod fish;
 pub mod guess;
+pub mod interactive;
 pub mod magic;
+pub mod mistake;
+pub mod structure;
+pub mod suite;
+pub mod teacher;
 pub mod written;
 
 use anyhow::Result;
@@ -58,4 +63,5 @@ pub struct Work<'a> {
     pub sources: &'a [Source],
     /// The files of the assignment's folder.
     pub assignment: &'a [File],
+    pub teacher: &'a dyn teacher::Teacher,
 }

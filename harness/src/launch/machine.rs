@@ -67,6 +67,13 @@ impl Machine {
         &self.protections
     }
 
+    /// The same machine for a teacher's own programs. They start cold, since nothing confirms
+    /// them later, and wait for no slot, since a student's program may hold it and wait for them.
+    pub fn aside(&self) -> Machine {
+        let options = Options { cold: true, ..self.options };
+        Machine { options, slots: Arc::new(Slots::new(usize::MAX)), ..self.clone() }
+    }
+
     pub fn launcher(&self) -> Result<Launcher> {
         Launcher::start(self.clone())
     }

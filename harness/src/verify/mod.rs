@@ -4,6 +4,7 @@
 mod filed;
 mod handout;
 mod samples;
+pub mod snapshots;
 
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicUsize, Ordering};
@@ -38,7 +39,7 @@ pub struct Suite {
 pub enum Outcome {
     AsFiled(SubmissionResult),
     /// With a line for each difference.
-    Differs(SubmissionResult, Vec<String>),
+    Differs(Vec<String>),
     /// This machine lacks a compiler or another tool.
     LeftOut(String),
     /// viva or the machine failed.
@@ -66,7 +67,8 @@ pub fn everything_here() -> Result<Vec<String>> {
 
 impl Suite {
     pub fn open(name_or_path: &str) -> Result<Suite> {
-        let assignment = Assignment::open(name_or_path)?;
+        let mut assignment = Assignment::open(name_or_path)?;
+        assignment.rubric.reveal();
         let (samples, unfiled) = match &assignment.folder {
             Some(folder) => samples::of_a_teacher(folder)?,
             None => {
@@ -78,6 +80,15 @@ impl Suite {
             }
         };
         Ok(Suite { assignment, samples, unfiled, partial: false })
+    }
+
+    /// Takes in a change to the files of a teacher's folder.
+    pub fn read_again(&mut self) -> Result<()> {
+        if let Some(folder) = &self.assignment.folder {
+            self.assignment = Assignment::draft(folder)?;
+            self.assignment.rubric.reveal();
+        }
+        Ok(())
     }
 
     /// Keeps the samples whose path, or whose group's, holds the text.
@@ -127,7 +138,7 @@ impl Suite {
                 Outcome::LeftOut(error.message.clone())
             }
             Some(error) => Outcome::Error(error.message.clone()),
-            None => Outcome::Differs(result, differences),
+            None => Outcome::Differs(differences),
         }
     }
 }

@@ -3,13 +3,13 @@
 use std::collections::BTreeMap;
 use std::path::{Component, Path, PathBuf};
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result};
 use serde::Deserialize;
 
 use super::filed::{Filed, VERDICTS_FILE};
-use crate::assignment::{REFERENCE, SAMPLES};
-
-const FORMAT: u32 = 1;
+use crate::assignment::{SAMPLES, TomlFile};
+use crate::judge::mistake::Mistake;
+use crate::judge::teacher::REFERENCE;
 
 pub struct Sample {
     pub path: PathBuf,
@@ -21,7 +21,8 @@ pub struct Sample {
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 struct Verdicts {
-    format: u32,
+    #[serde(rename = "format")]
+    _format: u32,
     #[serde(default)]
     sample: BTreeMap<String, Filed>,
 }
@@ -86,11 +87,15 @@ fn read(file: &Path) -> Result<Vec<Sample>> {
     let name = file.display();
     let bytes = std::fs::read(file).with_context(|| format!("cannot read {name}"))?;
     let text = encoding_rs::UTF_8.decode(&bytes).0;
-    let verdicts: Verdicts = toml::from_str(&text).with_context(|| name.to_string())?;
-    ensure!(verdicts.format == FORMAT, "{name}: this viva reads `format = {FORMAT}`");
+    let source = TomlFile { name: &name.to_string(), text: &text };
+    let verdicts: Verdicts = source.parse()?;
     let sample = |(key, filed): (String, Filed)| {
         let path = tidy(&file.with_file_name(&key));
-        ensure!(path.exists(), "{name} files `{key}`, but there is no {}", path.display());
+        if !path.exists() {
+            let help = "name a file or a folder, as seen from this file";
+            let mistake = Mistake::new(format!("there is no {}", path.display()), help);
+            return Err(source.mistake(&mistake.at(key).at("sample")));
+        }
         Ok(Sample { path, filed_in: file.to_owned(), filed })
     };
     verdicts.sample.into_iter().map(sample).collect()

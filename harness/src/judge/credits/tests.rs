@@ -17,6 +17,7 @@ fn judge(language: &str, text: &str, files: Vec<File>) -> Verdict {
     let submission = Submission { files, refused: None };
     let assignment = [file("starter/Main.java", STARTER)];
     let work = Work {
+        teacher: &crate::judge::teacher::Absent,
         student: None,
         submission: &submission,
         sources: &[source],

@@ -176,6 +176,16 @@ impl<'a> Outline<'a> {
         nests
     }
 
+    /// The first loop or recursion of a wanted kind, in code that can run.
+    pub fn first_repetition(&self, wanted: impl Fn(LoopKind) -> bool) -> Option<Place> {
+        let graph = self.graph();
+        let loops = (0..self.loops.len()).map(Body::Loop);
+        let bodies = loops.chain((0..self.functions.len()).map(Body::Function));
+        let (_, source, line) =
+            bodies.filter_map(|body| self.repeats(body, &graph)).find(|found| wanted(found.0))?;
+        Some(place(source, line))
+    }
+
     /// How and where a body that can run repeats, if it does.
     fn repeats(&self, body: Body, graph: &Graph) -> Option<(LoopKind, &'a Source, usize)> {
         match body {

@@ -89,6 +89,16 @@ impl<'a> Outline<'a> {
         outline
     }
 
+    /// For a library, whose functions are called from outside.
+    pub fn let_all_run(&mut self) {
+        self.functions.iter_mut().for_each(|function| function.runs = true);
+    }
+
+    /// Whether the program has a function of its own by this name.
+    pub fn defines(&self, name: &str) -> bool {
+        self.by_name.contains_key(name)
+    }
+
     /// The literals of code that can run, in order, but for those in variables that nothing uses.
     pub fn literals(&self) -> impl Iterator<Item = &Literal<'a>> {
         let running = self.functions.iter().filter(|function| function.runs);

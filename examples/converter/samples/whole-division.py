@@ -1,0 +1,2 @@
+c = float(input())
+print(c, "C =", c * 9 // 5 + 32, "F")

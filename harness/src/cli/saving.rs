@@ -1,0 +1,14 @@
+//! Writes a file of a teacher's folder.
+
+use std::path::Path;
+
+use anyhow::{Context, Result};
+
+/// By rename, so that a full disk or Ctrl-C leaves the old file whole.
+pub fn save(path: &Path, text: &str) -> Result<()> {
+    let draft = path.with_extension("draft~");
+    std::fs::create_dir_all(path.with_file_name(""))
+        .and_then(|()| std::fs::write(&draft, text))
+        .and_then(|()| std::fs::rename(&draft, path))
+        .with_context(|| format!("cannot write {}", path.display()))
+}

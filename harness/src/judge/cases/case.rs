@@ -1,0 +1,187 @@
+//! A case as the teacher writes it.
+
+use std::borrow::Cow;
+use std::collections::BTreeMap;
+use std::fmt;
+
+use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
+use serde::de::value::{MapAccessDeserializer, SeqAccessDeserializer};
+use serde::de::{self, Visitor};
+use serde::{Deserialize, Deserializer, Serialize};
+
+/// One scripted run of the program, or one for each row of `each` and `table`.
+#[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields)]
+pub struct Case {
+    /// What reports call it.
+    pub name: Option<String>,
+    /// Runs the case for every combination of these values. `{name}` stands for each.
+    pub each: BTreeMap<String, Values>,
+    /// Runs the case for every row. `{column}` stands for the row's value.
+    pub table: Vec<BTreeMap<String, Scalar>>,
+    /// The program's command-line arguments.
+    pub args: Vec<Scalar>,
+    /// Files to put in the program's folder, by name.
+    pub files: BTreeMap<String, Scalar>,
+    /// Input to pipe in, in place of typing.
+    pub stdin: Option<Scalar>,
+    /// What to type and what to expect, in order.
+    pub steps: Vec<Step>,
+    /// The program must end by itself after the last step.
+    pub ends: bool,
+    /// The program must end with this exit status.
+    pub exit: Option<u8>,
+    /// Files that the program must leave, by name, with their lines.
+    pub writes: BTreeMap<String, Scalar>,
+    /// The screen must equal `snapshots/NAME.snap`.
+    pub snapshot: Option<String>,
+    /// Advice for a student whose program fails this case.
+    pub hint: Option<String>,
+    /// A failure shows neither the input nor the output.
+    pub hidden: bool,
+}
+
+/// A line to type, or what the program's reply to the last line must hold. With both, the
+/// typing comes first.
+#[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields)]
+pub struct Step {
+    /// Types this and Enter, once the program waits.
+    #[serde(rename = "type")]
+    pub typed: Option<Scalar>,
+    /// Presses Ctrl-D, once the program waits.
+    pub eof: bool,
+    /// Words that must appear; letter case, spacing and punctuation aside.
+    pub text: Option<Scalar>,
+    /// Words that must not appear.
+    pub absent: Option<Scalar>,
+    /// A regular expression that must match.
+    pub pattern: Option<String>,
+    /// The number that must be stated. With `text`, on a line that holds the text.
+    pub number: Option<Scalar>,
+    /// How far off a number may be.
+    pub within: Option<f64>,
+    /// Expects what the teacher's reference replies at this point.
+    pub reference: Option<Part>,
+    /// What `text` is in the other rows of the same case.
+    #[serde(skip)]
+    pub rivals: Vec<String>,
+}
+
+/// The part of the reference's reply that counts.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "kebab-case")]
+pub enum Part {
+    /// The last number that it states.
+    Number,
+    /// All of its numbers, in order.
+    Numbers,
+    /// All of its words.
+    Text,
+}
+
+impl Case {
+    /// Whether the case looks at what the program leaves when it ends.
+    pub fn needs_the_end(&self) -> bool {
+        self.ends || self.exit.is_some() || !self.writes.is_empty()
+    }
+
+    /// The steps that bear on each reply: first on the opening, then one list for each line typed.
+    pub fn stages(&self) -> Vec<Vec<&Step>> {
+        let mut stages = vec![Vec::new()];
+        for step in &self.steps {
+            if step.types() {
+                stages.push(Vec::new());
+            }
+            stages.last_mut().expect("there is an opening").extend(step.expects().then_some(step));
+        }
+        stages
+    }
+}
+
+impl Step {
+    pub fn types(&self) -> bool {
+        self.typed.is_some() || self.eof
+    }
+
+    pub fn expects(&self) -> bool {
+        [&self.text, &self.absent, &self.number].iter().any(|value| value.is_some())
+            || self.pattern.is_some()
+            || self.reference.is_some()
+    }
+}
+
+/// Text, which a teacher may also write as a bare number.
+#[derive(Clone, Debug, Default, PartialEq, Serialize)]
+pub struct Scalar(pub String);
+
+impl<'de> Deserialize<'de> for Scalar {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        struct Any;
+        impl Visitor<'_> for Any {
+            type Value = String;
+            fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {
+                f.write_str("a string or a number")
+            }
+            fn visit_str<E: de::Error>(self, text: &str) -> Result<String, E> {
+                // A file saved on Windows has these inside its strings of several lines.
+                Ok(text.replace("\r\n", "\n"))
+            }
+            fn visit_i64<E: de::Error>(self, number: i64) -> Result<String, E> {
+                Ok(number.to_string())
+            }
+            fn visit_f64<E: de::Error>(self, number: f64) -> Result<String, E> {
+                Ok(if number.fract() == 0.0 { format!("{number:.1}") } else { number.to_string() })
+            }
+        }
+        deserializer.deserialize_any(Any).map(Scalar)
+    }
+}
+
+impl JsonSchema for Scalar {
+    fn schema_name() -> Cow<'static, str> {
+        "Scalar".into()
+    }
+
+    fn json_schema(_: &mut SchemaGenerator) -> Schema {
+        json_schema!({ "type": ["string", "number"] })
+    }
+}
+
+/// A list of values, or an interval of whole numbers.
+#[derive(Clone, Debug, Serialize, JsonSchema)]
+#[serde(untagged)]
+pub enum Values {
+    List(Vec<Scalar>),
+    Interval(Interval),
+}
+
+/// Whole numbers, with both ends.
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Interval {
+    pub from: i64,
+    pub to: i64,
+    /// The default is 1.
+    pub step: Option<u32>,
+}
+
+// Written out, since serde's `untagged` would lose the cause and the line of a mistake.
+impl<'de> Deserialize<'de> for Values {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        struct Either;
+        impl<'de> Visitor<'de> for Either {
+            type Value = Values;
+            fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {
+                f.write_str("a list such as [1, 5], or an interval such as { from = 1, to = 5 }")
+            }
+            fn visit_seq<A: de::SeqAccess<'de>>(self, list: A) -> Result<Values, A::Error> {
+                Vec::deserialize(SeqAccessDeserializer::new(list)).map(Values::List)
+            }
+            fn visit_map<A: de::MapAccess<'de>>(self, map: A) -> Result<Values, A::Error> {
+                Interval::deserialize(MapAccessDeserializer::new(map)).map(Values::Interval)
+            }
+        }
+        deserializer.deserialize_any(Either)
+    }
+}

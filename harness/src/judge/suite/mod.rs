@@ -1,0 +1,204 @@
+//! The teacher's existing tests, such as pytest's or JUnit's, with points for each.
+
+mod junit;
+mod layout;
+
+use std::collections::HashMap;
+
+use anyhow::{Context, Result, bail, ensure};
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use super::mistake::{Mistake, each, require, stays_inside};
+use super::teacher::{Kept, REFERENCE};
+use super::{Judge, Work, ending};
+use crate::dialogue::{End, Limits, Program, Reply, Setup, Transcript};
+use crate::language::Language;
+use crate::result::{Exhibit, Verdict};
+use crate::submission::File;
+use junit::Test;
+
+/// The most of the runner's output, and of one test's message, that a verdict shows.
+const SHOWN_OUTPUT: usize = 3000;
+const SHOWN_MESSAGE: usize = 300;
+/// The shell's status for a command that it cannot find.
+const NOT_FOUND: End = End::Exited(127);
+
+/// A command that runs the tests in the assignment's folder `tests/`.
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Suite {
+    /// A shell command. It runs beside the student's files, `supplied/`'s files and `tests/`.
+    pub run: String,
+    /// The JUnit XML files that it writes.
+    pub reports: Vec<String>,
+    /// Processor time for the whole command.
+    #[serde(default = "cpu_seconds")]
+    pub cpu_seconds: f64,
+    /// Each check's id, and the patterns that choose its tests.
+    #[serde(skip)]
+    pub checks: Vec<(String, Vec<String>)>,
+    /// The tests that the reference passes, if there is one. No student can shorten this list.
+    #[serde(skip)]
+    roll: Kept<Option<Vec<String>>>,
+}
+
+fn cpu_seconds() -> f64 {
+    20.0
+}
+
+/// One run of the command.
+struct Run {
+    transcript: Transcript,
+    tests: Vec<Test>,
+}
+
+impl Judge for Suite {
+    fn checks(&self) -> Vec<String> {
+        self.checks.iter().map(|(id, _)| id.clone()).collect()
+    }
+
+    /// The command builds the work again in its own way, so the program only shows that it builds.
+    fn play(&self, work: &Work, _program: &dyn Program) -> Result<Vec<Verdict>> {
+        let roll = self.roll.get_or(|| self.call_roll(work))?;
+        let run = self.run(layout::students_files(work), work)?;
+        let reported: Vec<_> = run.tests.iter().map(|test| test.name.clone()).collect();
+        let all = roll.as_ref().as_ref().unwrap_or(&reported);
+        let verdict = |(id, patterns): &(String, Vec<String>)| {
+            let chosen = |name: &&String| patterns.iter().any(|pattern| matches(pattern, name));
+            let names: Vec<_> = all.iter().filter(chosen).collect();
+            ensure!(
+                roll.is_none() || !names.is_empty(),
+                "no test matches `tests` of `{id}`. There are: {}",
+                all.join(", ")
+            );
+            Ok(run.verdict(id, &names))
+        };
+        self.checks.iter().map(verdict).collect()
+    }
+}
+
+impl Suite {
+    pub fn check(&self) -> Result<(), Mistake> {
+        let help = "name the JUnit XML that the command writes, as in reports = [\"report.xml\"]";
+        require(!self.reports.is_empty(), "reports", "there is no report to read", help)?;
+        each("reports", &self.reports, |name| stays_inside(name))?;
+        let sound = (0.1..=3600.0).contains(&self.cpu_seconds);
+        require(sound, "cpu_seconds", "`cpu_seconds` must be from 0.1 to 3600", "try 20")
+    }
+
+    /// Runs the tests on the reference. That shows that the command works, so that whatever
+    /// goes wrong afterwards comes from the student's code.
+    fn call_roll(&self, work: &Work) -> Result<Option<Vec<String>>> {
+        let reference = layout::files_in(REFERENCE, work.assignment);
+        if reference.is_empty() {
+            return Ok(None);
+        }
+        let run = self.run(reference, work).context("cannot run the tests on the reference")?;
+        let output = run.output();
+        ensure!(
+            !run.tests.is_empty(),
+            "`{}` reports no test in {}. It printed: {output}",
+            self.run,
+            self.reports.join(" or ")
+        );
+        let tests = run.tests.iter().filter(|test| !test.skipped);
+        if let Some(Test { name, trouble: Some(why), .. }) =
+            tests.clone().find(|test| test.trouble.is_some())
+        {
+            bail!("the reference fails the test {name}: {why}");
+        }
+        Ok(Some(tests.map(|test| test.name.clone()).collect()))
+    }
+
+    fn run(&self, mut solution: Vec<File>, work: &Work) -> Result<Run> {
+        solution.retain(|file| !self.reports.contains(&file.path));
+        let mut languages: Vec<_> = layout::files_in(layout::TESTS, work.assignment)
+            .iter()
+            .filter_map(Language::of)
+            .collect();
+        languages.dedup_by_key(|language| &language.id);
+        let limits = Limits { cpu_seconds: self.cpu_seconds, ..Limits::for_tools() };
+        let files = layout::with_tests(solution, work.assignment);
+        let setup = Setup {
+            files: files.into_iter().map(|file| (file.path, file.bytes)).collect(),
+            env: vec![("PYTHONPATH".into(), ".".into()), ("TERM".into(), "dumb".into())],
+            piped: Some(Vec::new()),
+            collect: self.reports.clone(),
+            ..Setup::default()
+        };
+        let shell = work.teacher.shell(&self.run, &languages, limits)?;
+        let transcript = shell.run(&setup, &mut |_: &Transcript| Reply::Stop)?;
+        // A report that was cut off is no report.
+        let reports =
+            transcript.files.values().map(|xml| junit::parse(&String::from_utf8_lossy(xml)));
+        let run = Run { tests: reports.flatten().flatten().collect(), transcript };
+        let missing = run.tests.is_empty() && run.transcript.end == NOT_FOUND;
+        ensure!(!missing, "the tests need a program that is not installed: {}", run.output());
+        Ok(run)
+    }
+}
+
+impl Run {
+    fn verdict(&self, id: &str, names: &[&String]) -> Verdict {
+        let mut by_name = HashMap::new();
+        for test in &self.tests {
+            by_name
+                .entry(&test.name)
+                .and_modify(|trouble: &mut Option<_>| {
+                    *trouble = trouble.or(test.trouble.as_deref())
+                })
+                .or_insert(test.trouble.as_deref());
+        }
+        if !names.iter().any(|name| by_name.contains_key(name)) {
+            return self.none_ran(id);
+        }
+        let row = |name: &&String| {
+            let why = by_name.get(name).copied().unwrap_or(Some("It did not run."))?;
+            Some(vec![
+                name.to_string(),
+                format!("{:.SHOWN_MESSAGE$}", why.lines().next().unwrap_or_default()),
+            ])
+        };
+        let (rows, of): (Vec<_>, _) = (names.iter().filter_map(row).collect(), names.len());
+        if rows.is_empty() {
+            return Verdict::passed(id, format!("Your code passed {of} of {of} tests."));
+        }
+        let verdict = Verdict::failed(
+            id,
+            "test-failed",
+            format!("Your code failed {} of {of} tests.", rows.len()),
+        );
+        let header = vec!["test".to_owned(), "what went wrong".to_owned()];
+        let caption = "The tests that failed".to_owned();
+        verdict.credit(of - rows.len(), of).showing(Exhibit::Table {
+            caption,
+            header,
+            rows,
+            marked: Vec::new(),
+        })
+    }
+
+    fn none_ran(&self, id: &str) -> Verdict {
+        let verdict = match ending::fault(id, "", &self.transcript) {
+            Some(fault) => Verdict {
+                message: fault.message.replace("before I typed anything", "during the tests"),
+                exhibits: Vec::new(),
+                ..fault
+            },
+            None => Verdict::failed(id, "tests-did-not-run", "The tests could not run on your code.")
+                .hint("Look for a name that differs from the handout's, or for code that reads input as soon as it is imported."),
+        };
+        verdict
+            .showing(Exhibit::Text { caption: "The tests printed".to_owned(), text: self.output() })
+    }
+
+    fn output(&self) -> String {
+        format!("{:.SHOWN_OUTPUT$}", self.transcript.last().text().trim())
+    }
+}
+
+/// Whether the name holds the pattern's parts between its stars, in order.
+fn matches(pattern: &str, name: &str) -> bool {
+    pattern.split('*').try_fold(name, |rest, part| Some(rest.split_once(part)?.1)).is_some()
+}
