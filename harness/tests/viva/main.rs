@@ -1,6 +1,7 @@
 //! Tests that use the `viva` binary as its users do. They are one program, to link once.
 #![allow(dead_code)]
 
+mod authoring;
 mod building;
 mod class;
 mod containment;
