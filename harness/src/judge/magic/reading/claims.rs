@@ -197,6 +197,8 @@ fn claim<'a>(said: &[Statement], secret: i64, slot: impl Fn(&Statement) -> &'a S
 mod tests {
     use super::*;
 
+    type Ending = fn(i64) -> String;
+
     fn claims_of(ending: impl Fn(i64) -> String) -> Vec<Claim> {
         let rules = Magic::bundled();
         let said: Vec<_> = (1..=LARGEST).map(|n| statements(&ending(n), &rules)).collect();
@@ -211,7 +213,7 @@ mod tests {
 
     #[test]
     fn other_numbers_around_the_result_do_not_hide_it() {
-        let endings: [fn(i64) -> String; 14] = [
+        let endings: [Ending; 14] = [
             |n| format!("You are thinking of{n}\nThanks for playing! CS 101, 2024"),
             |n| format!("You are thinking of {n}.0\nIt was 8 questions. I am 100% sure."),
             |n| format!("Your number is {n} ({n:08b})\nIn binary it is {n:b}, in hex {n:#x}"),
@@ -235,7 +237,7 @@ mod tests {
 
     #[test]
     fn a_wrong_result_is_not_saved_by_the_secret_standing_near_it() {
-        let endings: [(fn(i64) -> String, Claim); 9] = [
+        let endings: [(Ending, Claim); 9] = [
             (|n| format!("You are thinking of 1{n}"), Claim::Number(164)),
             (|n| format!("You are thinking of {n}\nYou are thinking of 7"), Claim::Number(7)),
             (|n| format!("You are thinking of {n}\nJust kidding, it's 42"), Claim::Number(42)),
