@@ -11,7 +11,9 @@ use crate::launch::Protection;
 
 /// Show the toolchains, how turns are detected, and the protections that hold here
 #[derive(clap::Args)]
-#[command(after_help = "Example:\n  viva doctor\n\nThe exit status is 1 if a protection is missing.")]
+#[command(
+    after_help = "Example:\n  viva doctor\n\nThe exit status is 1 if a protection is missing."
+)]
 pub struct Doctor {}
 
 impl Doctor {
@@ -20,9 +22,13 @@ impl Doctor {
         for listing in toolchain::list() {
             let name = listing.name;
             match listing.found {
-                Ok(tool) => row(true, name, &format!("{} at {}", tool.version_text(), tool.path.display())),
+                Ok(tool) => {
+                    row(true, name, &format!("{} at {}", tool.version_text(), tool.path.display()))
+                }
                 Err(_) if listing.optional => {}
-                Err(missing) => row(false, name, &format!("install the package `{}`", missing.package)),
+                Err(missing) => {
+                    row(false, name, &format!("install the package `{}`", missing.package))
+                }
             }
         }
         let machine = Running::default().probe()?;
@@ -30,12 +36,18 @@ impl Doctor {
         if machine.reveals_reads() {
             row(true, "kernel", "the kernel tells when a program waits for input");
         } else {
-            row(false, "kernel", "waits are guessed from quiet, which is slower: use Linux, with Yama's ptrace_scope at 0 or 1");
+            row(
+                false,
+                "kernel",
+                "waits are guessed from quiet, which is slower: use Linux, with Yama's ptrace_scope at 0 or 1",
+            );
         }
         println!("\nProtections, each just tried");
         for protection in Protection::ALL {
             match machine.protections().contains(&protection) {
-                true => row(true, protection.name(), &format!("student code {}", protection.promise())),
+                true => {
+                    row(true, protection.name(), &format!("student code {}", protection.promise()))
+                }
                 false => row(false, protection.name(), protection.remedy()),
             }
         }

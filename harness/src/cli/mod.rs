@@ -2,6 +2,7 @@
 
 mod check;
 mod cluster;
+mod doctor;
 mod export;
 mod grade;
 mod merge;
@@ -47,6 +48,7 @@ enum Command {
     New(new::New),
     Record(record::Record),
     Verify(verify::Verify),
+    Doctor(doctor::Doctor),
     Serve(serve::Serve),
     Tournament(tournament::Tournament),
 }
@@ -62,6 +64,7 @@ pub fn main() -> ExitCode {
         Command::New(command) => command.run(),
         Command::Record(command) => command.run(),
         Command::Verify(command) => command.run(),
+        Command::Doctor(command) => command.run(),
         Command::Serve(command) => command.run(),
         Command::Tournament(command) => command.run(),
     };
