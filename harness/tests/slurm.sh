@@ -13,6 +13,8 @@ fi
 viva=$2
 hostname localhost
 ip link set lo up
+# With 127.0.0.1 alone, the C library tells Slurm that there is no IPv4.
+ip address add 127.0.0.2/8 dev lo
 
 work=$(mktemp -d)
 chmod 755 "$work"
@@ -26,7 +28,8 @@ trap finish EXIT
 
 # Waits up to three minutes for a command to succeed.
 eventually() {
-    for _ in $(seq 360); do
+    local until=$((SECONDS + 180))
+    while ((SECONDS < until)); do
         "$@" && return
         sleep 0.5
     done

@@ -9,6 +9,7 @@ use anyhow::{Result, anyhow};
 use super::{Entry, Output};
 use crate::assignment::Rubric;
 use crate::grading::{Grader, graded_with};
+use crate::language::toolchain;
 use crate::result::{Status, SubmissionResult};
 use crate::submission::Submission;
 
@@ -106,7 +107,17 @@ impl Batch<'_> {
         !stored.has(Status::Error)
             && stored.assignment == self.grader.assignment.name
             && stored.judged_by == self.judged_by
-            && stored.graded_with == graded_with(stored.language.as_deref())
+            && has_current_tools(stored)
             && stored.submission == submission.digest()
     }
+}
+
+/// A compiler that is not installed here is no reason to trade a result for an `error`.
+fn has_current_tools(stored: &SubmissionResult) -> bool {
+    let language = stored.language.as_deref();
+    let now = graded_with(language);
+    if language.is_some_and(|language| toolchain::stamp(language).is_empty()) {
+        return stored.graded_with.split('+').next() == now.split('+').next();
+    }
+    stored.graded_with == now
 }

@@ -38,9 +38,14 @@ pub fn merge(
     }
     let mut entries: Vec<_> = parts.iter().flat_map(|part| part.manifest.entries.clone()).collect();
     entries.sort_by(|a, b| a.id.cmp(&b.id));
-    let manifest = Manifest { cut: None, finished: false, entries, ..parts[0].manifest.clone() };
     let assignment = Output::open(parts[0].folder)?.assignment()?;
     let output = Output::create(out)?;
+    // Leaving out `--course` for a shard must not lift every penalty and waiver.
+    let earlier = output.manifest().ok().filter(|run| run.assignment == assignment.name);
+    let mut runs = parts.iter().map(|part| &part.manifest).chain(&earlier);
+    let course = runs.find_map(|run| run.course.clone());
+    let first = parts[0].manifest.clone();
+    let manifest = Manifest { course, cut: None, finished: false, entries, ..first };
     output.begin(&manifest, &assignment)?;
     for part in &parts {
         part.copy_results(&output, seen)?;

@@ -12,7 +12,7 @@ use crate::class::{Output, Shard};
 use crate::dialogue::text::visible;
 
 /// The flags that the tasks of a job array do not inherit. Each takes a value.
-const NOT_INHERITED: [&str; 3] = ["--out", "--slurm", "--sbatch"];
+const NOT_INHERITED: [&str; 4] = ["--course", "--out", "--slurm", "--sbatch"];
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "On several machines")]
@@ -31,8 +31,10 @@ pub struct Cluster {
 
 impl Cluster {
     /// Has Slurm run this very command, once for each shard.
-    pub fn submit(&self, shards: usize, out: &Path) -> Result<ExitCode> {
-        let arguments = inherited(std::env::args_os().skip(2));
+    pub fn submit(&self, shards: usize, course: Option<&Path>, out: &Path) -> Result<ExitCode> {
+        // The course file may be the last run's, of which a shard's folder knows nothing.
+        let course = course.into_iter().flat_map(|path| ["--course".into(), path.into()]);
+        let arguments: Vec<_> = course.chain(inherited(std::env::args_os().skip(2))).collect();
         let job = Job { shards, arguments: &arguments, options: &self.sbatch };
         let Submitted { array, merge } = job.submit(&Output::create(out)?)?;
         let out = visible(&out.display().to_string());

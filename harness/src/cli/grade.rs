@@ -58,7 +58,8 @@ impl Grade {
             ),
         }
         if let Some(shards) = self.cluster.slurm {
-            return self.cluster.submit(shards.min(class.entries.len()).max(1), &self.out);
+            let shards = shards.min(class.entries.len()).max(1);
+            return self.cluster.submit(shards, course.as_deref(), &self.out);
         }
         let cut = self.cluster.shard.map(|shard| shard.cut(&mut class.entries));
         let machine = self.running.machine()?;

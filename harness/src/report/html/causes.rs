@@ -3,9 +3,9 @@
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
-use super::student::needs_attention;
+use super::student::is_finding;
 use crate::course::{Grade, Grades};
-use crate::result::{CheckResult, Status};
+use crate::result::CheckResult;
 
 pub struct Group<'a> {
     /// Never empty.
@@ -18,12 +18,8 @@ pub struct Group<'a> {
 pub fn groups(grades: &Grades) -> Vec<Group<'_>> {
     let mut by_cause = BTreeMap::<_, Vec<_>>::new();
     for grade in &grades.students {
-        let checks = || grade.result.iter().flat_map(|result| &result.checks);
-        let is_error = |check: &&CheckResult| check.verdict.status == Status::Error;
-        // One failure of the machine makes every check an error, and is told once.
-        let told =
-            checks().filter(|check| needs_attention(check.verdict.status) && !is_error(check));
-        for check in told.chain(checks().find(is_error)) {
+        let checks = grade.result.iter().flat_map(|result| &result.checks);
+        for check in checks.filter(|check| is_finding(&check.verdict)) {
             let cause = (check.verdict.status, &check.verdict.id, &check.verdict.cause);
             by_cause.entry(cause).or_default().push((grade, check));
         }

@@ -88,8 +88,28 @@ fn classes(pen: &Pen) -> String {
 
 #[cfg(test)]
 mod tests {
+    use rand_chacha::ChaCha8Rng;
+    use rand_chacha::rand_core::{Rng, SeedableRng};
+
     use super::*;
     use crate::dialogue::Turn;
+
+    #[test]
+    fn no_output_changes_the_size_of_the_screen() {
+        let pieces =
+            "\x1b[ \x1b[? \x1b \u{9b} 65535 1049 8;99;999t ; H h b L @ P r 漢 \u{301} \n \t \x08";
+        let pieces: Vec<_> = pieces.split(' ').collect();
+        let mut chance = ChaCha8Rng::seed_from_u64(1);
+        for _ in 0..200 {
+            let output = (0..300).map(|_| pieces[chance.next_u32() as usize % pieces.len()]);
+            let turns = vec![Turn { output: output.collect(), ..Turn::default() }];
+            let replay = Replay::of(&Transcript { turns, ..Transcript::default() });
+            let length =
+                |row: &Vec<Run>| row.iter().map(|run| run.0.chars().count()).sum::<usize>();
+            assert!(replay.frames.iter().all(|frame| frame.len() == ROWS));
+            assert!(replay.rows.iter().all(|row| length(row) <= COLUMNS));
+        }
+    }
 
     #[test]
     fn frames_show_the_screen_as_it_was() {

@@ -6,6 +6,7 @@ use super::exhibit::Drawing;
 use super::tree::spans;
 use super::{first_sentence, label, prose};
 use crate::course::Grade;
+use crate::language::Language;
 use crate::report::figures::{Standing, counted};
 use crate::result::{CheckResult, GradedFile, Status, SubmissionResult, Verdict};
 
@@ -28,7 +29,7 @@ impl<'a> StudentPage<'a> {
         let results = || grade.result.iter();
         let checks = results().flat_map(|result| &result.checks);
         let mut findings: Vec<_> = checks.filter(|check| has_details(check)).collect();
-        findings.sort_by_key(|check| !needs_attention(check.verdict.status));
+        findings.sort_by_key(|check| !is_finding(&check.verdict));
         let listings = results()
             .flat_map(|result| result.files.iter().map(|file| with_places(file, result)))
             .collect();
@@ -36,19 +37,21 @@ impl<'a> StudentPage<'a> {
     }
 }
 
-pub fn needs_attention(status: Status) -> bool {
-    matches!(status, Status::Failed | Status::Review | Status::Error)
+/// A lost or pending point, unless the check only shares the fate of another.
+pub fn is_finding(verdict: &Verdict) -> bool {
+    matches!(verdict.status, Status::Failed | Status::Review | Status::Error)
+        && verdict.blocked_by.is_none()
 }
 
 fn has_details(check: &CheckResult) -> bool {
-    let Verdict { status, notes, exhibits, .. } = &check.verdict;
-    needs_attention(*status) || !notes.is_empty() || !exhibits.is_empty()
+    let verdict = &check.verdict;
+    is_finding(verdict) || !verdict.notes.is_empty() || !verdict.exhibits.is_empty()
 }
 
 /// A file, with the lines marked that lost points point to.
 fn with_places<'a>(file: &'a GradedFile, result: &SubmissionResult) -> Listing<'a> {
     let places: Vec<_> = (result.checks.iter().map(|check| &check.verdict))
-        .filter(|verdict| needs_attention(verdict.status))
+        .filter(|verdict| is_finding(verdict))
         .filter_map(|verdict| verdict.place.as_ref().filter(|place| place.file == file.path))
         .collect();
     Listing::of(&file.path, &file.text, |line| places.iter().any(|place| place.line == line))

@@ -57,6 +57,12 @@ impl Tree {
         missed.map(|node| node.label.as_str()).collect::<Vec<_>>().join(", ")
     }
 
+    /// A phone shows only part of the tree, and starts on the side of the fault.
+    pub fn misses_on_the_right(&self) -> bool {
+        let first = self.nodes.iter().find(|node| node.kind == "missed");
+        first.is_some_and(|node| node.x > self.width / 2)
+    }
+
     fn depth(&self) -> usize {
         self.nodes.iter().map(|node| node.depth).max().unwrap_or(0)
     }

@@ -133,3 +133,16 @@ fn twenty_kills_and_five_interrupts_resume_to_the_same_files() {
     survives(libc::SIGKILL, 20, 8);
     survives(libc::SIGINT, 5, 8);
 }
+
+#[test]
+fn a_missing_compiler_leaves_new_work_out_and_keeps_old_results() {
+    if !installed("gcc") {
+        return;
+    }
+    let (desk, line) = (Desk::with(&[("ann.c", guesser(100))]), "grade guess class --out out");
+    desk.run(line);
+    desk.write("class/bo.c", guesser(100));
+    let said = predicates::str::is_match("no grade: bo\n.*`gcc` is not installed").unwrap();
+    desk.viva(line).env("PATH", "").assert().code(2).stdout(said);
+    assert_eq!(desk.scores("out"), ["ann=10", "bo="]);
+}

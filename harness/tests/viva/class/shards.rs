@@ -23,6 +23,16 @@ fn three_shards_merged_give_the_files_of_one_run() {
 }
 
 #[test]
+fn the_course_file_of_any_shard_applies_to_the_merged_class() {
+    let desk = three_shards();
+    desk.write("course.toml", "format = 1\nroster = \"roster.csv\"\n");
+    desk.write("roster.csv", "id\n0\n1\n2\n3\n4\n5\n6\nabsent\n");
+    desk.run("grade lab class --shard 2/3 --out s2 --course course.toml");
+    desk.run(MERGE);
+    assert_eq!(desk.scores("merged")[6..], ["6=2", "absent="]);
+}
+
+#[test]
 fn a_shard_may_be_empty() {
     let desk = Desk::with(&[("ann.py", SIGNED)]);
     desk.run("grade lab class --shard 1/2 --out s1");
