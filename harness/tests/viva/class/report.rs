@@ -6,7 +6,6 @@ use super::browser::{Browser, END, ENTER, TAB};
 use super::{Desk, SIGNED, UNSIGNED};
 use crate::support::installed;
 
-const GRADE: &str = "grade lab class --out out";
 /// Would make an element if it got out of text, an attribute, a script or a template.
 const MARKUP: &str = "\"'></template></script></pre></title><b class=pwned>&lt;";
 const ODD_ID: &str = "a\"><b class=pwned> #1?%41";
@@ -34,7 +33,7 @@ fn graded() -> Desk {
         ("cyril.py", UNSIGNED),
         ("zoë.py", SIGNED),
     ]);
-    desk.run(GRADE);
+    desk.run("grade lab class --out out");
     let program = format!("/* {MARKUP}\x1b\u{202e} */\n{}", super::guesser(100));
     for id in [ODD_ID, "bo"] {
         desk.edit_json(&format!("out/results/{id}.json"), |result| {
@@ -48,7 +47,7 @@ fn graded() -> Desk {
         check["place"] = json!({"file": MARKUP, "line": 1, "code": MARKUP});
         check["exhibits"] = exhibits();
     });
-    desk.run(GRADE);
+    desk.run("rescore out");
     desk
 }
 
