@@ -14,6 +14,14 @@ use super::{Desk, RUBRIC, SIGNED, UNSIGNED, guesser};
 use crate::support::installed;
 
 const GRADE: &str = "grade lab class --out out";
+/// One short dialogue a student, so that much of a run goes into writing its files.
+const FOUND_IN_TWO: &str = r#"format = 1
+[[check]]
+id = "second"
+points = 1
+rule = "After 50 comes 75."
+case = [{ steps = [{ type = "higher" }, { number = 75 }] }]
+"#;
 
 fn three() -> Desk {
     Desk::with(&[("ann.py", SIGNED), ("bo.py", UNSIGNED), ("cy.py", SIGNED)])
@@ -101,20 +109,22 @@ fn a_second_run_waits_for_the_first() {
 /// Signals a run at a random moment until `times` have been cut short, and resumes each.
 fn survives(signal: i32, times: usize, students: usize) {
     let desk = Desk::with::<&str>(&[]);
-    (0..students).for_each(|n| desk.write(&format!("class/{n}.c"), guesser(100 - n)));
+    desk.write("lab/assignment.toml", FOUND_IN_TWO);
+    (0..students).for_each(|n| desk.write(&format!("class/{n}.c"), guesser(90 + n % 2 * 10)));
     let began = Instant::now();
-    desk.run("grade guess class --out calm");
-    let (whole, line) = (began.elapsed(), "grade guess class --out out");
+    desk.run("grade lab class --out calm");
+    let whole = began.elapsed();
+    assert_eq!(desk.scores("calm")[..2], ["0=0", "1=1"]);
     let mut chance = ChaCha8Rng::seed_from_u64(5);
     let mut cut_short = 0;
     while cut_short < times {
-        let mut run = start(&desk, line);
+        let mut run = start(&desk, GRADE);
         thread::sleep(whole * (chance.next_u32() % 100) / 100);
         let signal = rustix::process::Signal::from_named_raw(signal).unwrap();
         rustix::process::kill_process(rustix::process::Pid::from_child(&run), signal).unwrap();
         let ended = run.wait().unwrap();
         cut_short += usize::from(!ended.success());
-        println!("signal {:?}; then {}", ended.signal(), desk.run(line).lines().next().unwrap());
+        println!("signal {:?}; then {}", ended.signal(), counts(&desk));
         desk.assert_same("out", "calm");
         fs::remove_dir_all(desk.path("out")).unwrap();
     }
@@ -123,15 +133,15 @@ fn survives(signal: i32, times: usize, students: usize) {
 #[test]
 fn a_killed_run_resumes_to_the_same_files() {
     if installed("gcc") {
-        survives(libc::SIGKILL, 1, 2);
+        survives(libc::SIGKILL, 2, 8);
     }
 }
 
 #[test]
-#[ignore = "takes minutes: cargo test twenty_kills -- --ignored --nocapture"]
+#[ignore = "takes a minute: cargo test twenty_kills -- --ignored --nocapture"]
 fn twenty_kills_and_five_interrupts_resume_to_the_same_files() {
-    survives(libc::SIGKILL, 20, 8);
-    survives(libc::SIGINT, 5, 8);
+    survives(libc::SIGKILL, 20, 20);
+    survives(libc::SIGINT, 5, 20);
 }
 
 #[test]

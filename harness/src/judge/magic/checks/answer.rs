@@ -38,7 +38,8 @@ pub fn check(evidence: &Evidence, lists: &Verdict) -> Verdict {
     if misses.is_empty() {
         return match outcomes.iter().find(|outcome| doubtful(outcome)) {
             Some((game, _)) => unreadable(game),
-            None => passed(outcomes.iter().filter(|outcome| !names(outcome)).count()),
+            None => passed(outcomes.iter().filter(|outcome| !names(outcome)).count())
+                .dialogue(evidence.sample().caption(), &evidence.sample().transcript),
         };
     }
     let verdict = explain(evidence, &outcomes, &misses);
