@@ -32,6 +32,8 @@ const PLAINER: [(&str, &str); 10] = [
 
 /// Advice, for the first pattern that matches the message, a line break and the line at fault.
 const ADVICE: &[(&str, &str)] = &[
+    (r"\r", "save the file with Unix or Windows line ends, not those of an old Mac"),
+    (r"\n\s*```", "remove the lines with ```"),
     (r#"\n[^"']*[“”‘’]|\n[^"]*"[^"]*[“”]\W*$"#, "replace the curly quotes with straight ones: \""),
     (r#"\n[^"']*\xA0"#, "replace the no-break space with an ordinary one"),
     (r"escape|unicode value", r"write \\ for a backslash, or put the text in 'single quotes'"),

@@ -4,7 +4,7 @@ use std::io::{IsTerminal, Write};
 use std::path::PathBuf;
 use std::process::ExitCode;
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Result, ensure};
 
 use super::running::Running;
 use super::saving::save;
@@ -12,8 +12,8 @@ use crate::assignment::{Assignment, RUBRIC_FILE, recording};
 use crate::dialogue::{End, Program, Reply, Setup, Transcript};
 use crate::grading::Grader;
 use crate::judge::cases::screen;
-use crate::judge::ending;
-use crate::judge::teacher::Teacher;
+
+use crate::judge::teacher::{Teacher, ran_soundly};
 
 /// Play the reference once, and save what you type and see as a case with a snapshot
 #[derive(clap::Args)]
@@ -76,12 +76,7 @@ impl Record {
                 _ => Reply::Stop,
             }
         })?;
-        if let Some(fault) = ending::fault("", "", &transcript) {
-            bail!(
-                "nothing was saved: {}",
-                fault.message.replacen("Your program", "the reference", 1)
-            );
-        }
+        ran_soundly("the reference", &transcript).context("nothing was saved")?;
         if transcript.end != End::Stopped {
             print!("{}", transcript.last().output);
         }

@@ -3,9 +3,10 @@
 use std::fmt;
 use std::sync::{Arc, Mutex};
 
-use anyhow::Result;
+use anyhow::{Result, bail};
 
-use crate::dialogue::{Limits, Program};
+use super::ending;
+use crate::dialogue::{Limits, Program, Transcript};
 use crate::language::Language;
 
 /// The folder with the teacher's own solution.
@@ -25,6 +26,13 @@ pub trait Teacher: Sync {
         languages: &[&Language],
         limits: Limits,
     ) -> Result<Box<dyn Program>>;
+}
+
+/// An error if one of the teacher's own programs crashed or reached a limit.
+pub fn ran_soundly(name: &str, transcript: &Transcript) -> Result<()> {
+    let Some(fault) = ending::fault("", "", transcript) else { return Ok(()) };
+    let line = fault.place.map(|place| format!(" ({}:{})", place.file, place.line));
+    bail!(fault.message.replacen("Your program", name, 1) + &line.unwrap_or_default())
 }
 
 /// Something that is made when the first student needs it, and kept for the rest of the class.
@@ -65,7 +73,7 @@ pub struct Absent;
 #[cfg(test)]
 impl Teacher for Absent {
     fn reference(&self) -> Result<Box<dyn Program + Send>> {
-        anyhow::bail!("there is no teacher")
+        bail!("there is no teacher")
     }
 
     fn program(&self, _: &str, _: Limits) -> Result<Box<dyn Program + Send>> {

@@ -20,6 +20,9 @@ fn pattern(pattern: &str) -> Regex {
 /// What follows the number of a menu's item.
 static ITEM: LazyLock<Regex> = LazyLock::new(|| pattern(r"^ ?[.):\]=>-]+\s*\pL"));
 static RANGE_OPENS: LazyLock<Regex> = LazyLock::new(|| pattern(r"^(?:-|\.\.| to )[0-9]+[)\]:?]"));
+/// What follows a number that a line is about: at most a unit, and not "to continue".
+static ENDS_ON_IT: LazyLock<Regex> =
+    LazyLock::new(|| pattern(r"^\W*(?:\w+\W*|(?:\w|\w{4,})\W+\w+\W*)?$"));
 static QUOTES_INPUT: LazyLock<Regex> = LazyLock::new(|| pattern("you(?:have)?(?:typed|entered)"));
 
 /// Why a number is in the reply.
@@ -58,11 +61,11 @@ pub struct Constants(HashSet<String>);
 impl Constants {
     pub fn among<'a>(runs: impl Iterator<Item = &'a [Reply]>) -> Constants {
         let in_run = |replies: &[Reply]| -> HashSet<_> {
-            // A line as short as "Actually 0" is an answer, however often it is given.
             let lines = replies.iter().flat_map(|reply| reply.text.lines());
-            let sentences = lines.filter(|line| line.split_whitespace().nth(2).is_some());
-            let found = sentences.flat_map(|line| mentions(line, Commas::GroupThousands));
-            found.map(|mention| Constants::key(&mention)).collect()
+            let found = lines.map(|line| mentions(line, Commas::GroupThousands));
+            // "No, it is 0 degrees" may be an answer, however often it is given.
+            let asides = found.filter(|found| !matches!(&found[..], [only] if ENDS_ON_IT.is_match(&only.line[only.span.end..])));
+            asides.flatten().map(|mention| Constants::key(&mention)).collect()
         };
         Constants(runs.map(in_run).reduce(|all, run| &all & &run).unwrap_or_default())
     }
@@ -235,6 +238,24 @@ mod tests {
             ("2 3", "Sum: 5\nProduct: 6\n", "5 6"),
         ] {
             assert_eq!(answer(typed, output, numbers), Answer::Right, "{output}");
+        }
+    }
+
+    #[test]
+    fn what_every_run_says_is_wording_unless_it_reads_as_an_answer() {
+        for (aside, expected) in [
+            ("F = C * 9/5 + 32", Answer::Right),
+            ("Press 1 to continue", Answer::Right),
+            ("No wait, it is 0 degrees F.", Answer::Unclear("0".into())),
+        ] {
+            let runs = ["212", "32"]
+                .map(|right| [Reply { text: format!("{right}\n{aside}\n"), ..Reply::default() }]);
+            let constants = Constants::among(runs.iter().map(|run| &run[..]));
+            let wanted = [Wanted { number: Number::parse("212").unwrap(), within: None }];
+            assert_eq!(
+                Reading::of(&runs[0][0], &constants, Commas::GroupThousands).answer(&wanted),
+                expected
+            );
         }
     }
 

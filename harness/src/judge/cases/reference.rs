@@ -8,7 +8,7 @@ use super::numbers::{Commas, Number};
 use super::script::{Reply, Run};
 use super::words::Words;
 use crate::dialogue::{Program, play_all};
-use crate::judge::ending;
+use crate::judge::teacher::ran_soundly;
 
 /// Gives the cases plain values, so that they no longer need the reference.
 pub fn fill_in(cases: &mut [Case], reference: &dyn Program) -> Result<()> {
@@ -28,14 +28,8 @@ impl Case {
     /// Plays the reference, which must get through the case.
     pub fn play_reference(&self, reference: &dyn Program) -> Result<Run> {
         let run = self.play(reference)?;
-        match ending::fault("", "", &run.transcript) {
-            Some(fault) => Err(self.discreet(anyhow!(fault.message.replacen(
-                "Your program",
-                "the reference",
-                1
-            )))),
-            None => Ok(run),
-        }
+        ran_soundly("the reference", &run.transcript).map_err(|error| self.discreet(error))?;
+        Ok(run)
     }
 
     /// An error reaches the student too, so it may not quote a hidden case.

@@ -8,7 +8,7 @@ use std::sync::mpsc::{Receiver, Sender, channel};
 use anyhow::{Result, anyhow, bail, ensure};
 
 use crate::dialogue::{End, Player, Program, Reply, Setup, Transcript};
-use crate::judge::ending;
+use crate::judge::teacher::ran_soundly;
 use crate::result::{Status, Verdict};
 
 const WAITING: &str = "waiting";
@@ -127,10 +127,7 @@ impl Clerk<'_> {
     fn attend(mut self, judge: &dyn Program, number: usize) -> Result<Record> {
         let setup = Setup { args: vec![number.to_string()], ..Setup::default() };
         let transcript = judge.run(&setup, &mut self)?;
-        if let Some(fault) = ending::fault("", "", &transcript) {
-            let line = fault.place.map(|place| format!(" ({}:{})", place.file, place.line));
-            bail!(fault.message.replacen("Your program", "it", 1) + &line.unwrap_or_default());
-        }
+        ran_soundly("it", &transcript)?;
         if let End::Exited(status) = transcript.end {
             let output = transcript.last().text();
             ensure!(status == 0, "it ended with the status {status}. It printed: {output:.400}");

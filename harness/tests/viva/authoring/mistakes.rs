@@ -49,6 +49,8 @@ const MISTAKES: &[(&str, &str, usize, &str)] = &[
     ("\"Add.\"", "\"Add.", 7, "close the quotes"),
     ("\"adds\"", "adds", 5, "in quotes"),
     ("\"adds\"", "\"adds up\"", 5, "rounds-up"),
+    ("format = 1", "```toml\nformat = 1", 1, "remove the lines"),
+    ("1\ntitle", "1\rtitle", 1, "line ends"),
     (TITLE, "// Sums", 2, "comment with #"),
     (TITLE, "languages = [\"c\"]", 2, "under [build]"),
     (TITLE, "build.languages = \"c\"", 2, "square brackets"),
