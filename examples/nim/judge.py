@@ -6,7 +6,7 @@ import sys
 
 def listen() -> tuple[str, bool]:
     """What the program printed, and whether it now waits for input."""
-    said = []
+    said: list[str] = []
     while True:
         event, _, text = input().partition(" ")
         if event != "say":

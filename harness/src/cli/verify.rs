@@ -126,10 +126,10 @@ fn print_suite(suite: &Suite, outcomes: &[Outcome], tally: &mut Tally) {
     for (sample, outcome) in suite.samples.iter().zip(outcomes) {
         let path = sample.path.display();
         match outcome {
-            Outcome::AsFiled(result) => {
+            Outcome::AsFiled(score, most) => {
                 tally.as_filed += 1;
-                let score = result.score.map_or("pending".to_owned(), |score| score.to_string());
-                say(GOOD, "ok", &format!("{path} ({score} of {})", result.max_score));
+                let score = score.map_or("pending".to_owned(), |score| score.to_string());
+                say(GOOD, "ok", &format!("{path} ({score} of {most})"));
             }
             Outcome::Differs(differences) => {
                 tally.wrong += 1;

@@ -14,7 +14,7 @@ use anyhow::{Result, ensure};
 use crate::assignment::{Assignment, RUBRIC_FILE};
 use crate::grading::Grader;
 use crate::launch::Machine;
-use crate::result::{Status, SubmissionResult};
+use crate::result::{Points, Status};
 use crate::submission::Submission;
 pub use filed::VERDICTS_FILE;
 pub use samples::Sample;
@@ -37,7 +37,8 @@ pub struct Suite {
 
 /// What became of one sample.
 pub enum Outcome {
-    AsFiled(SubmissionResult),
+    /// With its score, unless that is pending, and the most that it could be.
+    AsFiled(Option<Points>, Points),
     /// With a line for each difference.
     Differs(Vec<String>),
     /// This machine lacks a compiler or another tool.
@@ -130,7 +131,7 @@ impl Suite {
         let differences =
             sample.filed.differences(&result, &self.assignment.rubric.always_reviewed());
         if differences.is_empty() {
-            return Outcome::AsFiled(result);
+            return Outcome::AsFiled(result.score, result.max_score);
         }
         let mut verdicts = result.checks.iter().map(|check| &check.verdict);
         match verdicts.find(|verdict| verdict.status == Status::Error) {
