@@ -6,14 +6,14 @@ use anyhow::{Result, bail};
 
 use crate::launch::{Machine, Options, Protection};
 
-#[derive(clap::Args, Default)]
+#[derive(clap::Args, Clone, Default)]
 pub struct Running {
     /// How many programs run at once [default: the number of cores]
     #[arg(long, short, value_name = "N")]
     jobs: Option<NonZeroUsize>,
     /// Start a new interpreter or virtual machine for each dialogue
     #[arg(long)]
-    cold: bool,
+    pub cold: bool,
     /// Let programs do whatever you can: read your files, use the network
     #[arg(long)]
     no_sandbox: bool,

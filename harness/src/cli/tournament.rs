@@ -14,6 +14,9 @@ use crate::dialogue::text::visible;
 use crate::grading::Grader;
 use crate::tournament::{self, Record};
 
+/// In a larger class, a resident JVM for every client would fill the memory.
+const MOST_KEPT_WARM: usize = 24;
+
 /// Let a class's Go Fish clients play each other, and rank them
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
@@ -65,7 +68,10 @@ impl Tournament {
         ensure!(assignment.rubric.fish.is_some(), "`{name}` is not Go Fish: try `go-fish`");
         let class = Class::open(class, out)?;
         std::fs::create_dir_all(out).with_context(|| format!("cannot make {}", out.display()))?;
-        let grader = Grader { assignment: &assignment, machine: &self.running.machine()? };
+        class.notices.iter().for_each(|notice| eprintln!("note: {}", visible(notice)));
+        let mut running = self.running.clone();
+        running.cold |= class.entries.len() > MOST_KEPT_WARM;
+        let grader = Grader { assignment: &assignment, machine: &running.machine()? };
         let bar = ProgressBar::no_length();
         let record =
             tournament::hold(&grader, &class.entries, self.games.into(), self.seed, |all| {

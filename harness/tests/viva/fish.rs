@@ -1,7 +1,7 @@
 //! Go Fish as a student and a teacher meet it: the server, the libraries, the explanations
 //! and the tournament.
 
-use std::io::{BufRead, BufReader, Write};
+use std::io::{BufRead, BufReader, Read, Write};
 use std::net::{TcpListener, TcpStream};
 use std::path::{Path, PathBuf};
 use std::process::{Child, ChildStdout, Command, Output, Stdio};
@@ -68,7 +68,8 @@ impl Client {
     }
 
     fn python() -> Client {
-        let files = ["fixtures/go-fish/correct/remembers.py", "assignments/go-fish/supplied/fishnet.py"];
+        let files =
+            ["fixtures/go-fish/correct/remembers.py", "assignments/go-fish/supplied/fishnet.py"];
         Client::build(&files, &[], &["python3", "remembers.py"])
     }
 
@@ -131,7 +132,8 @@ fn meet(clients: [Client; 2]) {
     let held = TcpStream::connect(listener.local_addr().unwrap()).unwrap();
     let address = held.local_addr().unwrap().to_string();
     for client in clients {
-        let Output { stderr, .. } = client.start(&address, "ann", "bob").wait_with_output().unwrap();
+        let Output { stderr, .. } =
+            client.start(&address, "ann", "bob").wait_with_output().unwrap();
         let sentence = format!(
             "No Go Fish server answers at {address}: start one with `viva serve` in another terminal.\n"
         );
@@ -184,7 +186,8 @@ fn a_person_plays_the_java_client_with_no_server() {
 fn a_misbehaving_client_ends_only_its_own_game() {
     let server = Server::start();
     let mut bystander = server.connect("FISH 1 cy memory\n");
-    let told: Vec<_> = bystander.by_ref().lines().map(Result::unwrap).take_while(|it| it != "1").collect();
+    let told: Vec<_> =
+        bystander.by_ref().lines().map(Result::unwrap).take_while(|it| it != "1").collect();
     for misdeed in [&b"\xff\x00 rubbish\n"[..], &[b'9'; 10_000], b"ASK 13 8\n", b""] {
         let mut culprit = server.connect("FISH 1 ann ben\n");
         let opponent = server.connect("FISH 1 ben ann\n");
@@ -227,7 +230,11 @@ fn a_fault_names_the_message_that_was_ignored_beside_the_true_hand() {
 fn tournament(class: &Path, out: &Path, jobs: &str) -> Value {
     let mut command = viva();
     command.args(["tournament", "go-fish"]).arg(class).arg("--out").arg(out);
-    command.args(["--games", "40", "--jobs", jobs]).assert().success().stdout(contains("broken did not play"));
+    command
+        .args(["--games", "40", "--jobs", jobs])
+        .assert()
+        .success()
+        .stdout(contains("broken did not play"));
     serde_json::from_slice(&std::fs::read(out.join("tournament.json")).unwrap()).unwrap()
 }
 
@@ -240,8 +247,12 @@ fn a_tournament_ranks_forfeits_single_games_and_replays() {
     let weak = strong.replace("priority[rank] > priority[best]", "0");
     let crash = "fish_get_message(m); if (clock == 1 && m[1] < 3) __builtin_trap();";
     let shaky = weak.replace("fish_get_message(m);", crash);
-    let class =
-        folder(&[("strong.c", &*strong), ("weak.c", &weak), ("shaky.c", &shaky), ("broken.c", "int main() {")]);
+    let class = folder(&[
+        ("strong.c", &*strong),
+        ("weak.c", &weak),
+        ("shaky.c", &shaky),
+        ("broken.c", "int main() {"),
+    ]);
     let outs = [(); 2].map(|()| tempfile::tempdir().unwrap());
     let record = tournament(class.path(), outs[0].path(), "1");
     assert_eq!(record, tournament(class.path(), outs[1].path(), "3"));

@@ -5,6 +5,7 @@ mod authoring;
 mod building;
 mod class;
 mod containment;
+mod fish;
 mod guess;
 mod probing;
 mod support;

@@ -3,9 +3,9 @@
 
 mod hall;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, VecDeque};
 use std::io::{self, ErrorKind, Read, Write};
-use std::net::{TcpListener, TcpStream};
+use std::net::{Shutdown, TcpListener, TcpStream};
 use std::time::{Duration, Instant};
 
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
@@ -21,6 +21,9 @@ const MAX_LINE: usize = 256;
 const SPARE_DESCRIPTORS: u64 = 16;
 /// How often the time limits are looked at.
 const TICK: Duration = Duration::from_millis(250);
+/// How long a connection stays open after its last message. Closing one at once, with a line
+/// of the client's still on its way, would reset it and could lose that message.
+const LINGER: Duration = Duration::from_secs(2);
 
 struct Connection {
     stream: TcpStream,
@@ -31,6 +34,9 @@ struct Connection {
 pub struct Server {
     listener: TcpListener,
     connections: BTreeMap<Id, Connection>,
+    /// The connections that the hall is done with, and when each is closed, the earliest first.
+    lingering: VecDeque<(Instant, Id)>,
+    room: usize,
     hall: Hall,
 }
 
@@ -39,8 +45,15 @@ impl Server {
         listener.set_nonblocking(true)?;
         // The standard library's queue of 128 overflows when a whole class connects at once.
         rustix::net::listen(&listener, MAX_CONNECTIONS as i32)?;
-        let hall = Hall::new(settings, make_room() as usize);
-        Ok(Server { listener, connections: BTreeMap::new(), hall })
+        let room = make_room() as usize;
+        let hall = Hall::new(settings, room);
+        Ok(Server {
+            listener,
+            connections: BTreeMap::new(),
+            lingering: VecDeque::new(),
+            room,
+            hall,
+        })
     }
 
     /// Serves until the process ends. `log` gets a line for each game and each refusal.
@@ -87,7 +100,10 @@ impl Server {
         let mut buffer = [0; 2 * MAX_LINE];
         let count = match connection.stream.read(&mut buffer) {
             Err(error) if error.kind() == ErrorKind::WouldBlock => return,
-            Ok(0) | Err(_) => return self.hall.lose(id),
+            Ok(0) | Err(_) => {
+                self.connections.remove(&id);
+                return self.hall.lose(id);
+            }
             Ok(count) => count,
         };
         for &byte in &buffer[..count] {
@@ -112,9 +128,19 @@ impl Server {
                         self.hall.lose(id);
                     }
                 }
-                Event::Close(id) => drop(self.connections.remove(&id)),
+                Event::Close(id) => {
+                    let Some(connection) = self.connections.get(&id) else { continue };
+                    let _ = connection.stream.shutdown(Shutdown::Write);
+                    self.lingering.push_back((Instant::now() + LINGER, id));
+                }
                 Event::Log(line) => log(&line),
             }
+        }
+        while let Some(&(until, id)) = self.lingering.front()
+            && (until <= Instant::now() || self.connections.len() > self.room)
+        {
+            self.connections.remove(&id);
+            self.lingering.pop_front();
         }
     }
 }

@@ -138,7 +138,7 @@ impl<'a> Ending<'a> {
     }
 
     fn result(&self) -> String {
-        format!("a {}, {} books to {}", self.outcome.noun(), self.books.0, self.books.1)
+        format!("a {} ({} to {})", self.outcome.noun(), self.books.0, self.books.1)
     }
 
     /// The line to quote.
@@ -202,9 +202,11 @@ fn behaves_rightly(endings: &[Ending]) -> bool {
 
 fn same_after_different_results(endings: &[Ending]) -> Option<Verdict> {
     let text = |ending: &Ending| ending.without_name(&ending.lines.join("\n"));
-    let mut pairs = endings.iter().flat_map(|one| endings.iter().map(move |other| (one, other)));
-    let (one, other) =
-        pairs.find(|(one, other)| one.outcome != other.outcome && text(one) == text(other))?;
+    let mut first_with = HashMap::new();
+    let (one, other) = endings.iter().find_map(|other| {
+        let one: &Ending = *first_with.entry(text(other)).or_insert(other);
+        (one.outcome != other.outcome).then_some((one, other))
+    })?;
     let shared_by_all = endings.iter().all(|ending| text(ending) == text(one));
     let claims_any = one.lines.iter().any(|line| !claims::of(line).is_empty());
     if one.lines.is_empty() || shared_by_all && !claims_any {
