@@ -141,8 +141,7 @@ async def spoil(port: int, tag: str, misbehave: Callable[[Client], Awaitable[Non
     nuisance = await Client.join(port, f"FISH 1 bad{tag} good{tag}\n")
     victim = await Client.join(port, f"FISH 1 good{tag} bad{tag}\n")
     await nuisance.take()
-    await misbehave(nuisance)
-    last = await victim.play(random.Random(tag))
+    _, last = await asyncio.gather(misbehave(nuisance), victim.play(random.Random(tag)))
     nuisance.writer.close()
     return last == (ERROR, 2)
 
