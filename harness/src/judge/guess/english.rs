@@ -51,6 +51,10 @@ impl Words {
         if self.has_after("too", BIG) || self.has_after("too", SMALL) {
             return (!self.has(THE_SECRET)).then_some(direction.reverse());
         }
+        let orders = |verb: &&str| self.has_after(verb, "higher|lower|bigger|smaller");
+        if ["go", "guess", "try", "aim"].iter().any(orders) && !self.has(THE_GUESS) {
+            return Some(direction);
+        }
         let at = self.find(MORE).or(self.find(LESS))?;
         let (before, after) = (Words(self.0[..=at].to_owned()), Words(self.0[at..].to_owned()));
         let than = |thing| ["than", "above", "below"].iter().any(|w| after.has_after(w, thing));
@@ -201,11 +205,13 @@ pub fn asks_for(prompt: &str) -> Option<&'static str> {
     } else if words.has("press enter|hit enter|press return|any key|enter key|enter to|enter when")
     {
         Some("")
+    } else if words.has("ready") {
+        Some("y")
     } else if low != high {
         Some(if low { LOW } else { HIGH })
     } else {
         let wanted = words.has("enter|type|input|what is|give|tell") && words.has("number|secret");
-        (wanted && !low && !words.has("range|ready")).then_some(SECRET)
+        (wanted && !low && !words.has("range")).then_some(SECRET)
     }
 }
 
@@ -215,6 +221,11 @@ pub fn protests(line: &str) -> bool {
         "cheat|cheated|cheating|cheater|lie|lied|lying|liar|impossible|invalid|error|give up|\
          gave up|failed|couldn|could not|can ' t|cannot|inconsistent|out of|lost|lose",
     )
+}
+
+pub fn speaks_of_size(prompt: &str) -> bool {
+    let words = Words::of(prompt);
+    [MORE, LESS, BIG, SMALL].iter().any(|size| words.has(size))
 }
 
 pub fn offers_another_round(prompt: &str) -> bool {
@@ -238,6 +249,8 @@ mod tests {
             (">", "Type > if my guess is greater than your number", Some(Less)),
             ("n", "Is your number greater than 50? (y/n)", Some(Less)),
             ("y", "Is 50 bigger than your number?", Some(Less)),
+            ("h", "50? (y = yes, h = go higher, l = go lower)", Some(Greater)),
+            ("h", "Is my guess higher (h) or lower (l)?", None),
             ("h", "50? [h/l/c]", None),
             ("higher", "My guess is 50. Is it higher or lower?", None),
             ("h", "h = zu hoch, n = zu niedrig", None),

@@ -53,6 +53,15 @@ impl Evidence {
         questions
     }
 
+    /// Whether the guesses are random, and a good share of them went against the answer before.
+    pub fn ignores_answers(&self) -> bool {
+        let steps = self.games.iter().flat_map(|game| game.guesses.windows(2));
+        let against = steps.clone().filter(|pair| {
+            pair[1].value.partial_cmp(&pair[0].value) == Some(pair[0].side.reverse())
+        });
+        self.discord.is_some() && 4 * against.count() > steps.count()
+    }
+
     fn is_clean(&self) -> bool {
         self.found().count() == self.reading.range.len() && self.discord.is_none()
     }
@@ -205,26 +214,20 @@ fn replies_at(game: &Game, turn: usize, lab: &Lab) -> Vec<String> {
 /// Looks for a way out of each prompt that follows a win.
 fn find_exits(lab: &mut Lab, evidence: &Evidence) -> Result<HashMap<String, Option<Transcript>>> {
     let mut exits = HashMap::new();
-    let questions = evidence.questions();
     let hangs = evidence.reading.hangs_when_right;
     for game in evidence.found().take(if hangs { 1 } else { usize::MAX }) {
-        let Outcome::Found { closing } = game.outcome else { continue };
-        let prompt = game.screen(closing).question();
-        let new = !exits.contains_key(&prompt) && (hangs || !questions.contains(&prompt));
-        if game.transcript.end == End::Stopped && new && exits.len() < MOST_STRANGE_PROMPTS {
-            exits.insert(prompt, find_exit(lab, &evidence.reading, game, closing)?);
+        let prompt = game.screen(game.closing).question();
+        let new = !exits.contains_key(&prompt);
+        let waits = game.transcript.end == End::Stopped && (hangs || !game.went_past_the_end());
+        if waits && new && exits.len() < MOST_STRANGE_PROMPTS {
+            exits.insert(prompt, find_exit(lab, &evidence.reading, game)?);
         }
     }
     Ok(exits)
 }
 
-fn find_exit(
-    lab: &mut Lab,
-    reading: &Reading,
-    game: &Game,
-    closing: usize,
-) -> Result<Option<Transcript>> {
-    let mut replies = replies_at(game, closing, lab);
+fn find_exit(lab: &mut Lab, reading: &Reading, game: &Game) -> Result<Option<Transcript>> {
+    let mut replies = replies_at(game, game.closing, lab);
     replies.extend(["N", "0", "2", "q", "quit", "exit"].map(str::to_owned));
     replies.extend(lab.clues.tested.iter().take(10).cloned());
     let (likely, others) = replies.split_at(1);

@@ -7,7 +7,7 @@ use super::dialect::{Dialect, fill};
 use super::english;
 use super::range::{Range, side};
 use super::reader::Reader;
-use super::screen::{Number, Screen};
+use super::screen::{Number, Screen, Spot};
 use crate::dialogue::{Player, Reply, Transcript};
 
 /// A guess that comes this often will never be left behind.
@@ -51,6 +51,9 @@ impl Reading {
 pub struct Guessed {
     pub value: f64,
     pub turn: usize,
+    pub spot: Spot,
+    /// The secrets that were possible before it.
+    pub open: Range,
     /// It stood where guesses are known to stand.
     pub familiar: bool,
     /// The side that the answer gave.
@@ -61,8 +64,8 @@ pub struct Guessed {
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Outcome {
-    /// The program named the secret. What it did next is in the turn `closing`.
-    Found { closing: usize },
+    /// The program named the secret.
+    Found,
     /// It ended, or waited with no guess on the screen.
     Left,
     /// It made the same guess again and again.
@@ -76,6 +79,8 @@ pub struct Game {
     pub secret: i64,
     pub guesses: Vec<Guessed>,
     pub outcome: Outcome,
+    /// The turn in which the search was over: the one after "right", or else the program's last words.
+    pub closing: usize,
     /// The secrets that the answers left possible.
     pub open: Range,
     /// The number that it gave as its result without asking.
@@ -85,7 +90,12 @@ pub struct Game {
 
 impl Game {
     pub fn found(&self) -> bool {
-        matches!(self.outcome, Outcome::Found { .. })
+        self.outcome == Outcome::Found
+    }
+
+    /// Whether the player took the program's last words for a guess, and answered them.
+    pub fn went_past_the_end(&self) -> bool {
+        self.closing + 1 < self.transcript.turns.len()
     }
 
     pub fn values(&self) -> impl Iterator<Item = f64> + Clone {
@@ -124,6 +134,7 @@ impl<'a> Honest<'a> {
             secret,
             guesses: Vec::new(),
             outcome: Outcome::Left,
+            closing: usize::MAX,
             open: reading.range,
             announced: None,
             transcript: Transcript::default(),
@@ -142,9 +153,7 @@ impl<'a> Honest<'a> {
     }
 
     pub fn finish(mut self, transcript: Transcript) -> Game {
-        if let Outcome::Found { closing } = &mut self.game.outcome {
-            *closing = (transcript.turns.len() - 1).min(*closing);
-        }
+        self.game.closing = self.game.closing.min(transcript.turns.len() - 1);
         Game { transcript, ..self.game }
     }
 
@@ -171,11 +180,13 @@ impl<'a> Honest<'a> {
         if side == Equal && answer.is_empty() && dialect.tie().is_some() {
             self.game.announced = Some(number.value);
         } else {
-            let question = screen.question();
-            self.game.guesses.push(Guessed { value: number.value, turn, familiar, side, question });
+            let (Number { value, spot, .. }, open, question) =
+                (*number, self.game.open, screen.question());
+            self.game.guesses.push(Guessed { value, turn, spot, open, familiar, side, question });
         }
         if side == Equal {
-            self.game.outcome = Outcome::Found { closing: turn + answer.len() };
+            self.game.outcome = Outcome::Found;
+            self.game.closing = turn + answer.len();
             return self
                 .farewell
                 .as_ref()

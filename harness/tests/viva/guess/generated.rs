@@ -14,7 +14,7 @@ struct Tally {
     learning: Vec<u64>,
 }
 
-fn grade(seeds: std::ops::Range<u64>, languages: &[Language]) -> Tally {
+fn grade(seeds: impl Iterator<Item = u64>, languages: &[Language]) -> Tally {
     let mut tally = Tally::default();
     for seed in seeds {
         let program = Program::draw(seed, languages);
@@ -24,7 +24,8 @@ fn grade(seeds: std::ops::Range<u64>, languages: &[Language]) -> Tally {
         let fault = fault(&program, &result);
         if result["score"].is_null() || fault.is_some() {
             println!(
-                "seed {seed}: {fault:?}\n  {program:?}\n  {}",
+                "seed {seed}, kept in {}: {fault:?}\n  {}",
+                submission.keep().display(),
                 verdict(&result, "finds")["message"]
             );
         }
@@ -65,7 +66,8 @@ fn fault(program: &Program, result: &Value) -> Option<String> {
     if cause.is_some_and(|cause| finds["status"] == "failed" && finds["cause"] != cause) {
         return Some(format!("the cause is {cause:?}, not {}", finds["cause"]));
     }
-    let counted = halves["message"].as_str()?.contains(&format!(" {} ", worst?));
+    let counts = [format!(": {} of", worst?), format!("and {} for", worst?)];
+    let counted = counts.iter().any(|count| halves["message"].to_string().contains(count));
     (halves["status"] != "review" && !counted)
         .then(|| format!("worst is {worst:?}: {}", halves["message"]))
 }
@@ -79,17 +81,19 @@ fn a_sample_of_generated_programs_gets_the_true_verdicts() {
     }
 }
 
-/// `GUESS_SEEDS=200..300` grades other seeds.
+/// `GUESS_SEEDS=7,200..=299` grades other seeds.
 #[test]
 #[ignore = "takes about ten minutes"]
 fn a_thousand_generated_programs_get_no_wrong_verdict() {
-    let seeds = std::env::var("GUESS_SEEDS").unwrap_or_else(|_| "1000..2000".to_owned());
-    let (from, to) = seeds.split_once("..").expect("GUESS_SEEDS is FROM..TO");
+    let seeds = std::env::var("GUESS_SEEDS").unwrap_or_else(|_| "1000..=1999".to_owned());
+    let seeds = seeds.split(',').flat_map(|part| {
+        let (from, to) = part.split_once("..=").unwrap_or((part, part));
+        from.parse().unwrap()..=to.parse().unwrap()
+    });
     // The judge sees no language, and one program in JavaScript costs as much as thirty in C.
     let languages = [vec![C; 90], vec![Python; 8], vec![JavaScript, Java]].concat();
     assert!(languages.iter().all(|language| installed(language.tool())));
-    let Tally { wrong, reviews, learning } =
-        grade(from.parse().unwrap()..to.parse().unwrap(), &languages);
+    let Tally { wrong, reviews, learning } = grade(seeds, &languages);
     let count = learning.len();
     println!(
         "{count} programs: {} wrong, {} reviews; learning added {} dialogues at the median, {} at most",

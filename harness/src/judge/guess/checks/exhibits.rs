@@ -30,8 +30,7 @@ pub fn game(game: &Game) -> Exhibit {
         .nth(2)
         .filter(|_| game.outcome == Outcome::Repeats)
         .or(game.guesses.get(GUESSES_SHOWN));
-    let shown =
-        enough.map_or_else(|| game.transcript.clone(), |guess| up_to(&game.transcript, guess.turn));
+    let shown = up_to(&game.transcript, enough.map_or(game.closing, |guess| guess.turn));
     Exhibit::dialogue(format!("With the secret {}", game.secret), &shown)
 }
 

@@ -11,7 +11,7 @@ use crate::result::{Status, Verdict};
 
 pub fn finds(evidence: &Evidence) -> Verdict {
     let range = evidence.reading.range;
-    if evidence.discord.is_some() && ignores_answers(evidence) {
+    if evidence.ignores_answers() {
         let game =
             evidence.games.iter().max_by_key(|game| game.guesses.len()).expect("two games part");
         return Verdict::failed(FINDS, "wrong-update", "Your program's guesses take no notice of whether my number is higher or lower.")
@@ -66,15 +66,6 @@ pub fn finds(evidence: &Evidence) -> Verdict {
     verdict
 }
 
-/// Whether a good share of the guesses went against the answer just before them.
-fn ignores_answers(evidence: &Evidence) -> bool {
-    let steps = evidence.games.iter().flat_map(|game| game.guesses.windows(2));
-    let against = steps
-        .clone()
-        .filter(|pair| pair[1].value.partial_cmp(&pair[0].value) == Some(pair[0].side.reverse()));
-    4 * against.count() > steps.count()
-}
-
 fn missing(evidence: &Evidence, shortest: &Game) -> Verdict {
     let range = evidence.reading.range;
     let missed: Vec<i64> = evidence.missed().map(|game| game.secret).collect();
@@ -119,14 +110,14 @@ fn missing(evidence: &Evidence, shortest: &Game) -> Verdict {
 
 /// The handout's name for a set of misses.
 fn cause(missed: &[i64], range: Range, model: Option<Model>) -> &'static str {
-    let mut runs = missed.chunk_by(|a, b| a + 1 == *b);
-    let only_ends = runs.all(|run| run.contains(&range.low) || run.contains(&range.high));
-    // A search that finds next to nothing has no range to speak of.
-    let has_range = range.len() - missed.len() > range.optimum();
+    let misses = |secret: i64| missed.contains(&secret);
+    let (low, high) = (range.low, range.high);
+    let out_of_range =
+        misses(low) && (misses(high) || misses(low + 1)) || misses(high) && misses(high - 1);
     match missed {
         [only] if *only == range.low => "low-bound",
         [only] if *only == range.high => "high-bound",
-        _ if only_ends && has_range => "wrong-range",
+        _ if out_of_range => "wrong-range",
         _ if model.is_some_and(|model| model.blames_rounding_for(missed)) => "rounding",
         _ => "wrong-update",
     }

@@ -11,8 +11,13 @@ pub fn halves(evidence: &Evidence, max_guesses: usize) -> Verdict {
     let worst = evidence.found().max_by_key(|game| game.cost()).expect("a game was won");
     let slow = || evidence.found().filter(|game| game.cost() > max_guesses);
     let Some(shortest) = slow().min_by_key(|game| game.cost()) else {
-        let verdict =
-            Verdict::passed(HALVES, format!("No secret took more than {} guesses.", worst.cost()));
+        let verdict = Verdict::passed(
+            HALVES,
+            format!(
+                "The most guesses that a secret took: {} of the {max_guesses} allowed.",
+                worst.cost()
+            ),
+        );
         if worst.cost() <= range.optimum() {
             return verdict;
         }

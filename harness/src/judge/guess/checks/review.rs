@@ -7,6 +7,7 @@ use crate::dialogue::{End, Transcript};
 use crate::judge::ending;
 use crate::judge::guess::dialect::{Dialect, keys};
 use crate::judge::guess::evidence::Evidence;
+use crate::judge::guess::game::Game;
 use crate::judge::guess::learn::Stuck;
 use crate::judge::guess::{english, pin};
 use crate::result::{Exhibit, Status, Verdict};
@@ -18,7 +19,8 @@ const FOLLOWS_SECRET: &str = "Your program asks for the secret, and its guesses 
     number and not my answers. A person must decide whether it searches at all.";
 
 pub fn pending(id: &str) -> Verdict {
-    Verdict::review(id, format!("This waits for the same person as `{FINDS}`."))
+    let verdict = Verdict::review(id, format!("This waits for the same person as `{FINDS}`."));
+    Verdict { blocked_by: Some(FINDS.to_owned()), ..verdict }
 }
 
 /// The verdict of `finds`, and the other checks waiting for it or blocked by it.
@@ -108,7 +110,7 @@ pub fn doubt(evidence: &Evidence, rules: &Rules) -> Option<Verdict> {
         let verdict = Verdict::review(FINDS, FOLLOWS_SECRET).because("follows-secret");
         return Some(verdict.showing(exhibits::game(one)).showing(exhibits::game(other)));
     }
-    if rules.trusted {
+    if rules.trusted || evidence.ignores_answers() {
         return None;
     }
     if let Some(verdict) = contradiction(evidence) {
@@ -116,6 +118,14 @@ pub fn doubt(evidence: &Evidence, rules: &Rules) -> Option<Verdict> {
         let caption = "To accept the program as it behaves, the instructor adds this to assignment.toml \
                        (or, with `lower` and `higher` exchanged, to hold it to its words)";
         return Some(verdict.showing(Exhibit::Text { caption: caption.to_owned(), text }));
+    }
+    if let Some(game) = evidence.missed().find(|game| hides_a_search(game, evidence)) {
+        let message = "I am not sure which of the numbers that your program prints is its guess. A person should play it.";
+        return Some(
+            Verdict::review(FINDS, message)
+                .because("unknown-dialect")
+                .showing(exhibits::game(game)),
+        );
     }
     let rescued = evidence.misread.as_ref()?;
     let lost = evidence.games.iter().find(|game| game.secret == rescued.secret)?;
@@ -131,6 +141,20 @@ pub fn doubt(evidence: &Evidence, rules: &Rules) -> Option<Verdict> {
         dialect,
         rules,
     ))
+}
+
+/// Whether numbers that were not taken for guesses halve the range, round after round.
+fn hides_a_search(game: &Game, evidence: &Evidence) -> bool {
+    let mut open = evidence.reading.range;
+    let overlooked = game.guesses.iter().take(3).map_while(|guess| {
+        let halves =
+            game.screen(guess.turn).values().into_iter().find(|&value| open.is_halved_by(value))?;
+        let missed_it = !open.is_halved_by(guess.value);
+        open = open.beyond(halves, guess.side);
+        Some(missed_it)
+    });
+    let overlooked: Vec<bool> = overlooked.collect();
+    overlooked.len() == 3 && overlooked.contains(&true)
 }
 
 /// Whether the program's English plainly says the opposite of what its answers do.

@@ -5,9 +5,11 @@ use std::collections::BTreeSet;
 use super::{STOPS, exhibits};
 use crate::dialogue::{End, Limit, Transcript};
 use crate::judge::ending;
+use crate::judge::guess::dialect::Dialect;
 use crate::judge::guess::english;
 use crate::judge::guess::evidence::Evidence;
-use crate::judge::guess::game::{Game, Outcome};
+use crate::judge::guess::game::Game;
+use crate::judge::guess::screen::Screen;
 use crate::result::{Status, Verdict};
 
 pub fn stops(evidence: &Evidence) -> Verdict {
@@ -40,18 +42,13 @@ fn after_the_win(
     evidence: &Evidence,
     questions: &BTreeSet<String>,
 ) -> Option<Verdict> {
-    let Outcome::Found { closing } = game.outcome else { return None };
-    let screen = game.screen(closing);
+    let screen = game.screen(game.closing);
     let caption = format!("With the secret {}", game.secret);
     let exit = evidence.exits.get(&screen.question());
     if evidence.reading.hangs_when_right {
         return fault(&caption, exit?.as_ref()?);
     }
-    // What was taken for a last guess may have been a result, with an offer after it.
-    let last = game.guesses.last().filter(|_| game.announced.is_none());
-    if last.is_some_and(|guess| !guess.familiar && !questions.contains(&guess.question))
-        && !game.transcript.end.used_up_a_resource()
-    {
+    if game.went_past_the_end() {
         return None;
     }
     if game.transcript.end != End::Stopped {
@@ -59,7 +56,9 @@ fn after_the_win(
     }
     let reader = &evidence.reading.reader;
     let guess = reader.read(&screen, evidence.reading.range).filter(|number| reader.knows(number));
-    if questions.contains(&screen.question()) && (guess.is_some() || screen.question().len() > 2) {
+    if questions.contains(&screen.question())
+        && (guess.is_some() || asks_the_way(&screen, &evidence.reading.dialect))
+    {
         let afresh =
             guess.map(|guess| guess.value) == game.values().next() && game.guesses.len() > 1;
         let verdict = if afresh {
@@ -81,6 +80,20 @@ fn after_the_win(
     let trapped = matches!(exit, Some(None)) && !english::offers_another_round(&screen.text);
     let message = "Once it has found my number, your program waits for input, and nothing that I typed ended it. A person should see what it wants.";
     trapped.then(|| Verdict::review(STOPS, message).showing(exhibits::game(game)))
+}
+
+/// Whether the prompt can only be the game's: "Your choice:" may as well end an offer.
+fn asks_the_way(screen: &Screen, dialect: &Dialect) -> bool {
+    let prompt = screen.prompt().to_lowercase();
+    let shown = |answer: &Vec<String>| {
+        answer.last().is_some_and(|word| {
+            let general = english::yes_or_no(word).is_some() || word.parse::<i64>().is_ok();
+            !general && english::shows(&prompt, &word.to_lowercase())
+        })
+    };
+    let named = english::speaks_of_size(&prompt)
+        || [&dialect.lower, &dialect.higher].into_iter().all(shown);
+    named && !english::offers_another_round(&screen.text)
 }
 
 fn fault(caption: &str, run: &Transcript) -> Option<Verdict> {

@@ -40,14 +40,22 @@ pub fn pair(opening: &Opening, range: Range) -> Option<Moves> {
     let pairs = readers(opening).into_iter().filter_map(|reader| {
         let (down, up) =
             (best(opening, &reader, Less, range)?, best(opening, &reader, Greater, range)?);
-        let doubts = (down.0.max(up.0), down.0.min(up.0));
-        Some((doubts, reader, down.1, up.1))
+        // A reader that met neither guess in its own spot has only picked what suited it.
+        let at_home = |probe: &Probe| {
+            probe.rounds[0]
+                .get(1)
+                .is_some_and(|screen| screen.numbers.iter().any(|n| reader.knows(n)))
+        };
+        let sound = !std::ptr::eq(down.1, up.1) && (at_home(down.1) || at_home(up.1));
+        sound.then(|| ((down.0.max(up.0), down.0.min(up.0)), reader, down.1, up.1))
     });
     let ((doubts, _), found, down, up) = pairs.min_by_key(|(doubts, ..)| *doubts)?;
     let mut reader = Reader::default();
     for (probe, side) in [(down, Less), (up, Greater)] {
         for rounds in &probe.rounds {
-            for (screen, guess) in rounds.iter().zip(track(&found, rounds, side, range)) {
+            // The last round may be no round, but a result with a pause after it.
+            let sure = rounds.iter().take(rounds.len().saturating_sub(1).max(2));
+            for (screen, guess) in sure.zip(track(&found, rounds, side, range)) {
                 reader.learn(screen, &guess);
             }
         }
@@ -92,8 +100,13 @@ pub fn without_direction(opening: &Opening, lab: &Lab) -> Option<Moves> {
             return lab.clues.chance && !range.is_halved_by(values[1]) || opening.erratic;
         }
         // Beside a guess that stays at 50, or that jumps about, what counts up is a counter.
-        let beside = rounds[1].numbers.iter().filter(|number| number.value != values[1]);
-        let alone = beside.clone().all(|n| n.value < 10.0 || n.value >= range.high as f64);
+        let stray = |(screen, guess): (&Screen, &f64)| {
+            screen
+                .values()
+                .iter()
+                .any(|value| value != guess && (10.0..range.high as f64 - 1.0).contains(value))
+        };
+        let alone = !rounds.iter().zip(&values).skip(1).any(stray);
         let from_an_end =
             values[0] <= range.low as f64 + 1.0 || values[0] >= range.high as f64 - 1.0;
         steps[0] != 0.0 && from_an_end && alone && !shows_middle(&rounds[0], range)
@@ -140,6 +153,10 @@ pub fn as_offered(opening: &Opening, lab: &Lab) -> Option<Moves> {
     let question = Screen::of(one.run.turns.get(asked - 1)?);
     let stated =
         english::stated_side(one.answer.last()?, question.prompt(), &text_before(&one.run, asked));
+    if stated.is_none() && doubts(opening, other, &reader, seen, range).is_some() {
+        // Both lead the same way, so nothing tells which was meant to.
+        return None;
+    }
     if working.is_some() {
         let rounds = &one.rounds[0];
         for (screen, guess) in rounds.iter().zip(track(&reader.clone(), rounds, seen, range)) {
@@ -194,10 +211,15 @@ fn doubts(
     let tracks: Vec<_> =
         probe.rounds.iter().map(|rounds| track(reader, rounds, side, range)).collect();
     let step = |track: &[Number], at: usize| track.get(at + 1)?.value.partial_cmp(&track[at].value);
-    let moving: Vec<_> = tracks
-        .iter()
-        .filter(|track| step(track, 0) == Some(side) && range.holds(track[0].value))
-        .collect();
+    // A program may have a wider range of its own, but then no number that we typed is to blame.
+    let own_range = opening.start.iter().all(String::is_empty);
+    let moves = |track: &&Vec<Number>| {
+        let stays = |old: &Number| (old.value, old.spot) == (track[1].value, track[1].spot);
+        step(track, 0) == Some(side)
+            && (range.holds(track[0].value) || own_range && track[0].value > range.high as f64)
+            && (opening.erratic || !probe.rounds[0][0].numbers.iter().any(stays))
+    };
+    let moving: Vec<_> = tracks.iter().filter(moves).collect();
     let first = moving.first().filter(|_| 2 * moving.len() >= tracks.len())?;
     let turns_back =
         |track: &Vec<Number>| (0..track.len()).any(|at| step(track, at) == Some(side.reverse()));

@@ -102,7 +102,11 @@ impl Opening {
         let offers = candidates_at(&self.runs[0], self.start.len(), wave, lab);
         let both = format!("{LOW} {HIGH}");
         let usual = match wave {
-            Wave::Offered => vec![english::asks_for(self.screen().prompt()).unwrap_or("")],
+            Wave::Offered => match english::asks_for(self.screen().prompt()) {
+                // A prompt for "any key" may skip blanks, and one for a yes may take Enter.
+                Some("" | "y") => vec!["", "y"],
+                wanted => vec![wanted.unwrap_or_default()],
+            },
             Wave::Likely => vec!["", SECRET, LOW, HIGH, &both, "y", "yes", "Sam", "1"],
             Wave::Remote => Vec::new(),
         };

@@ -2,6 +2,8 @@
 
 use std::cmp::Ordering::{Equal, Greater, Less};
 
+use std::collections::BTreeSet;
+
 use anyhow::Result;
 
 use super::moves::Moves;
@@ -12,7 +14,7 @@ use crate::judge::guess::dialect::{Dialect, fill, tells_secret};
 use crate::judge::guess::english;
 use crate::judge::guess::game::{Honest, Reading};
 use crate::judge::guess::runs::{waits_at, waste};
-use crate::judge::guess::screen::{Screen, shape};
+use crate::judge::guess::screen::{Number, Screen, shape};
 
 /// What a program did with a candidate for "right".
 struct Trial {
@@ -68,7 +70,7 @@ pub fn readings(opening: &Opening, moves: &Moves, lab: &mut Lab) -> Result<Vec<R
         }
         let ties = [reading(&moves.lower), reading(&moves.higher)];
         if wave == Wave::Offered && depth == 0 && moves.lower != moves.higher {
-            let comparisons = comparisons(ties, &stage, opening, lab)?;
+            let comparisons = comparisons(ties, moves, opening, lab)?;
             if !comparisons.is_empty() {
                 return Ok(comparisons);
             }
@@ -93,32 +95,39 @@ pub fn readings(opening: &Opening, moves: &Moves, lab: &mut Lab) -> Result<Vec<R
 /// is plain English, the first reading follows it.
 fn comparisons(
     ties: [Reading; 2],
-    stage: &Stage,
+    moves: &Moves,
     opening: &Opening,
     lab: &mut Lab,
 ) -> Result<Vec<Reading>> {
-    let (moves, screen) = (stage.moves, opening.screen());
+    let screen = opening.screen();
     let question = moves.reader.read(&screen, lab.range).map_or("", |guess| screen.line_of(&guess));
     let is_yes_or_no =
         |answer: &[String]| matches!(answer, [word] if english::yes_or_no(word).is_some());
     let worded = english::yes_when(question).filter(|sides| {
         sides[0] != Equal && is_yes_or_no(&moves.lower) && is_yes_or_no(&moves.higher)
     });
-    let secret = stage.guess.round() as i64;
-    let games = lab.runs.play(&ties, |reading| Honest::new(reading, secret))?;
+    // A search that skips each guess never comes back to name it.
+    let probes =
+        opening.probes.iter().filter(|p| p.answer == moves.lower || p.answer == moves.higher);
+    let screens = probes.flat_map(|probe| probe.rounds[0].iter().take(2));
+    let guesses = screens.filter_map(|screen| moves.reader.read(screen, lab.range));
+    let secrets = Vec::from_iter(BTreeSet::from_iter(guesses.map(|guess| guess.value as i64)));
     let mut readings = Vec::new();
     if let Some(sides) = worded {
         let tie = if sides.contains(&Equal) { sides[0] } else { sides[0].reverse() };
         readings.push(Reading { by_wording: true, ..ties[usize::from(tie == Greater)].clone() });
     }
-    for (tie, game) in ties.iter().zip(games) {
-        let Some((player, run)) = game else { continue };
-        let game = player.finish(run);
-        let last = game.screen(usize::MAX).numbers;
-        let names_it = last.iter().any(|n| {
-            n.value == stage.guess && !moves.reader.rules_out(n) && !moves.reader.knows(n)
-        });
-        if game.found() || names_it || !readings.is_empty() {
+    for tie in &ties {
+        let names_it = |(player, run): (Honest, Transcript)| {
+            let game = player.finish(run);
+            let new =
+                |number: &Number| !moves.reader.rules_out(number) && !moves.reader.knows(number);
+            let last = game.screen(usize::MAX).numbers;
+            game.found()
+                || last.iter().any(|number| number.value == game.secret as f64 && new(number))
+        };
+        let mut games = lab.runs.play(&secrets, |&secret| Honest::new(tie, secret))?.into_iter();
+        if !readings.is_empty() || games.all(|game| game.is_some_and(names_it)) {
             readings.push(tie.clone());
             let denials = [Less, Greater].map(|side| Some(tie.dialect.answer(side).to_vec()));
             readings.extend(denials.map(|denial| Reading { denial, ..tie.clone() }));

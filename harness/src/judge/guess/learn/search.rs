@@ -237,7 +237,11 @@ fn keeps_its_question(opening: &Opening, moves: &Moves) -> bool {
         opening.probes.iter().filter(|p| p.answer == moves.lower || p.answer == moves.higher);
     let mut later = theirs.flat_map(|probe| probe.rounds[0].iter().skip(1).map(Screen::question));
     let second = later.next();
-    later.all(|question| Some(&question) == second.as_ref())
+    // Plain comparisons are answered by their words, so they may change.
+    later.all(|question| {
+        Some(&question) == second.as_ref()
+            || moves.lower.len() == 1 && english::yes_when(&question).is_some()
+    })
 }
 
 /// Whether a reply of the opening was in truth an answer to a guess, and so a lie for many secrets.

@@ -65,7 +65,7 @@ pub fn why(lab: &mut Lab, search: Search) -> Result<Stuck> {
     }
     let probed = at_a_guess.into_iter().chain(&openings).find_map(|opening| opening.probes.first());
     let run = probed.map_or(bare, |probe| probe.run.clone());
-    Ok(if lab.clues.unflushed && at_a_guess.is_none() {
+    Ok(if lab.clues.unflushed && !openings[0].shows_middle(range) {
         Stuck::Unflushed(run)
     } else {
         Stuck::NoMoves(run)
