@@ -119,6 +119,12 @@ pub fn doubt(evidence: &Evidence, rules: &Rules) -> Option<Verdict> {
                        (or, with `lower` and `higher` exchanged, to hold it to its words)";
         return Some(verdict.showing(Exhibit::Text { caption: caption.to_owned(), text }));
     }
+    let guessed_tie = dialect.tie().is_some() && !evidence.reading.by_wording;
+    if let Some(game) = evidence.missed().nth(evidence.games.len() / 10).filter(|_| guessed_tie) {
+        let message = "Your program misses many secrets, but I am not sure what it wants to be told when my number is the one in its question. A person should play it.";
+        let verdict = Verdict::review(FINDS, message).because("unknown-dialect");
+        return Some(with_escape(verdict.showing(exhibits::game(game)), dialect, rules));
+    }
     if let Some(game) = evidence.missed().find(|game| hides_a_search(game, evidence)) {
         let message = "I am not sure which of the numbers that your program prints is its guess. A person should play it.";
         return Some(

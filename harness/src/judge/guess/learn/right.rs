@@ -70,9 +70,12 @@ pub fn readings(opening: &Opening, moves: &Moves, lab: &mut Lab) -> Result<Vec<R
         }
         let ties = [reading(&moves.lower), reading(&moves.higher)];
         if wave == Wave::Offered && depth == 0 && moves.lower != moves.higher {
-            let comparisons = comparisons(ties, moves, opening, lab)?;
-            if !comparisons.is_empty() {
-                return Ok(comparisons);
+            let mut readings = comparisons(ties, moves, opening, lab)?;
+            if let Some(likeliest) = readings.first() {
+                // An ordinary search whose bounds cross may name a skipped guess as well.
+                let third = first(|t| t.ends).filter(|_| !likeliest.by_wording);
+                readings.extend(third.map(saying).unwrap_or_default());
+                return Ok(readings);
             }
         }
         if let Some(trial) = first(|t| t.ends && t.worded).or(first(|t| t.ends && t.known)) {
