@@ -71,6 +71,9 @@ fn is_plain(line: &[Word], before: &[Word], at: usize, after: &[Word]) -> bool {
     // Whatever follows "against", "by" or the score only adds detail.
     let mut core =
         after.iter().take_while(|it| !matches!(it, Word::Against | Word::For | Word::Score));
+    // In "no I lost" and "I won loser", the earlier word belongs to another thought.
+    let runs_on = before.windows(2).any(|pair| matches!(pair, [Word::Not, Word::Party(_)]))
+        || before.iter().any(|word| matches!(word, Word::Won | Word::Lost | Word::Beat));
     // A heading, as in "Wins: 3" or "Won: bob".
     let is_heading = match &line[at + 1..] {
         _ if matches!(line[at], Word::Winner | Word::Loser) => false,
@@ -83,6 +86,7 @@ fn is_plain(line: &[Word], before: &[Word], at: usize, after: &[Word]) -> bool {
     !(before.iter().any(stray)
         || matches!(before.last(), Some(Word::Against | Word::For))
         || core.any(|word| stray(word) || *word == Word::Not)
+        || runs_on
         || is_heading
         || doubted)
 }
@@ -96,7 +100,10 @@ fn subject(earlier: &[Word], before: &[Word], verb: &Word, after: &[Word]) -> (P
         _ => None,
     };
     match (subject_before(before), &after[..]) {
-        (_, [Word::Party(who), ..]) if is_title => (who.clone(), true),
+        (None, [Word::Party(who), ..]) if is_title => (who.clone(), true),
+        (_, [Word::Party(who), ..]) if is_title && before.contains(&Word::Number) => {
+            (who.clone(), false)
+        }
         (None, [Word::For, Word::Party(who), ..]) => (who.clone(), true),
         // In "me ganó bob" and "我赢了bob" the order of the words says nothing for certain.
         (Some(who), [Word::Party(_), ..]) => (who.clone(), *verb == Word::Beat),
@@ -111,7 +118,8 @@ fn subject(earlier: &[Word], before: &[Word], verb: &Word, after: &[Word]) -> (P
                 (Some(name), ..) => (name, false),
                 (None, Some(only), None) => (only.clone(), false),
                 (None, party, _) => {
-                    (Party::Client, party.is_none() && matches!(verb, Word::Won | Word::Lost))
+                    let alone = party.is_none() && !matches!(before.last(), Some(Word::Party(_)));
+                    (Party::Client, alone && matches!(verb, Word::Won | Word::Lost))
                 }
             }
         }

@@ -113,6 +113,10 @@ fn either_point_of_view_and_any_label_pass() {
             "Winner: Sam | Winner: {N} | Winner: none",
             "I totally won that | I barely lost that | Great minds think alike",
             "{N} ({T} books) loses | {N} ({T} books) wins | Tie",
+            "The game is over I won | The game is over {N} won | The game is over nobody won",
+            "I am the winner {N} | You are the winner {N} | We tied {N}",
+            "I won loser | I lost | Tie",
+            "Me {M} {N} {T} winner me | Me {M} {N} {T} winner {N} | Me {M} {N} {T} tie",
             "Le gané a {N} | Ganó {N} | Empatamos",
         ],
     );
@@ -139,6 +143,7 @@ fn what_cannot_be_told_goes_to_a_person() {
             "{N} voitti. | Minä voitin! | Tasapeli.",
             "Final score {M} to {T} | Final score {M} to {T} | Final score {M} to {T}",
             "I won! | I almost won! | Tie",
+            "Yes I won | No I lost | Tie",
             "Won: True | Won: False | Won: None",
         ],
     );
