@@ -1,5 +1,6 @@
 //! Results and grades, for people and for other systems. Nothing here decides anything.
 
+mod cores;
 pub mod csv;
 pub mod feedback;
 pub mod figures;

@@ -12,8 +12,8 @@ mod tree;
 use anyhow::Result;
 use askama::Template;
 
-use super::file_stem;
 use super::programs::Programs;
+use super::{cores, file_stem};
 use crate::assignment::Assignment;
 use crate::class::Output;
 use crate::course::{Grade, Grades};
@@ -38,10 +38,11 @@ pub fn publish(
     programs: &Programs,
 ) -> Result<()> {
     let file = |grade: &Grade| format!("{}.html", file_stem(grade));
-    for grade in &grades.students {
+    let write = |grade: &Grade| {
         let page = student_page(assignment, grade)?;
-        output.write(&format!("{STUDENTS}/{}", file(grade)), page.as_bytes())?;
-    }
+        output.write(&format!("{STUDENTS}/{}", file(grade)), page.as_bytes())
+    };
+    cores::map(&grades.students, write).into_iter().collect::<Result<()>>()?;
     output.keep_only(STUDENTS, grades.students.iter().map(file))?;
     let similar = PairsPage::of(title(assignment), programs);
     output.write("report/similar.html", finish(&similar)?.as_bytes())?;

@@ -6,8 +6,8 @@
 mod tokens;
 
 use std::collections::{BTreeSet, HashMap, HashSet};
-use std::thread;
 
+use super::cores;
 use crate::language::Source;
 
 const MOST_PAIRS: usize = 20;
@@ -66,7 +66,7 @@ struct Index {
 
 impl Index {
     fn of(programs: &[Vec<Source>], starter: &[Source]) -> Index {
-        let mut shapes = shapes_of_all(programs);
+        let mut shapes = cores::map(programs, |program| shapes_of(program));
         let mut holders = HashMap::<_, Vec<_>>::new();
         for (program, shapes) in shapes.iter().enumerate() {
             shapes.iter().for_each(|&shape| holders.entry(shape).or_default().push(program));
@@ -121,18 +121,6 @@ fn shapes_of(program: &[Source]) -> Vec<u64> {
     shapes.sort_unstable();
     shapes.dedup();
     shapes
-}
-
-/// Parsing is most of the work, so it is spread over the cores.
-fn shapes_of_all(programs: &[Vec<Source>]) -> Vec<Vec<u64>> {
-    let cores = thread::available_parallelism().map_or(1, usize::from);
-    thread::scope(|scope| {
-        let shares = programs.chunks(programs.len().div_ceil(cores).max(1));
-        let threads: Vec<_> = shares
-            .map(|share| scope.spawn(|| share.iter().map(|it| shapes_of(it)).collect::<Vec<_>>()))
-            .collect();
-        threads.into_iter().flat_map(|thread| thread.join().expect("parsing is total")).collect()
-    })
 }
 
 #[cfg(test)]

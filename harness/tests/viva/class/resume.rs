@@ -2,7 +2,7 @@
 
 use std::fs::{self, File};
 use std::io::{BufRead, BufReader};
-use std::os::unix::process::ExitStatusExt;
+use std::os::unix::process::{CommandExt, ExitStatusExt};
 use std::process::{Child, Command, Stdio};
 use std::thread;
 use std::time::Instant;
@@ -35,6 +35,14 @@ fn start(desk: &Desk, line: &str) -> Child {
     let mut command = Command::new(env!("CARGO_BIN_EXE_viva"));
     // What a killed viva leaves behind goes when the desk does.
     command.args(line.split(' ')).current_dir(desk.path("")).env("TMPDIR", desk.path(""));
+    // A shell starts its background jobs with Ctrl-C ignored, and children inherit that.
+    // SAFETY: `signal` may be called between `fork` and `exec`.
+    unsafe {
+        command.pre_exec(|| {
+            libc::signal(libc::SIGINT, libc::SIG_DFL);
+            Ok(())
+        });
+    }
     command.stdout(Stdio::null()).stderr(Stdio::piped()).spawn().unwrap()
 }
 
@@ -117,7 +125,7 @@ fn survives(signal: i32, times: usize, students: usize) {
     assert_eq!(desk.scores("calm")[..2], ["0=0", "1=1"]);
     let mut chance = ChaCha8Rng::seed_from_u64(5);
     let mut cut_short = 0;
-    while cut_short < times {
+    for _ in 0..100 {
         let mut run = start(&desk, GRADE);
         thread::sleep(whole * (chance.next_u32() % 100) / 100);
         let signal = rustix::process::Signal::from_named_raw(signal).unwrap();
@@ -126,8 +134,12 @@ fn survives(signal: i32, times: usize, students: usize) {
         cut_short += usize::from(!ended.success());
         println!("signal {:?}; then {}", ended.signal(), counts(&desk));
         desk.assert_same("out", "calm");
+        if cut_short == times {
+            return;
+        }
         fs::remove_dir_all(desk.path("out")).unwrap();
     }
+    panic!("signal {signal} ended only {cut_short} of 100 runs");
 }
 
 #[test]
