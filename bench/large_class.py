@@ -6,12 +6,12 @@ cargo build --release && python3 bench/large_class.py target/release/viva
 import json
 import os
 import shutil
-import statistics
 import subprocess
 import sys
 import tempfile
 import time
 from pathlib import Path
+from typing import NamedTuple
 
 GUESSER = (Path(__file__).parent.parent / "harness/tests/viva/class/guess.c").read_text()
 GRADED = 40
@@ -28,18 +28,28 @@ CHROMIUM = [
 ]
 
 
-def measure(command: list[str]) -> tuple[float, float]:
-    """The seconds that a command takes, and the peak megabytes of its largest process."""
+class Cost(NamedTuple):
+    seconds: float
+    cpu_seconds: float
+    megabytes: float
+    """The peak of the largest process."""
+
+    def __str__(self) -> str:
+        return f"{self.seconds:.2f} s ({self.cpu_seconds:.2f} s of CPU)"
+
+
+def measure(command: list[str]) -> Cost:
     start = time.perf_counter()
     process = subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
     _, status, usage = os.wait4(process.pid, 0)
     if status != 0:
         sys.exit(f"failed: {' '.join(command)}")
-    return time.perf_counter() - start, usage.ru_maxrss / 1024
+    seconds = time.perf_counter() - start
+    return Cost(seconds, usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1024)
 
 
-def median_seconds(command: list[str]) -> float:
-    return statistics.median(measure(command)[0] for _ in range(REPEATS))
+def median(command: list[str]) -> Cost:
+    return sorted(measure(command) for _ in range(REPEATS))[REPEATS // 2]
 
 
 def make_class(viva: str, folder: Path, students: int) -> list[str]:
@@ -62,35 +72,28 @@ def lend_results(graded: Path, folder: Path, students: int) -> None:
         shutil.copy(graded / f"out/results/{number % GRADED}.json", results / f"{number}.json")
 
 
-def seconds_to_show(page: Path) -> float:
+def show(page: Path) -> Cost:
     """From starting Chromium to a picture of the page."""
     flags = [f"--user-data-dir={page.parent}/profile", f"--screenshot={page}.png"]
     as_root = ["--no-sandbox"] if os.geteuid() == 0 else []
-    return median_seconds([*CHROMIUM, *flags, *as_root, page.as_uri()])
+    return median([*CHROMIUM, *flags, *as_root, page.as_uri()])
 
 
 def main(viva: str, work: Path) -> None:
     grade = make_class(viva, work / "small", GRADED)
-    first, again = measure(grade)[0], median_seconds(grade)
-    print(f"{GRADED} guessers: {first:.1f} s, and unchanged {again:.3f} s ({again / first:.2%})")
+    first, again = measure(grade), median(grade)
+    print(f"{GRADED} guessers: {first}; unchanged: {again}, {again.seconds / first.seconds:.2%}")
 
     for students in (300, 1000, 3000):
         folder = work / str(students)
         grade = make_class(viva, folder, students)
         lend_results(work / "small", folder, students)
-        seconds, megabytes = measure(grade)
-        each = 1000 * seconds / students
-        print(
-            f"{students} results to reports: {seconds:.2f} s, {each:.2f} ms each, {megabytes:.0f} MB"
-        )
+        cost = measure(grade)
+        print(f"{students} results to reports: {cost}, {cost.megabytes:.0f} MB")
 
     (work / "blank.html").write_text("<!doctype html><title>Blank</title>")
-    blank, report = (
-        seconds_to_show(work / page) for page in ("blank.html", "1000/out/report.html")
-    )
-    print(
-        f"report of 1000 shown in {report:.2f} s, a blank page in {blank:.2f} s ({report / blank:.2f}x)"
-    )
+    blank, report = show(work / "blank.html"), show(work / "1000/out/report.html")
+    print(f"report of 1000: {report}; blank page: {blank}; {report.seconds / blank.seconds:.2f}x")
 
 
 if __name__ == "__main__":

@@ -150,7 +150,7 @@ fn a_killed_run_resumes_to_the_same_files() {
 }
 
 #[test]
-#[ignore = "takes a minute: cargo test twenty_kills -- --ignored --nocapture"]
+#[ignore = "a measurement: cargo test twenty_kills -- --ignored --nocapture"]
 fn twenty_kills_and_five_interrupts_resume_to_the_same_files() {
     survives(libc::SIGKILL, 20, 20);
     survives(libc::SIGINT, 5, 20);
