@@ -43,13 +43,13 @@ impl Judge for Credits {
         let vocabulary = Vocabulary::with(&handout.map(|file| file.text()).unwrap_or_default());
         let (pages, unread) = pages::gather(work)?;
         let teams: Vec<Team> = pages.iter().map(|page| Team::on(page, &vocabulary)).collect();
-        Ok(vec![self.verdict(&teams, &unread)])
+        Ok(vec![self.verdict(&teams, &unread, &work.submission.digest())])
     }
 }
 
 impl Credits {
     /// `teams` holds what each file says, and `unread` the files that might say more.
-    fn verdict(&self, teams: &[Team], unread: &[String]) -> Verdict {
+    fn verdict(&self, teams: &[Team], unread: &[String], digest: &str) -> Verdict {
         let most = self.max_team;
         if let Some(team) = teams.iter().find(|team| team.at_least > most) {
             let message = format!(
@@ -74,7 +74,9 @@ impl Credits {
             return ask("I cannot tell whether this lists the team.".to_owned(), &doubts);
         }
         if !unread.is_empty() {
-            let message = format!("I cannot read {}: look for the team there.", unread.join(", "));
+            // Like answers are marked together, and the digest keeps two unread ones apart.
+            let files = format!("{} (submission {})", unread.join(", "), &digest[..8]);
+            let message = format!("I cannot read {files}. A person will look for the team there.");
             return Verdict::review(CREDITS, message);
         }
         Verdict::failed(CREDITS, "no-credits", "I found no list of your team.").hint(

@@ -6,7 +6,7 @@ use std::sync::LazyLock;
 use anyhow::Result;
 use regex::Regex;
 
-use crate::judge::Work;
+use crate::judge::{Work, written};
 use crate::language::{Source, syntax};
 use crate::submission::File;
 
@@ -39,11 +39,11 @@ pub fn gather(work: &Work) -> Result<(Vec<Vec<Line>>, Vec<String>)> {
     let mut pages: Vec<Vec<Line>> = work.sources.iter().map(comments).collect();
     let mut unread = Vec::new();
     let files = work.submission.files.iter();
-    for file in files.filter(|file| work.sources.is_empty() || is_readme(file)) {
-        if file.bytes.contains(&0) {
-            unread.push(file.path.clone());
-        } else {
-            pages.push(document(&file.text()));
+    let files = files.filter(|file| work.sources.is_empty() || is_readme(file));
+    for read in written::document::read_all(files)? {
+        match read.text {
+            Ok(text) => pages.push(document(&text)),
+            Err(_) => unread.push(read.path),
         }
     }
     let starters = work.assignment.iter().filter(|file| file.path.starts_with("starter/"));
