@@ -179,7 +179,8 @@ impl Parser<'_> {
         let mut product = self.power()?;
         let mut divided = false;
         loop {
-            let factor = match self.rest {
+            let ahead = self.rest;
+ let factor = match ahead {
                 _ if self.take('*') => self.power()?,
                 _ if self.take('/') => {
                     divided = true;
