@@ -40,5 +40,5 @@ mod tournament;
 mod verify;
 
 fn main() -> std::process::ExitCode {
-    launch::helper().unwrap_or_else(cli::main)
+    launch::helper().or_else(judge::written::document::helper).unwrap_or_else(cli::main)
 }
