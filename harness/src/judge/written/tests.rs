@@ -137,7 +137,13 @@ fn what_is_uncertain_is_not_read() {
 fn without_a_key_a_student_learns_only_what_was_read() {
     let file = File { path: "sheet.txt".into(), bytes: "a) O(n^2)\nb) O(lg n)".into() };
     let submission = Submission { files: vec![file], refused: None };
-    let work = Work { student: None, submission: &submission, sources: &[], assignment: &[], teacher: assignment: &[] };crate::judge::teacher::Absent };
+    let work = Work {
+        student: None,
+        submission: &submission,
+        sources: &[],
+        assignment: &[],
+        teacher: &crate::judge::teacher::Absent,
+    };
     let verdicts = JUDGE.read(&work).unwrap();
     assert_eq!(verdicts[0].cause.as_deref(), Some("not-tight"));
     assert_eq!(verdicts[2].status, crate::result::Status::Review);

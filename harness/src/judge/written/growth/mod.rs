@@ -180,7 +180,7 @@ impl Parser<'_> {
         let mut divided = false;
         loop {
             let ahead = self.rest;
- let factor = match ahead {
+            let factor = match ahead {
                 _ if self.take('*') => self.power()?,
                 _ if self.take('/') => {
                     divided = true;
