@@ -204,7 +204,7 @@ fn same_after_different_results(endings: &[Ending]) -> Option<Verdict> {
     let text = |ending: &Ending| ending.without_name(&ending.lines.join("\n"));
     let mut first_with = HashMap::new();
     let (one, other) = endings.iter().find_map(|other| {
-        let one: &Ending = *first_with.entry(text(other)).or_insert(other);
+        let one: &Ending = first_with.entry(text(other)).or_insert(other);
         (one.outcome != other.outcome).then_some((one, other))
     })?;
     let shared_by_all = endings.iter().all(|ending| text(ending) == text(one));
