@@ -230,7 +230,7 @@ impl Parser<'_> {
 
     /// What follows `log`: perhaps a base and a power, then the argument.
     fn log(&mut self) -> Option<Term> {
-        if self.take('_') || matches!(self.rest, [Token::Number(_), _, ..]) {
+        if self.take('_') || matches!(self.rest, [Token::Number(_), ..]) {
             self.atom()?.constant()?;
         }
         let power = if self.take('^') { self.atom()?.constant()? } else { 1.0 };

@@ -39,7 +39,9 @@ fn each_row_is_one_growth_and_the_rows_rise() {
 
 #[test]
 fn what_has_two_readings_or_none_is_refused() {
-    for text in ["n^1/2", "n1/2", "n2", "n0.5", "n(1/2)", "log n^2", "p", "", "n - n", "?n", "(n"] {
+    for text in
+        ["n^1/2", "n1/2", "n2", "n0.5", "n(1/2)", "log n^2", "log2", "p", "", "n - n", "?n", "(n"]
+    {
         assert_eq!(growth(text), None, "{text}");
     }
 }
@@ -54,7 +56,11 @@ fn expression(random: &mut ChaCha8Rng, depth: u32, ln_n: f64) -> (String, f64) {
         2 => ("3".into(), 3f64.ln()),
         3 | 4 => {
             let (a, x) = inner();
-            if choice == 3 { (format!("√({a})"), x / 2.0) } else { (format!("({a})^2"), x * 2.0) }
+            if choice == 3 {
+                (format!("√({a})"), x / 2.0)
+            } else {
+                (format!("(({a})^2)"), x * 2.0)
+            }
         }
         _ => {
             let ((a, x), (b, y)) = (inner(), inner());
