@@ -13,11 +13,9 @@ use super::lists::{self, Extension, Group};
 use super::roster::{Roster, Who};
 use super::table::Table;
 use super::text::Text;
-use crate::assignment::Assignment;
+use crate::assignment::{Assignment, TomlFile};
 use crate::class::{DateOrder, Moment};
 use crate::result::Points;
-
-const FORMAT: u32 = 1;
 
 /// The course file, with the tables that it names. The default is a course with no rules.
 #[derive(Debug, Default)]
@@ -78,7 +76,9 @@ pub enum WaivedFor {
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 struct Written {
-    format: Option<u32>,
+    /// `TomlFile` checks it.
+    #[serde(rename = "format")]
+    _format: Option<u32>,
     roster: Option<String>,
     time_zone: Option<String>,
     date_order: Option<DateOrder>,
@@ -118,12 +118,17 @@ impl Course {
     pub fn read(path: &Path, assignment: &Assignment) -> Result<Course> {
         let text = Text::read(path)?.text;
         ensure!(!text.trim().is_empty(), "{} is empty; it starts with format = 1", path.display());
-        Course::parse(&text, path, assignment).with_context(|| path.display().to_string())
+        Course::parse(&text, path, assignment)
     }
 
     /// Reads the tables that the text names from beside `file`.
     pub fn parse(text: &str, file: &Path, assignment: &Assignment) -> Result<Course> {
-        let written: Written = toml::from_str(text)?;
+        let name = file.display().to_string();
+        let written = TomlFile { name: &name, text }.parse()?;
+        Course::from(&written, file, assignment).context(name)
+    }
+
+    fn from(written: &Written, file: &Path, assignment: &Assignment) -> Result<Course> {
         written.check()?;
         let clock = Clock { zone: written.zone()?, grace_minutes: written.grace_minutes };
         let setting = Setting { file, assignment, clock, order: written.date_order };
@@ -173,8 +178,6 @@ fn optional<T>(
 impl Written {
     /// Refuses what could only be a slip.
     fn check(&self) -> Result<()> {
-        let format = self.format.unwrap_or(FORMAT);
-        ensure!(format == FORMAT, "this viva reads `format = {FORMAT}`, not {format}");
         for (key, used) in [
             ("[late]", self.late.is_some()),
             ("extensions", self.extensions.is_some()),

@@ -66,6 +66,9 @@ fn likeness(grade: &Grade, check: &CheckResult) -> String {
         true => digest.to_owned(),
         false => serde_json::to_string(&verdict.exhibits).expect("evidence is plain data"),
     };
+    // Advice to staff may quote the entry's id, which is no part of the answer.
+    let quoted_id = format!("\\\"{}\\\"", grade.entry.as_deref().unwrap_or_default());
+    let evidence = evidence.replace(&quoted_id, "");
     let text = format!("{} {evidence}", verdict.message).to_lowercase().replace("\\n", " ");
     text.split_whitespace().collect::<Vec<_>>().join(" ")
 }

@@ -165,7 +165,7 @@ fn a_slip_in_the_course_file_is_named() {
         ("deadline = 2012-02-06".to_owned(), "time_zone ="),
         ("time_zone = 'EST'".to_owned(), "a region and a city"),
         (LATE.to_owned(), "needs a deadline"),
-        ([DUE, "deadlin = 3"].concat(), "unknown field `deadlin`"),
+        ([DUE, "deadlin = 3"].concat(), "unknown key `deadlin`"),
         ([DUE, &AMENDED.replace("wrapping", "wrap")].concat(), "there is no check `wrap`"),
         ([DUE, "extensions = { sam = '2/8/2012' }"].concat(), "`extensions`, sam: cannot read"),
         (

@@ -16,7 +16,8 @@ const ANSWERS: &str = "Team: Sam Sample\n\nA: O(sqrt n)\nIt counts up to the roo
 
 /// Runs viva in a folder, and gives its exit status and all that it printed.
 fn attempt(week: &Path, command: &str, typed: &str) -> (i32, String) {
-    let output = viva().current_dir(week).args(command.split(' ')).write_stdin(typed).output().unwrap();
+    let output =
+        viva().current_dir(week).args(command.split(' ')).write_stdin(typed).output().unwrap();
     let printed = String::from_utf8([output.stdout, output.stderr].concat()).unwrap();
     (output.status.code().unwrap(), printed)
 }
@@ -126,12 +127,17 @@ fn a_moodle_download_does_too_with_the_times_in_its_worksheet() {
                 3 => "-",
                 _ => "\"Monday, 6 February 2012, 11:58 AM\"",
             };
-            format!("\"Participant {}\",\"No{n} Sample\",s{n}@example.edu,{},10.00,{time},-,\n", 500 + n, grade(n))
+            format!(
+                "\"Participant {}\",\"No{n} Sample\",s{n}@example.edu,{},10.00,{time},-,\n",
+                500 + n,
+                grade(n)
+            )
         };
         "Identifier,\"Full name\",\"Email address\",Grade,\"Maximum Grade\",\"Last modified (submission)\",\
          \"Last modified (grade)\",\"Feedback comments\"\n".to_owned() + &(1..=60).map(row).collect::<String>()
     };
-    let file = |n| (format!("No{n} Sample_{}_assignsubmission_file/answers.txt", 500 + n), answers(n));
+    let file =
+        |n| (format!("No{n} Sample_{}_assignsubmission_file/answers.txt", 500 + n), answers(n));
     let week = folder(&[
         ("submissions.zip", zipped(handed_in().map(file))),
         ("gradebook.csv", worksheet(|_| "").into()),
@@ -156,7 +162,10 @@ fn the_amendment_example_gives_ten_and_nine_and_new_weights_run_no_program() {
         ("class/sam.c", example("examples/amendment/submissions/sam.c")),
         ("class/kim.c", example("examples/amendment/submissions/kim.c")),
         ("course.toml", example("examples/amendment/course.toml")),
-        ("heavy/assignment.toml", rubric.replace("\"wrapping\"\npoints = 1", "\"wrapping\"\npoints = 3").into()),
+        (
+            "heavy/assignment.toml",
+            rubric.replace("\"wrapping\"\npoints = 1", "\"wrapping\"\npoints = 3").into(),
+        ),
         ("wide/assignment.toml", rubric.replace("width = 80", "width = 90").into()),
     ]);
     let week = week.path();
@@ -186,7 +195,10 @@ fn paper_marks_join_conflict_and_outlive_a_regrade() {
     for out in ["out", "bobs"] {
         run(week, &format!("grade big-o class --course course.toml --out {out}"), "");
     }
-    assert_says(&attempt(week, "review out --from slip.csv", "").1, "slip.csv, line 3: `sma` is not on the roster");
+    assert_says(
+        &attempt(week, "review out --from slip.csv", "").1,
+        "slip.csv, line 3: `sma` is not on the roster",
+    );
     run(week, "review out --from ann.csv --by ann", "");
     assert_eq!(scores(week), ["kim 8", "sam 10"]);
 
@@ -207,7 +219,11 @@ fn paper_marks_join_conflict_and_outlive_a_regrade() {
 #[test]
 fn nothing_is_exported_until_staff_have_seen_who_moved() {
     let rules = "time_zone = 'UTC'\ndeadline = 2012-02-06\ntimes.sam = 2012-02-07\nlate.points_per_day = 1\n";
-    let week = folder(&[("class/sam.txt", ANSWERS), ("course.toml", rules), ("book.csv", "id,score\nsam,\n")]);
+    let week = folder(&[
+        ("class/sam.txt", ANSWERS),
+        ("course.toml", rules),
+        ("book.csv", "id,score\nsam,\n"),
+    ]);
     let week = week.path();
     run(week, "grade big-o class --course course.toml --out out", "");
     run(week, "review out", "1\n1\n1\n");

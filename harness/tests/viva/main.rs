@@ -5,6 +5,7 @@ mod authoring;
 mod building;
 mod class;
 mod containment;
+mod course;
 mod fish;
 mod guess;
 mod probing;
