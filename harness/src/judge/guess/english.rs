@@ -109,7 +109,12 @@ pub fn yes_when(question: &str) -> Option<Vec<Ordering>> {
 /// The stretches of text that speak of an answer: its clauses, then its sentences.
 fn mentions(answer: &str, text: &str) -> Vec<Words> {
     let name = answer.to_lowercase();
-    let text = text.to_lowercase();
+    // In `1=go higher 2=go lower`, each key begins a clause.
+    let keyed =
+        |word: &str| word.find('=').is_some_and(|at| (1..=2).contains(&at)) && !word.ends_with('=');
+    let words =
+        text.split(' ').map(|word| format!("{} {word}", if keyed(word) { "," } else { "" }));
+    let text = words.collect::<String>().to_lowercase();
     let sentences: Vec<&str> =
         text.split(['\n', '?', '!']).flat_map(|part| part.split(". ")).collect();
     let clauses = sentences.iter().flat_map(|part| part.split([',', ';', '/', '|']));
@@ -251,6 +256,7 @@ mod tests {
             ("y", "Is 50 bigger than your number?", Some(Less)),
             ("h", "50? (y = yes, h = go higher, l = go lower)", Some(Greater)),
             ("h", "Is my guess higher (h) or lower (l)?", None),
+            ("2", "1=go higher 2=go lower 3=you got it", Some(Less)),
             ("h", "50? [h/l/c]", None),
             ("higher", "My guess is 50. Is it higher or lower?", None),
             ("h", "h = zu hoch, n = zu niedrig", None),

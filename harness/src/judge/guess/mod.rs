@@ -16,6 +16,8 @@ mod range;
 mod reader;
 mod runs;
 mod screen;
+#[cfg(test)]
+mod tests;
 
 use std::collections::BTreeMap;
 

@@ -22,6 +22,7 @@ fn grade(seeds: impl Iterator<Item = u64>, languages: &[Language]) -> Tally {
         let result = check("guess", submission.path());
         tally.learning.push(result["dialogues"].as_u64().unwrap().saturating_sub(101));
         let fault = fault(&program, &result);
+        println!("graded seed {seed} in {:?}: {} dialogues", program.language, result["dialogues"]);
         if result["score"].is_null() || fault.is_some() {
             println!(
                 "seed {seed}, kept in {}: {fault:?}\n  {}",

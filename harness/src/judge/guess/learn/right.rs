@@ -78,7 +78,12 @@ pub fn readings(opening: &Opening, moves: &Moves, lab: &mut Lab) -> Result<Vec<R
                 return Ok(readings);
             }
         }
-        if let Some(trial) = first(|t| t.ends && t.worded).or(first(|t| t.ends && t.known)) {
+        // A "right" that is offered and understood but ends nothing is the program's bug. It must
+        // not give way to some word that ends the program by being unreadable.
+        let heeded = first(|t| t.offered && t.worded && t.known).filter(|_| wave != Wave::Offered);
+        if let Some(trial) =
+            heeded.or(first(|t| t.ends && t.worded)).or(first(|t| t.ends && t.known))
+        {
             return Ok(saying(trial));
         }
         if lab.is_spent() {
@@ -182,6 +187,11 @@ impl<'a> Stage<'a> {
             let run = lab.runs.type_one(lead.clone())?;
             let text = text_before(&run, lead.len() + 1);
             let mut words = candidates_at(&run, lead.len(), wave, lab);
+            // A program that reads numbers may end, crash or spin for good on a letter.
+            let is_number = |word: &String| word.parse::<i64>().is_ok();
+            let numeric =
+                directions.iter().filter_map(|answer| answer.get(stem.len())).all(is_number);
+            words.retain(|word| !numeric || is_number(word) || lab.clues.tested.contains(word));
             words.retain(|word| {
                 let taken = |answer: &&Vec<String>| {
                     answer.starts_with(stem)
@@ -192,8 +202,7 @@ impl<'a> Stage<'a> {
             if words.is_empty() {
                 continue;
             }
-            // Nonsense of the kind that the program reads: a letter can make it spin for good.
-            let numeric = self.moves.higher.last().is_some_and(|word| word.parse::<i64>().is_ok());
+
             let nonsense = if numeric { "8" } else { "z" };
             words.extend((!lab.is_spent()).then(|| nonsense.to_owned()));
             let script = |word: &String| {
