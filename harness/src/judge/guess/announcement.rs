@@ -37,8 +37,16 @@ pub fn settle(games: &mut [Game], reading: &Reading) -> Vec<i64> {
 /// The player cannot tell a guess in a new sentence from "It is 37. Play again?". All the games
 /// together can: no game that was won went on after such a turn.
 fn cut_where_the_search_ended(games: &mut [Game], reading: &Reading) {
-    let goes_on =
-        |game: &&Game, guess: &Guessed| guess.familiar || game.found() && guess.side != Equal;
+    let goes_on = |game: &&Game, guess: &Guessed| {
+        // A program that compares may close with "Is it 37?", and name 38 if it is not.
+        let names_it = || {
+            reading.dialect.tie().is_some()
+                && guess.turn < game.closing
+                && game.outcome == Outcome::Left
+                && game.screen(game.closing).values().contains(&(game.secret as f64))
+        };
+        guess.familiar || guess.side != Equal && (game.found() || names_it())
+    };
     let live = games
         .iter()
         .flat_map(|game| game.guesses.iter().filter(move |guess| goes_on(&game, guess)));

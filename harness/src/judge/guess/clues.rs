@@ -3,7 +3,7 @@
 
 use std::sync::LazyLock;
 
-use regex::Regex;
+use regex::{Captures, Regex};
 
 use crate::judge::Work;
 
@@ -57,7 +57,11 @@ impl Clues {
             ..Clues::default()
         };
         for line in text.lines() {
-            let tests = mentions(&line.to_lowercase(), &TESTS);
+            let code = LITERAL.replace_all(
+                line,
+                |found: &Captures| if found.get(3).is_some() { "==" } else { "" },
+            );
+            let tests = mentions(&code.to_lowercase(), &TESTS);
             let list = if tests { &mut clues.tested } else { &mut clues.literals };
             for found in LITERAL.captures_iter(line) {
                 let literal =

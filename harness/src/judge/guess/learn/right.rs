@@ -63,9 +63,11 @@ pub fn readings(opening: &Opening, moves: &Moves, lab: &mut Lab) -> Result<Vec<R
         }
         trials.extend(stage.try_wave(wave, lab)?);
         let first = |fits: fn(&Trial) -> bool| trials.iter().find(|trial| fits(trial));
-        if let Some(trial) =
-            first(|t| t.ends && t.worded && t.known).or(first(|t| t.ends && t.known && t.offered))
-        {
+        // A "right" that is offered and understood but ends nothing is the program's bug. It must
+        // not give way to some word that ends the program by being unreadable.
+        let heeded = first(|t| t.offered && t.worded && t.known);
+        let unworded = first(|t| t.ends && t.known && t.offered).filter(|_| heeded.is_none());
+        if let Some(trial) = first(|t| t.ends && t.worded && t.known).or(unworded) {
             return Ok(saying(trial));
         }
         let ties = [reading(&moves.lower), reading(&moves.higher)];
@@ -78,12 +80,12 @@ pub fn readings(opening: &Opening, moves: &Moves, lab: &mut Lab) -> Result<Vec<R
                 return Ok(readings);
             }
         }
-        // A "right" that is offered and understood but ends nothing is the program's bug. It must
-        // not give way to some word that ends the program by being unreadable.
-        let heeded = first(|t| t.offered && t.worded && t.known).filter(|_| wave != Wave::Offered);
-        if let Some(trial) =
-            heeded.or(first(|t| t.ends && t.worded)).or(first(|t| t.ends && t.known))
-        {
+        let best = match heeded {
+            // Another spelling of it may yet end the game.
+            Some(_) if wave == Wave::Offered => None,
+            _ => heeded.or(first(|t| t.ends && t.worded)).or(first(|t| t.ends && t.known)),
+        };
+        if let Some(trial) = best {
             return Ok(saying(trial));
         }
         if lab.is_spent() {
@@ -213,7 +215,14 @@ impl<'a> Stage<'a> {
                 words.into_iter().zip(runs).filter_map(|(word, run)| Some((word, run?))).collect();
             let to_nonsense = played.iter().find(|(word, _)| word == nonsense);
             let to_nonsense = to_nonsense.map(|(_, run)| run);
-            for (word, run) in played.iter().filter(|(word, _)| word != nonsense) {
+            // A program that reads words skips a bare Enter, and goes on waiting.
+            let skipped = |run: &Transcript| {
+                waits_at(run, lead.len() + 1) && run.turns[lead.len() + 1].output.trim().is_empty()
+            };
+            for (word, run) in &played {
+                if word == nonsense || word.is_empty() && skipped(run) {
+                    continue;
+                }
                 trials.push(Trial {
                     answer: [stem, std::slice::from_ref(word)].concat(),
                     ends: self.ends(run, lead.len() + 1, lab),
