@@ -16,6 +16,8 @@ use crate::dialogue::End;
 struct Tally {
     seen: usize,
     right: usize,
+    /// A broken search is often off by one or two.
+    near: usize,
 }
 
 /// Decides each game that the program left by itself. Gives the secrets of which a person must
@@ -23,10 +25,13 @@ struct Tally {
 pub fn settle(games: &mut [Game], reading: &Reading) -> Vec<i64> {
     cut_where_the_search_ended(games, reading);
     let mut tallies: HashMap<Spot, Tally> = HashMap::new();
-    for game in games.iter().filter(|game| game.outcome == Outcome::Left) {
+    for game in
+        games.iter().filter(|game| game.outcome == Outcome::Left || game.announced.is_some())
+    {
         for number in last_words(game, reading) {
             let tally = tallies.entry(number.spot).or_default();
             tally.seen += 1;
+            tally.near += usize::from((number.value - game.secret as f64).abs() <= 2.0);
             tally.right += usize::from(number.value == game.secret as f64);
         }
     }
@@ -90,8 +95,8 @@ fn read_result(game: &mut Game, tallies: &HashMap<Spot, Tally>, reading: &Readin
     let was_next = reading.chance || game.open.is_halved_by(secret);
     let tally = |number: &Number| tallies[&number.spot];
     let results = last_words(game, reading).into_iter().filter(|number| {
-        let Tally { seen, right } = tally(number);
-        right >= 3 || 2 * right > seen
+        let Tally { seen, right, near } = tally(number);
+        right >= 3 || 2 * right > seen || seen >= 5 && 2 * near > seen
     });
     let Some(result) = results.rev().max_by_key(|number| tally(number).right) else {
         // It may have compared its next guess with the secret, and stopped without showing it.

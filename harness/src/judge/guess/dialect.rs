@@ -56,6 +56,24 @@ impl Dialect {
             .find(|&side| self.answer(side) == self.right)
     }
 
+    /// Whether the directions are a yes and a no, which leaves no room for a third answer.
+    pub fn is_yes_or_no(&self) -> bool {
+        const YES: [&str; 12] =
+            ["y", "yes", "o", "oui", "j", "ja", "s", "si", "sí", "sim", "да", "true"];
+        const NO: [&str; 8] = ["n", "no", "non", "nein", "nee", "não", "нет", "false"];
+        self.has_among_directions(&YES) && self.has_among_directions(&NO)
+    }
+
+    /// The directions are 1 and 0, which may or may not be a yes and a no.
+    pub fn is_binary(&self) -> bool {
+        self.has_among_directions(&["1"]) && self.has_among_directions(&["0"])
+    }
+
+    fn has_among_directions(&self, words: &[&str]) -> bool {
+        let fits = |answer: &[String]| matches!(answer, [word] if words.contains(&word.to_lowercase().as_str()));
+        fits(&self.lower) || fits(&self.higher)
+    }
+
     pub fn tells_secret(&self) -> bool {
         tells_secret(&self.start)
     }

@@ -119,7 +119,9 @@ pub fn doubt(evidence: &Evidence, rules: &Rules) -> Option<Verdict> {
                        (or, with `lower` and `higher` exchanged, to hold it to its words)";
         return Some(verdict.showing(Exhibit::Text { caption: caption.to_owned(), text }));
     }
-    let guessed_tie = dialect.tie().is_some() && !evidence.reading.by_wording;
+    let two_answers =
+        (dialect.is_yes_or_no() || dialect.is_binary()) && evidence.found().count() > 2;
+    let guessed_tie = dialect.tie().is_some() && !evidence.reading.by_wording && !two_answers;
     if let Some(game) = evidence.missed().nth(evidence.games.len() / 10).filter(|_| guessed_tie) {
         let message = "Your program misses many secrets, but I am not sure what it wants to be told when my number is the one in its question. A person should play it.";
         let verdict = Verdict::review(FINDS, message).because("unknown-dialect");

@@ -98,7 +98,9 @@ pub fn readings(opening: &Opening, moves: &Moves, lab: &mut Lab) -> Result<Vec<R
         .or(first(|t| t.ends))
         .or(first(|t| t.worded))
         .or(first(|t| t.known));
-    Ok(trial.map(saying).unwrap_or_default())
+    let ties = [reading(&moves.lower), reading(&moves.higher)];
+    let compares = || ties.into_iter().filter(|tie| tie.dialect.is_binary()).collect();
+    Ok(trial.map_or_else(compares, saying))
 }
 
 /// The readings in which the program compares, and names the secret at the end. If its question
@@ -137,7 +139,10 @@ fn comparisons(
                 || last.iter().any(|number| number.value == game.secret as f64 && new(number))
         };
         let mut games = lab.runs.play(&secrets, |&secret| Honest::new(tie, secret))?.into_iter();
-        if !readings.is_empty() || games.all(|game| game.is_some_and(names_it)) {
+        if !readings.is_empty()
+            || tie.dialect.is_yes_or_no()
+            || games.all(|game| game.is_some_and(names_it))
+        {
             readings.push(tie.clone());
             let denials = [Less, Greater].map(|side| Some(tie.dialect.answer(side).to_vec()));
             readings.extend(denials.map(|denial| Reading { denial, ..tie.clone() }));
@@ -246,7 +251,11 @@ impl<'a> Stage<'a> {
         let (reader, after) = (&self.moves.reader, Screen::of(&run.turns[turn]));
         let asked =
             self.run.turns.iter().skip(self.lead.len()).map(|turn| Screen::of(turn).question());
-        let asks_again = asked.into_iter().any(|question| question == after.question());
+        let asks_again = asked.into_iter().any(|question| {
+            // A prompt without a newline may come twice on one line.
+            question == after.question()
+                || question.len() > 8 && after.question().ends_with(&question)
+        });
         let next = reader.read(&Screen::of(run.last()), lab.range).filter(|n| reader.knows(n));
         let goes_on = next.is_some_and(|next| next.value != self.guess);
         !asks_again && (!goes_on || english::offers_another_round(&after.question()))
