@@ -79,11 +79,13 @@ pub fn gather(lab: &mut Lab, readings: Vec<Reading>) -> Result<Evidence> {
         let gain =
             other.games.iter().zip(&best.games).find(|(new, old)| new.found() && !old.found());
         let merit = |evidence: &Evidence| (evidence.found().count(), evidence.discord.is_none());
+        // A broken search may well find a few more secrets when its bounds are mirrored.
+        let same_opening = other.reading.dialect.start == best.reading.dialect.start;
         if best.reading.by_wording {
             // Plain words bind the player, so another reading can only raise a doubt.
             best.misread =
                 gain.filter(|_| other.is_clean()).map(|(new, _)| new.clone()).or(best.misread);
-        } else if merit(&other) > merit(&best) {
+        } else if merit(&other) > merit(&best) && (same_opening || other.missed().count() <= 2) {
             best = other;
         }
     }
