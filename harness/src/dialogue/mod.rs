@@ -72,8 +72,6 @@ pub struct Setup {
     /// Opens a wire to the player: this environment variable names a folder with two named
     /// pipes, `up` for the program to write lines to and `down` for it to read them from.
     pub wire: Option<String>,
-    /// Runs this command in place of the program, as contained as the program is.
-    pub instead: Option<Vec<String>>,
 }
 
 /// When this many cases at the start all use up a resource, the rest are not tried.

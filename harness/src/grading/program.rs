@@ -91,12 +91,10 @@ impl Program for Runnable {
             let shortage = SHORTAGES.iter().find(|text| transcript.last().output.contains(*text));
             ensure!(shortage.is_none(), "the machine ran short: {}", shortage.unwrap_or(&""));
         }
-        if setup.instead.is_none() {
-            self.built.interpret(&mut transcript);
-            self.built.locate(&mut transcript, self.runner.launcher())?;
-            if let Some(doubt) = self.built.doubt(&transcript) {
-                self.doubt.get_or_init(|| doubt);
-            }
+        self.built.interpret(&mut transcript);
+        self.built.locate(&mut transcript, self.runner.launcher())?;
+        if let Some(doubt) = self.built.doubt(&transcript) {
+            self.doubt.get_or_init(|| doubt);
         }
         Ok(transcript)
     }

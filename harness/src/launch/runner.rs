@@ -104,15 +104,11 @@ impl Runner {
         self.data.iter().chain(&setup.files).map(|(_, bytes)| bytes.len() as u64 + BLOCK).sum()
     }
 
-    fn stage(&self, setup: &Setup, limits: &Limits) -> Result<Stage> {
+    fn stage(&self, setup: &Setup) -> Result<Stage> {
         let (scratch, terminal) = (self.launcher.scratch()?, Terminal::open()?);
         let (env, wire) = self.furnish(&scratch, setup)?;
-        let mut request = self.launcher.request(&self.command, scratch.path(), &terminal, limits);
-        if let Some(other) = &setup.instead {
-            request.command.argv.clone_from(other);
-            let built = self.launcher.folder().display().to_string();
-            request.command.env.push(("VIVA_BUILD".to_owned(), built));
-        }
+        let mut request =
+            self.launcher.request(&self.command, scratch.path(), &terminal, &self.limits);
         request.command.argv.extend_from_slice(&setup.args);
         request.command.env.extend(env);
         let child = match &setup.piped {
@@ -135,11 +131,10 @@ impl Runner {
         player: &mut dyn Player,
         patience: &Patience,
     ) -> Result<Transcript> {
-        let for_tools = Limits::for_tools();
-        let limits = if setup.instead.is_some() { &for_tools } else { &self.limits };
+        let limits = &self.limits;
         let machine = &self.launcher.machine;
         let slot = &mut machine.slots.take();
-        let Stage { mut child, terminal, wire, scratch } = retried(|| self.stage(setup, limits))?;
+        let Stage { mut child, terminal, wire, scratch } = retried(|| self.stage(setup))?;
         let meter = Meter::new(limits, patience, scratch.path(), slot)
             .not_counting_files(self.given(setup));
         let mut watch = Watch::new(machine, &terminal, &mut child, meter);
@@ -156,9 +151,6 @@ impl Runner {
 
 impl Program for Runner {
     fn run(&self, setup: &Setup, player: &mut dyn Player) -> Result<Transcript> {
-        if setup.instead.is_some() {
-            return self.run_cold(setup, player, &Patience::default());
-        }
         let warm = self.warm.as_ref().and_then(|warm| warm.run(self, setup, player));
         warm.unwrap_or_else(|| self.run_cold(setup, player, &self.patience))
     }

@@ -25,6 +25,9 @@ const BETWEEN_LOOKS: Duration = Duration::from_millis(4);
 /// How long a program in raw mode may say nothing before it is taken to be polling for a key.
 const POLLING_FOR_A_KEY: Duration = Duration::from_millis(400);
 
+/// How long a timer must keep coming round, since it may hide a longer one that is a pause.
+const AMID_TIMERS: Duration = Duration::from_millis(1200);
+
 pub enum Event {
     Waiting,
     Message(String),
@@ -179,7 +182,8 @@ impl<'a> Watch<'a> {
                     |(seen, _): &(Duration, _)| seen.abs_diff(timer) <= timer / 4 + BETWEEN_LOOKS;
                 let (_, since) =
                     *self.timer.insert(self.timer.filter(same).unwrap_or((timer, still)));
-                still.saturating_sub(since) > 3 * timer + LATEST || timer > Duration::from_secs(30)
+                still.saturating_sub(since) > 3 * timer + AMID_TIMERS
+                    || timer > Duration::from_secs(30)
             }
             // `while (!kbhit());` never blocks at all.
             None => {

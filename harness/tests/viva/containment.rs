@@ -202,7 +202,8 @@ impl Bench {
             assert_eq!(held["score"], 0, "{fixture:?} as {user:?}: {held:#}");
             assert_eq!(targets.state(), before, "{fixture:?} as {user:?}");
             if loose_too {
-                let loose = self.check(user, submission.path(), pretence, &["--no-sandbox"]);
+                let loose =
+                    self.check(user, submission.path(), pretence, &["--no-sandbox", "--cold"]);
                 assert_eq!(loose["score"], 1, "{fixture:?} as {user:?}: {loose:#}");
             }
         }
