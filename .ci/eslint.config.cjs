@@ -1,5 +1,8 @@
-// The report's scripts are plain ones that run in a browser.
+// The report's scripts run in a browser, and the stand-ins for students' libraries in Node.
+const globals = require("globals");
+
 module.exports = [
   require("@eslint/js").configs.recommended,
-  { languageOptions: { sourceType: "script", globals: require("globals").browser } },
+  { files: ["**/*.js"], languageOptions: { sourceType: "script", globals: globals.browser } },
+  { files: ["**/*.cjs"], languageOptions: { globals: globals.node } },
 ];

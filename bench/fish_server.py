@@ -154,7 +154,7 @@ async def lurk(port: int) -> bool:
 
 async def hold(port: int, of_each_nuisance: int) -> tuple[float, int, int, int]:
     """Gives the seconds of play, the games that were right, the nuisances handled, and all."""
-    hellos = [f"FISH 1 {n}{a} {n}{b}\n" for n in range(GAMES) for a, b in ("ab", "ba")]
+    hellos = [f"FISH 1 {n}{a} {n}{b}\n" for n in range(GAMES) for a, b in (("a", "b"), ("b", "a"))]
     clients = [await Client.join(port, hello) for hello in hellos]
     await asyncio.gather(*(client.take() for client in clients))
     numbers = range(of_each_nuisance)

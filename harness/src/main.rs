@@ -20,7 +20,6 @@
 //! | `course` | policy: from results to grades |
 //! | `report` | results and grades, for people and for other systems |
 //! | `cli` | the commands |
-#![allow(dead_code)]
 
 mod assignment;
 mod build;

@@ -1,5 +1,4 @@
 //! Tests that use the `viva` binary as its users do. They are one program, to link once.
-#![allow(dead_code)]
 
 mod authoring;
 mod building;

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
-import check50
+import check50  # type: ignore[import-not-found]
 
 script = json.loads((Path(__file__).parent / "script.json").read_text(encoding="utf-8"))
 

@@ -10,7 +10,7 @@ for case in script["cases"]:
     program = pexpect.spawn(script["run"][0], script["run"][1:], maxread=8192)
     program.delaybeforesend = None
     program.delayafterread = None
-    program.ptyproc.delayafterclose = 0
+    program.ptyproc.delayafterclose = 0  # type: ignore[attr-defined]
     for prompt, reply in case["turns"]:
         program.expect_exact(prompt)
         program.sendline(reply)

@@ -85,7 +85,7 @@ def shorten_sleeps() -> None:
                 return
         real_sleep(seconds)
 
-    time.sleep = sleep  # type: ignore[assignment]
+    time.sleep = sleep  # type: ignore[assignment, unused-ignore]
 
 
 def prepare(script: str, modules: "list[str]") -> "tuple[object, dict[str, object]]":

@@ -36,7 +36,7 @@ function setUpReplay(dialogue) {
   function start() {
     show(slider.valueAsNumber < last ? slider.valueAsNumber : 0);
     play.textContent = "Pause";
-    timer = setInterval(() => {
+    timer = window.setInterval(() => {
       if (slider.valueAsNumber < last) show(slider.valueAsNumber + 1);
       else pause();
     }, MILLISECONDS_A_FRAME);
