@@ -6,11 +6,11 @@ use std::process::ExitCode;
 
 use anyhow::Result;
 
+use super::format::Format;
 use super::running::Running;
 use super::{FAILED, TROUBLE};
 use crate::assignment::Assignment;
 use crate::grading::Grader;
-use crate::report;
 use crate::result::Status;
 use crate::submission::Submission;
 
@@ -32,12 +32,6 @@ pub struct Check {
     running: Running,
 }
 
-#[derive(Clone, Copy, clap::ValueEnum)]
-enum Format {
-    Text,
-    Json,
-}
-
 impl Check {
     pub fn run(self) -> Result<ExitCode> {
         let mut assignment = Assignment::open(&self.assignment)?;
@@ -47,10 +41,7 @@ impl Check {
         let submission = Submission::open(&self.submission)?;
         let machine = self.running.machine_for_own_work()?;
         let result = Grader { assignment: &assignment, machine: &machine }.grade(None, &submission);
-        let text = match self.format {
-            Format::Text => report::terminal::render(&result),
-            Format::Json => serde_json::to_string_pretty(&result)? + "\n",
-        };
+        let text = self.format.render(&result)?;
         anstream::stdout().write_all(text.as_bytes())?;
         Ok(if result.has(Status::Error) {
             ExitCode::from(TROUBLE)

@@ -4,6 +4,7 @@ mod check;
 mod cluster;
 mod doctor;
 mod export;
+mod format;
 mod grade;
 mod merge;
 mod new;
