@@ -1,7 +1,6 @@
 //! The students of a course, and how to find one by any id, address or name.
 
 use std::collections::HashMap;
-use std::path::Path;
 
 use anyhow::{Result, bail, ensure};
 use unicode_normalization::UnicodeNormalization;
@@ -52,10 +51,6 @@ pub struct PersonColumns {
 }
 
 impl Roster {
-    pub fn read(path: &Path) -> Result<Roster> {
-        Roster::of(&Table::read(path)?)
-    }
-
     pub fn of(table: &Table) -> Result<Roster> {
         let columns = PersonColumns::of(table)?;
         let (section, group) = (table.column(heading::SECTION), table.column(heading::GROUP));

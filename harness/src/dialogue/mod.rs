@@ -107,6 +107,7 @@ pub fn play_all<Case: Sync, Evidence: AsRef<Transcript> + Send>(
 }
 
 /// A player that types the given lines, one a turn, and stops when asked for more.
+#[cfg(test)]
 pub fn typing<S: AsRef<str>>(lines: &[S]) -> impl Player {
     |so_far: &Transcript| match lines.get(so_far.turns.len() - 1) {
         Some(line) => Reply::Line(line.as_ref().to_owned()),

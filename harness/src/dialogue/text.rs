@@ -3,6 +3,7 @@
 use std::sync::LazyLock;
 
 use regex::Regex;
+use unicode_width::UnicodeWidthStr;
 
 /// Control sequences, operating-system commands, and two-character escapes.
 static ESCAPE: LazyLock<Regex> = LazyLock::new(|| {
@@ -59,6 +60,18 @@ pub fn visible(text: &str) -> String {
         } else {
             shown.push(c);
         }
+    }
+    shown
+}
+
+/// One line as a terminal lays it out, with a tab stop at every eighth column.
+pub fn expand_tabs(line: &str) -> String {
+    const TAB: usize = 8;
+    let (mut shown, mut width) = (String::new(), 0);
+    for (index, piece) in line.split('\t').enumerate() {
+        let blanks = if index == 0 { 0 } else { TAB - width % TAB };
+        shown += &(" ".repeat(blanks) + piece);
+        width += blanks + piece.width();
     }
     shown
 }

@@ -3,13 +3,12 @@
 use anstyle::{AnsiColor, Style};
 use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
 
-use crate::dialogue::text::visible;
+use crate::dialogue::text::{expand_tabs, visible};
 
 pub const WIDTH: usize = 80;
 pub const INDENT: &str = "  ";
 /// The columns that are left beside the bar of a quotation.
 pub const QUOTED: usize = WIDTH - 4;
-const TAB: usize = 8;
 
 pub const PLAIN: Style = Style::new();
 pub const BOLD: Style = Style::new().bold();
@@ -85,14 +84,7 @@ pub fn paint(style: Style, text: &str) -> String {
 
 /// One line of harmless text, with its tabs as the blanks that a terminal would show.
 pub fn printable(text: &str) -> String {
-    let mut line = String::new();
-    let mut width = 0;
-    for (index, piece) in visible(text).replace('\n', "\\n").split('\t').enumerate() {
-        let blanks = if index == 0 { 0 } else { TAB - width % TAB };
-        line += &(" ".repeat(blanks) + piece);
-        width += blanks + piece.width();
-    }
-    line
+    expand_tabs(&visible(text).replace('\n', "\\n"))
 }
 
 /// Splits a text after as many characters as fit in some columns.

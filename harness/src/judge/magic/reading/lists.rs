@@ -6,12 +6,12 @@ use std::ops::Range;
 use unicode_width::UnicodeWidthStr;
 
 use super::rows::{self, Row};
+use crate::dialogue::text::expand_tabs;
 use crate::judge::magic::{LARGEST, LISTS, belongs, members};
 
 const LENGTH: usize = 128;
 /// Fewer numbers than this are no list at all.
 const SHORTEST: usize = 8;
-const TAB: usize = 8;
 
 #[derive(Debug)]
 pub struct List {
@@ -152,13 +152,8 @@ fn line(text: &str, rows: &[Row]) -> Line {
     let start = if late_question { first.first().span.start } else { first.line };
     let end =
         last.last().span.end + if after.contains(char::is_alphabetic) { 0 } else { after.len() };
-    let mut shown = String::new();
-    let mut width = 0;
-    for (index, piece) in text[start..end].trim_end().split('\t').enumerate() {
-        let blanks = if index == 0 { 0 } else { TAB - width % TAB };
-        shown += &(" ".repeat(blanks) + piece);
-        width += blanks + piece.width();
-    }
+    let shown = expand_tabs(text[start..end].trim_end());
+    let width = shown.width();
     Line { text: shown, width, numbers: rows.iter().map(|row| row.numbers.len()).sum() }
 }
 

@@ -98,7 +98,7 @@ fn structure(text: &str) -> String {
                 lists.push((list_format(name, part(3), lists.len()), 0));
             }
             ("end", "enumerate" | "itemize" | "description" | "questions" | "parts", ..) => {
-                drop(lists.pop())
+                lists.pop();
             }
             (edge, "tabular" | "tabularx" | "longtable", ..) => in_table = edge == "begin",
             ("begin", ..) if part(3).len() > 4 => return format!("\n{}\n", part(3)),
