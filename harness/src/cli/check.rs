@@ -41,7 +41,7 @@ impl Check {
         let submission = Submission::open(&self.submission)?;
         let machine = self.running.machine_for_own_work()?;
         let result = Grader { assignment: &assignment, machine: &machine }.grade(None, &submission);
-        let text = self.format.render(&result)?;
+        let text = self.format.render(&result, &self.submission)?;
         anstream::stdout().write_all(text.as_bytes())?;
         Ok(if result.has(Status::Error) {
             ExitCode::from(TROUBLE)

@@ -1,5 +1,6 @@
 //! The commands. Each file holds one command's arguments and what it prints.
 
+mod autograder;
 mod check;
 mod cluster;
 mod doctor;
@@ -17,6 +18,7 @@ mod saving;
 mod serve;
 mod summary;
 mod tournament;
+mod unattended;
 mod verify;
 
 use std::process::ExitCode;
@@ -46,6 +48,9 @@ enum Command {
     Rescore(rescore::Rescore),
     Export(export::Export),
     Merge(merge::Merge),
+    Autograder(autograder::Autograder),
+    #[command(hide = true)]
+    Unattended(unattended::Unattended),
     New(new::New),
     Record(record::Record),
     Verify(verify::Verify),
@@ -62,6 +67,8 @@ pub fn main() -> ExitCode {
         Command::Rescore(command) => command.run(),
         Command::Export(command) => command.run(),
         Command::Merge(command) => command.run(),
+        Command::Autograder(command) => command.run(),
+        Command::Unattended(command) => command.run(),
         Command::New(command) => command.run(),
         Command::Record(command) => command.run(),
         Command::Verify(command) => command.run(),

@@ -17,7 +17,7 @@ pub struct Tool {
     /// Names to look for on the `PATH`, the usual one first.
     commands: Vec<String>,
     /// The Debian package that holds it.
-    package: String,
+    pub package: String,
     /// Whether viva can grade every language without it.
     optional: bool,
     /// Arguments that make a shim say where the real program is.

@@ -9,6 +9,7 @@ mod conversation;
 mod launcher;
 mod machine;
 mod meter;
+mod nobody;
 mod os;
 mod probe;
 mod quiet;
@@ -28,6 +29,7 @@ use serde::{Deserialize, Serialize};
 
 pub use launcher::Launcher;
 pub use machine::{Machine, Options};
+pub use nobody::become_nobody;
 pub use probe::Protection;
 pub use runner::Runner;
 pub use warm::{Fitness, Runtime};

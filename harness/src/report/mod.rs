@@ -6,7 +6,9 @@ pub mod feedback;
 pub mod figures;
 pub mod html;
 mod programs;
+mod screens;
 mod similarity;
+pub mod systems;
 pub mod terminal;
 
 use anyhow::Result;

@@ -23,6 +23,10 @@ impl Points {
         self.0 as f64 / 100.0
     }
 
+    pub fn hundredths(self) -> i64 {
+        self.0
+    }
+
     /// `earned / of` of these points, rounded down to a multiple of `step`.
     pub fn share(self, earned: usize, of: usize, step: Points) -> Points {
         let exact = self.0 * earned as i64 / of.max(1) as i64;

@@ -9,5 +9,6 @@ mod fish;
 mod guess;
 mod probing;
 mod support;
+mod systems;
 mod turns;
 mod warm;

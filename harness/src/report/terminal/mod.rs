@@ -47,7 +47,8 @@ pub fn check(check: &CheckResult) -> String {
     page.finish()
 }
 
-fn total(result: &SubmissionResult) -> String {
+/// The points, in one line.
+pub fn total(result: &SubmissionResult) -> String {
     let (name, most) = (&result.assignment, points(result.max_score));
     match result.score {
         Some(score) => format!("{name}: {score} of {most}"),

@@ -1,0 +1,41 @@
+//! The viva that an autograder carries, which must run on another machine.
+
+use std::path::Path;
+
+use anyhow::{Context, Result};
+
+const ELF_64_LITTLE_ENDIAN: &[u8] = b"\x7fELF\x02\x01";
+const X86_64: usize = 62;
+/// The kind of segment that names a dynamic loader.
+const INTERPRETER: usize = 3;
+
+pub struct Binary {
+    pub bytes: Vec<u8>,
+    pub is_static: bool,
+}
+
+impl Binary {
+    /// Reads the running one if none is named.
+    pub fn read(named: Option<&Path>) -> Result<Binary> {
+        let path = named.map_or_else(std::env::current_exe, |path| Ok(path.to_owned()))?;
+        let shown = path.display();
+        let bytes = std::fs::read(&path).with_context(|| format!("cannot read {shown}"))?;
+        let segments = segments(&bytes).with_context(|| {
+            format!(
+                "{shown} is not a program for x86-64 Linux: name that build of viva with --binary"
+            )
+        })?;
+        Ok(Binary { is_static: !segments.contains(&INTERPRETER), bytes })
+    }
+}
+
+/// The kind of each segment, if this is an ELF file for x86-64.
+fn segments(elf: &[u8]) -> Option<Vec<usize>> {
+    let number = |at: usize, length: usize| {
+        let bytes = elf.get(at..)?.get(..length)?;
+        Some(bytes.iter().rfold(0, |number, &byte| number << 8 | usize::from(byte)))
+    };
+    (elf.starts_with(ELF_64_LITTLE_ENDIAN) && number(0x12, 2)? == X86_64).then_some(())?;
+    let (table, entry_size, count) = (number(0x20, 8)?, number(0x36, 2)?, number(0x38, 2)?);
+    (0..count).map(|index| number(table.checked_add(index * entry_size)?, 4)).collect()
+}
