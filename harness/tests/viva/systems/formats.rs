@@ -224,11 +224,15 @@ fn a_recording_shows_the_fault_with_only_our_own_escape_codes() {
     if !installed("python3") {
         return;
     }
-    let output = played(&failure("asciicast"));
+    assert!(played(&failure("asciicast")).contains("Traceback"));
+    // A crash's output has lost its codes already.
+    let wrong = HOSTILE.replace("raise ", "").replace("2 * number", "min(2 * number, 20)");
+    let work = folder(&[("double/assignment.toml", RUBRIC), ("wrong.py", &wrong)]);
+    let output = played(&printed(work.path(), "./double", "wrong.py", "asciicast"));
     let ours = Regex::new(r"\x1b\[(\d*[HmK]|2J)|\r\n").unwrap();
     let text = ours.replace_all(&output, "");
     assert!(text.chars().all(|c| !c.is_control() && c != '\u{202e}'), "{text:?}");
-    for shown in ["Number? 13", "last words", "ValueError", "1.5 of 3 points"] {
+    for shown in ["Number? 13", "last words", "1.5 of 3 points"] {
         assert!(text.contains(shown), "{shown} is not in {text}");
     }
     assert!(output.contains("\x1b[31mred"), "{output:?}");
