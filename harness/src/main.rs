@@ -14,6 +14,7 @@
 //! | `judge` | players that gather evidence, and checks that turn it into verdicts |
 //! | `assignment` | the rubric: which judges, for how many points |
 //! | `grading` | one submission, from files to result |
+//! | `kit` | an assignment as students may hold it |
 //! | `verify` | an assignment, tried on its reference and samples |
 //! | `class` | a class's entries, the batch, and the output folder |
 //! | `tournament` | a class's Go Fish clients against each other |
@@ -30,6 +31,7 @@ mod dialogue;
 mod fish;
 mod grading;
 mod judge;
+mod kit;
 mod language;
 mod launch;
 mod report;

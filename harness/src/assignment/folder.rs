@@ -9,7 +9,7 @@ use walkdir::{DirEntry, WalkDir};
 use super::{SAMPLES, SCHEMA_FILE};
 use crate::submission::File;
 
-const MOST_MB: u64 = 512;
+pub const MOST_MB: u64 = 512;
 /// A folder with one of these files is the output of `viva grade`, of Cargo, or of `venv`.
 const MARKS: [&str; 3] = ["viva.json", "CACHEDIR.TAG", "pyvenv.cfg"];
 

@@ -1,6 +1,7 @@
 //! An assignment: a folder with a rubric, a handout and starter files. The bundled ones are
 //! carried by the binary and read like any teacher's.
 
+pub mod archive;
 mod diagnosis;
 mod folder;
 pub mod recording;
@@ -16,7 +17,7 @@ use include_dir::{Dir, include_dir};
 
 use crate::submission::File;
 pub use diagnosis::TomlFile;
-pub use rubric::{Rubric, Rule};
+pub use rubric::{Rubric, Rule, Withheld};
 pub use schema::SCHEMA_FILE;
 
 pub const RUBRIC_FILE: &str = "assignment.toml";
@@ -24,7 +25,9 @@ pub const HANDOUT_FILE: &str = "handout.md";
 /// The folder with solutions that `viva verify` tries. No verdict depends on it.
 pub const SAMPLES: &str = "samples";
 /// The files in this folder replace the student's.
-const SUPPLIED: &str = "supplied/";
+pub const SUPPLIED: &str = "supplied";
+/// The folder with the files that students start from.
+pub const STARTER: &str = "starter";
 
 static BUNDLED: Dir = include_dir!("$CARGO_MANIFEST_DIR/assignments");
 
@@ -39,18 +42,22 @@ pub struct Assignment {
 }
 
 impl Assignment {
-    /// Opens a bundled assignment by its name, or a folder by its path.
+    /// Opens a bundled assignment by its name, or a folder or a kit by its path.
     pub fn open(name_or_path: &str) -> Result<Assignment> {
         if Assignment::bundled().any(|name| name == name_or_path) {
             let folder = BUNDLED.get_dir(name_or_path).expect("it is listed");
             return Assignment::from_files(name_or_path, folder::bundled(folder, folder.path()));
         }
         let path = Path::new(name_or_path);
+        if path.is_file() && path.extension().is_some_and(|it| it.eq_ignore_ascii_case("zip")) {
+            return archive::read(path);
+        }
         let folder =
             if path.ends_with(RUBRIC_FILE) { path.with_file_name(".") } else { path.into() };
         ensure!(
             folder.join(RUBRIC_FILE).is_file(),
-            "`{name_or_path}` is neither a bundled assignment ({}) nor a folder with an {RUBRIC_FILE}",
+            "`{name_or_path}` is not an assignment: name a bundled one ({}), a kit's zip, or a \
+             folder with an {RUBRIC_FILE}",
             Assignment::bundled().collect::<Vec<_>>().join(", ")
         );
         let assignment = Assignment::draft(&folder)?;
@@ -90,13 +97,7 @@ impl Assignment {
             Rubric::parse(&file.with_context(|| format!("{RUBRIC_FILE} is missing"))?.text())?;
         rubric.build.assignment = name.to_owned();
         rubric.build.memory_mb = Some(rubric.limits.memory_mb);
-        rubric.build.supplied = files
-            .iter()
-            .filter_map(|file| {
-                let path = file.path.strip_prefix(SUPPLIED)?.to_owned();
-                Some(File { path, bytes: file.bytes.clone() })
-            })
-            .collect();
+        rubric.build.supplied = File::all_within(SUPPLIED, &files);
         Ok(Assignment { name: name.to_owned(), rubric, files, folder: None })
     }
 
@@ -108,6 +109,11 @@ impl Assignment {
 
     pub fn file(&self, path: &str) -> Option<&File> {
         self.files.iter().find(|file| file.path == path)
+    }
+
+    /// The files in one of its folders, by their paths within that.
+    pub fn files_in(&self, folder: &str) -> Vec<File> {
+        File::all_within(folder, &self.files)
     }
 
     /// A digest of all that verdicts depend on. New weights or a new handout leave it alone.

@@ -77,6 +77,19 @@ pub struct Rule {
     /// The tests of `[tests]` whose names hold one of these. A `*` stands for anything.
     #[serde(default)]
     pub tests: Vec<String>,
+    /// How much of the check `viva kit` left out. Those points show as hidden.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub withheld: Option<Withheld>,
+}
+
+/// How much of a check a kit lacks.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+pub enum Withheld {
+    /// It is not judged.
+    All,
+    /// It can fail, but only its hidden cases can pass it.
+    Part,
 }
 
 impl Rubric {
@@ -128,12 +141,24 @@ impl Rubric {
 
     pub fn judges(&self) -> Vec<&dyn Judge> {
         let gathered: [&dyn Judge; 2] = [&self.cases, &self.structure];
-        let gathered = gathered.into_iter().filter(|judge| !judge.checks().is_empty());
-        self.sections().into_iter().map(|(_, judge)| judge).chain(gathered).collect()
+        let all = self.sections().into_iter().map(|(_, judge)| judge).chain(gathered);
+        all.filter(|judge| !judge.checks().is_empty()).collect()
     }
 
     pub fn needs_program(&self) -> bool {
         self.judges().iter().any(|judge| judge.needs_program())
+            || self.withholds() && self.written.is_none()
+    }
+
+    /// Whether this is a kit's rubric that lacks something.
+    pub fn withholds(&self) -> bool {
+        self.rules.iter().any(|rule| rule.withheld.is_some())
+    }
+
+    /// Whether students may see how a check is judged.
+    pub fn shows(&self, id: &str) -> bool {
+        let shown = |rule: &Rule| !rule.hidden && rule.withheld != Some(Withheld::All);
+        self.rules.iter().any(|rule| rule.id == id && shown(rule))
     }
 
     /// The checks that go to a person however good the work is.

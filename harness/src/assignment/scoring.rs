@@ -1,11 +1,12 @@
 //! From verdicts to points.
 
-use super::{Rubric, Rule};
-use crate::result::{CheckResult, Points, Status, Verdict};
+use super::{Rubric, Rule, Withheld};
+use crate::result::{CheckResult, Points, Status, Verdict, WITHHELD};
 
 /// The key of `hints` for every cause that has no hint of its own.
 const OTHER: &str = "other";
 const HIDDEN: &str = "The details of this check are hidden.";
+const MORE_CASES: &str = "This check also has hidden cases, so its points may change.";
 
 impl Rubric {
     /// Gives a verdict its points and hints, and takes out what is hidden. Every result is
@@ -13,6 +14,7 @@ impl Rubric {
     pub fn score(&self, verdict: Verdict) -> CheckResult {
         let unlisted = Rule::default();
         let rule = self.rules.iter().find(|rule| rule.id == verdict.id).unwrap_or(&unlisted);
+        let verdict = rule.as_far_as_known(verdict);
         CheckResult {
             score: rule.points_for(&verdict),
             max_score: rule.points,
@@ -23,6 +25,23 @@ impl Rubric {
 }
 
 impl Rule {
+    /// A kit cannot settle a check that it lacks a part of.
+    fn as_far_as_known(&self, verdict: Verdict) -> Verdict {
+        let pending = |message| Verdict::review(&self.id, message).because(WITHHELD);
+        match (self.withheld, verdict.status) {
+            (Some(Withheld::All), _) => pending("This is checked after you hand in."),
+            (Some(Withheld::Part), Status::Passed) => {
+                pending("The cases that you have all pass. More are tried after you hand in.")
+            }
+            (Some(Withheld::Part), Status::Failed)
+                if !verdict.notes.iter().any(|note| note == MORE_CASES) =>
+            {
+                verdict.note(MORE_CASES)
+            }
+            _ => verdict,
+        }
+    }
+
     fn as_shown(&self, verdict: Verdict) -> Verdict {
         let judged = matches!(verdict.status, Status::Passed | Status::Failed | Status::Review);
         if !judged || verdict.blocked_by.is_some() || verdict.message == HIDDEN {

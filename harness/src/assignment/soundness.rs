@@ -1,6 +1,6 @@
 //! What can be wrong with a rubric that parses.
 
-use super::{Rubric, Rule};
+use super::{Rubric, Rule, Withheld};
 use crate::dialogue::Limits;
 use crate::judge::cases::Case;
 use crate::judge::mistake::{Mistake, each, nearest, require, suggest};
@@ -70,6 +70,7 @@ impl Rubric {
         let id = &rule.id;
         let (message, help) = match decided.iter().filter(|decided| *decided == id).count() {
             0 if id == BUILDS && self.needs_program() => return Ok(()),
+            0 if rule.withheld == Some(Withheld::All) => return Ok(()),
             1 if id != BUILDS => return Ok(()),
             0 => {
                 let spare =
@@ -95,7 +96,7 @@ impl Rubric {
     fn check_sections_decide(&self) -> Result<(), Mistake> {
         for (name, judge) in self.sections() {
             let known = judge.checks();
-            if !known.iter().any(|id| self.ids().contains(&id.as_str())) {
+            if !self.withholds() && !known.iter().any(|id| self.ids().contains(&id.as_str())) {
                 let help = match known.first() {
                     Some(id) => {
                         format!("add a [[check]] with id = \"{id}\", or remove the section")

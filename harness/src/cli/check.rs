@@ -1,30 +1,40 @@
 //! `viva check`: grades one submission.
 
 use std::io::Write;
-use std::path::PathBuf;
+use std::path::Path;
 use std::process::ExitCode;
 
 use anyhow::Result;
 
+use super::desk::Desk;
 use super::format::Format;
 use super::running::Running;
-use super::{FAILED, TROUBLE};
+use super::{FAILED, TROUBLE, watch};
 use crate::assignment::Assignment;
 use crate::grading::Grader;
-use crate::result::Status;
+use crate::kit;
+use crate::report::terminal;
+use crate::result::{Status, Verdict};
 use crate::submission::Submission;
 
 /// Grade one submission, and say what is wrong and why
 #[derive(clap::Args)]
-#[command(after_help = "Example:\n  viva check guess Guess.java")]
+#[command(after_help = "Examples:
+  viva check guess Guess.java
+  viva check --watch
+  viva check --case 100")]
 pub struct Check {
-    /// A bundled assignment's name, or the path of an assignment's folder
-    assignment: String,
-    /// A source file, an executable, a folder, a zip or a tar.gz
-    submission: PathBuf,
+    #[command(flatten)]
+    desk: Desk,
     /// How to print the result
     #[arg(long, value_enum, default_value_t = Format::Text)]
     format: Format,
+    /// Check again each time that you save, until Ctrl-C
+    #[arg(long, conflicts_with = "format")]
+    watch: bool,
+    /// Show the whole dialogue of one case, and give no points. A failure names its case
+    #[arg(long, conflicts_with = "format", allow_negative_numbers = true)]
+    case: Option<String>,
     /// Show what the assignment hides. This is for its teacher
     #[arg(long)]
     reveal: bool,
@@ -33,15 +43,31 @@ pub struct Check {
 }
 
 impl Check {
-    pub fn run(self) -> Result<ExitCode> {
-        let mut assignment = Assignment::open(&self.assignment)?;
-        if self.reveal {
+    pub fn run(mut self) -> Result<ExitCode> {
+        let (mut assignment, path) = self.desk.find("check")?;
+        if self.reveal && kit::is_kit(&assignment) {
+            eprintln!("warning: a kit holds nothing hidden, so --reveal has nothing to show");
+        } else if self.reveal {
             assignment.rubric.reveal();
         }
-        let submission = Submission::open(&self.submission)?;
+        // Nothing confirms a replay afterwards, so it takes no shortcut.
+        self.running.cold |= self.case.is_some();
         let machine = self.running.machine_for_own_work()?;
-        let result = Grader { assignment: &assignment, machine: &machine }.grade(None, &submission);
-        let text = self.format.render(&result, &self.submission)?;
+        let grader = Grader { assignment: &assignment, machine: &machine };
+        let once = |submission: &Submission| match &self.case {
+            Some(case) => replay(&grader, submission, case),
+            None => self.grade(&grader, submission, &path),
+        };
+        if self.watch { watch::on_each_save(&path, once) } else { once(&Submission::open(&path)?) }
+    }
+
+    fn grade(&self, grader: &Grader, submission: &Submission, path: &Path) -> Result<ExitCode> {
+        let result = grader.grade(None, submission);
+        let text = match self.format {
+            // A revealed case may have a name that `play` does not know.
+            Format::Text if !self.reveal => terminal::with_commands(&result, &self.desk.operands()),
+            format => format.render(&result, path)?,
+        };
         anstream::stdout().write_all(text.as_bytes())?;
         Ok(if result.has(Status::Error) {
             ExitCode::from(TROUBLE)
@@ -51,4 +77,20 @@ impl Check {
             ExitCode::SUCCESS
         })
     }
+}
+
+fn replay(grader: &Grader, submission: &Submission, case: &str) -> Result<ExitCode> {
+    let rehearsal = match grader.rehearse(submission)? {
+        Ok(rehearsal) => rehearsal,
+        Err(builds) => return Ok(unbuilt(grader.assignment, *builds)),
+    };
+    let text = terminal::replay::whole(rehearsal.main(), &rehearsal.replay(case)?);
+    anstream::stdout().write_all(text.as_bytes())?;
+    Ok(ExitCode::SUCCESS)
+}
+
+/// Says why there is no program to run.
+pub fn unbuilt(assignment: &Assignment, builds: Verdict) -> ExitCode {
+    anstream::print!("{}", terminal::check(&assignment.rubric.score(builds)));
+    ExitCode::from(FAILED)
 }

@@ -3,12 +3,16 @@
 mod autograder;
 mod check;
 mod cluster;
+mod desk;
 mod doctor;
 mod export;
 mod format;
 mod grade;
+mod keyboard;
+mod kit;
 mod merge;
 mod new;
+mod play;
 mod publish;
 mod record;
 mod rescore;
@@ -16,10 +20,13 @@ mod review;
 mod running;
 mod saving;
 mod serve;
+mod shell;
+mod start;
 mod summary;
 mod tournament;
 mod unattended;
 mod verify;
+mod watch;
 
 use std::process::ExitCode;
 
@@ -42,7 +49,9 @@ struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
+    Start(start::Start),
     Check(check::Check),
+    Play(play::Play),
     Grade(grade::Grade),
     Review(review::Review),
     Rescore(rescore::Rescore),
@@ -54,14 +63,19 @@ enum Command {
     New(new::New),
     Record(record::Record),
     Verify(verify::Verify),
+    Kit(kit::Kit),
     Doctor(doctor::Doctor),
     Serve(serve::Serve),
     Tournament(tournament::Tournament),
+    Completions(shell::Completions),
+    Man(shell::Man),
 }
 
 pub fn main() -> ExitCode {
     let ran = match Cli::parse().command {
+        Command::Start(command) => command.run(),
         Command::Check(command) => command.run(),
+        Command::Play(command) => command.run(),
         Command::Grade(command) => command.run(),
         Command::Review(command) => command.run(),
         Command::Rescore(command) => command.run(),
@@ -72,12 +86,19 @@ pub fn main() -> ExitCode {
         Command::New(command) => command.run(),
         Command::Record(command) => command.run(),
         Command::Verify(command) => command.run(),
+        Command::Kit(command) => command.run(),
         Command::Doctor(command) => command.run(),
         Command::Serve(command) => command.run(),
         Command::Tournament(command) => command.run(),
+        Command::Completions(command) => command.run(),
+        Command::Man(command) => command.run(),
     };
     ran.unwrap_or_else(|error| {
-        eprintln!("error: {}", visible(&format!("{error:#}")));
+        complain(&error);
         ExitCode::from(TROUBLE)
     })
+}
+
+fn complain(error: &anyhow::Error) {
+    eprintln!("error: {}", visible(&format!("{error:#}")));
 }

@@ -1,15 +1,15 @@
 //! `viva record`: the teacher plays the reference once, and that becomes a case.
 
-use std::io::{IsTerminal, Write};
 use std::path::PathBuf;
 use std::process::ExitCode;
 
 use anyhow::{Context, Result, ensure};
 
+use super::keyboard;
 use super::running::Running;
 use super::saving::save;
 use crate::assignment::{Assignment, RUBRIC_FILE, recording};
-use crate::dialogue::{End, Program, Reply, Setup, Transcript};
+use crate::dialogue::{Program, Setup, Transcript};
 use crate::grading::Grader;
 use crate::judge::cases::screen;
 
@@ -47,7 +47,7 @@ impl Record {
         let rubric = self.rubric_with(&assignment, &name, &transcript)?;
         let (snapshot, rubric_file) =
             (self.folder.join(screen::path(&name)), self.folder.join(RUBRIC_FILE));
-        save(&snapshot, &screen::stored(&screen::screen(&transcript)))?;
+        save(&snapshot, screen::stored(&screen::screen(&transcript)))?;
         save(&rubric_file, &rubric)?;
         println!(
             "\nSaved {}, and a case of `{}` in {}.",
@@ -61,25 +61,8 @@ impl Record {
 
     fn play(&self, reference: &dyn Program) -> Result<Transcript> {
         let setup = Setup { args: self.args.clone(), ..Setup::default() };
-        let mut ended_input = false;
-        let transcript = reference.run(&setup, &mut |so_far: &Transcript| {
-            print!("{}", so_far.last().output);
-            let _ = std::io::stdout().flush();
-            match std::io::stdin().lines().next() {
-                Some(Ok(line)) => {
-                    if !std::io::stdin().is_terminal() {
-                        println!("{line}");
-                    }
-                    Reply::Line(line)
-                }
-                None if !std::mem::replace(&mut ended_input, true) => Reply::EndOfInput,
-                _ => Reply::Stop,
-            }
-        })?;
+        let transcript = keyboard::play(reference, &setup)?;
         ran_soundly("the reference", &transcript).context("nothing was saved")?;
-        if transcript.end != End::Stopped {
-            print!("{}", transcript.last().output);
-        }
         Ok(transcript)
     }
 

@@ -2,6 +2,8 @@
 
 mod choice;
 mod program;
+mod replay;
+mod starters;
 mod teacher;
 
 use anyhow::Result;
@@ -17,6 +19,7 @@ use crate::result::{
 };
 use crate::submission::Submission;
 pub use program::Runnable;
+use starters::Programs;
 
 /// How often grading is tried when the machine seems to be at fault.
 const TRIES: usize = 3;
@@ -35,34 +38,39 @@ pub struct Grader<'a> {
 impl Grader<'_> {
     /// Always gives a result: if viva or the machine fails, its checks have the status `error`.
     /// Any number of threads may call this at once.
-    pub fn grade(&self, student: Option<&str>, submission: &Submission) -> SubmissionResult {
-        let work = Work {
-            student,
-            submission,
-            sources: &[],
-            assignment: &self.assignment.files,
-            teacher: self,
-        };
-        let rubric = &self.assignment.rubric;
-        let graded = if !rubric.needs_program() {
+    pub fn grade(&self, student: Option<&str>, handed_in: &Submission) -> SubmissionResult {
+        let submission = &starters::to_judge(handed_in, self.assignment);
+        let work = self.work(student, submission);
+        let graded = if !self.assignment.rubric.needs_program() {
             self.read(&work).map(|verdicts| self.result(submission, verdicts))
         } else {
-            match build::candidates(submission, &rubric.build) {
-                Ok(candidates) => Ok(choice::best(&candidates, |one| self.grade_one(one, work))),
+            match starters::programs(submission, self.assignment) {
+                Ok(Programs { candidates, note }) => {
+                    let mut result = choice::best(&candidates, |one| self.grade_one(one, work));
+                    result.notes.extend(note);
+                    Ok(result)
+                }
                 Err(builds) => self.read(&work).map(|mut verdicts| {
                     verdicts.push(*builds);
                     self.result(submission, verdicts)
                 }),
             }
         };
-        graded.unwrap_or_else(|error| self.trouble(submission, &error))
+        let result = graded.unwrap_or_else(|error| self.trouble(submission, &error));
+        SubmissionResult { submission: handed_in.digest(), ..result }
+    }
+
+    /// What a judge may look at, before any program is chosen.
+    pub fn work<'a>(&'a self, student: Option<&'a str>, submission: &'a Submission) -> Work<'a> {
+        let assignment = &self.assignment.files;
+        Work { student, submission, sources: &[], assignment, teacher: self }
     }
 
     /// Builds a submission's first program, for a use other than grading it.
     /// The verdict of `builds` says why there is none.
     pub fn program(&self, submission: &Submission) -> Result<Result<Runnable, Box<Verdict>>> {
-        match build::candidates(submission, &self.assignment.rubric.build) {
-            Ok(candidates) => {
+        match starters::programs(submission, self.assignment) {
+            Ok(Programs { candidates, .. }) => {
                 let (builds, program) = self.build(&candidates[0], submission)?;
                 Ok(program.ok_or(Box::new(builds)))
             }

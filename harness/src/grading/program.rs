@@ -15,6 +15,7 @@ use crate::submission::paths;
 
 /// How often the dialogues may start over, as the fallback learns a program's pauses.
 const NEW_STARTS: usize = 12;
+const RESTLESS: &str = "cannot tell this program's pauses from its waits for input on this system";
 /// What runtimes print when the machine, and not the program, has run short.
 const SHORTAGES: [&str; 4] = [
     "No space left on device",
@@ -79,7 +80,14 @@ impl Runnable {
                 return Ok(verdicts);
             }
         }
-        bail!("cannot tell this program's pauses from its waits for input on this system")
+        bail!(RESTLESS)
+    }
+
+    /// What `play` gives, once it gets through without a new start.
+    pub(super) fn steadily<T>(&self, play: impl Fn() -> Result<T>) -> Result<T> {
+        let mut tries = (0..NEW_STARTS).map(|_| play());
+        let settled = tries.find(|played| !played.as_ref().is_err_and(Runner::wants_new_start));
+        settled.unwrap_or_else(|| bail!(RESTLESS))
     }
 }
 

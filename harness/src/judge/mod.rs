@@ -9,17 +9,19 @@ pub mod guess;
 pub mod interactive;
 pub mod magic;
 pub mod mistake;
+mod replay;
 pub mod structure;
 pub mod suite;
 pub mod teacher;
 pub mod written;
 
-use anyhow::Result;
+use anyhow::{Result, bail};
 
 use crate::dialogue::Program;
 use crate::language::Source;
 use crate::result::Verdict;
 use crate::submission::{File, Submission};
+pub use replay::{Replay, Series};
 
 /// A section of an assignment's file, which decides some of its checks.
 pub trait Judge: Sync {
@@ -50,6 +52,22 @@ pub trait Judge: Sync {
     /// The verdicts that need the program to run.
     fn play(&self, _work: &Work, _program: &dyn Program) -> Result<Vec<Verdict>> {
         Ok(Vec::new())
+    }
+
+    /// The cases that it can hold again, one at a time.
+    fn cases(&self) -> Vec<Series> {
+        Vec::new()
+    }
+
+    /// Holds one of [`Judge::cases`].
+    fn replay(
+        &self,
+        _check: Option<&str>,
+        number: i64,
+        _work: &Work,
+        _program: &dyn Program,
+    ) -> Result<Replay> {
+        bail!("there is no case {number}")
     }
 }
 

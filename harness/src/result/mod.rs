@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 
 pub use exhibit::{Branch, Exhibit, GuessNode};
 pub use points::Points;
-pub use verdict::{BUILDS, Status, Verdict};
+pub use verdict::{BUILDS, Status, Verdict, WITHHELD};
 
 /// The version of the stored format.
 pub const FORMAT: u32 = 1;

@@ -7,6 +7,8 @@ use crate::dialogue::{Place, Transcript};
 
 /// The check that every programming assignment has, worth no points.
 pub const BUILDS: &str = "builds";
+/// The cause of a `review` that waits only for the hidden cases, which a kit lacks.
+pub const WITHHELD: &str = "withheld";
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
@@ -55,6 +57,9 @@ pub struct Verdict {
     /// Sorted, and only ones that were tried.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub failed_secrets: Vec<i64>,
+    /// The case that failed, as `--case` takes it. A failed secret is its own name.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub case: Option<String>,
     /// What happened, in words for a first-term student.
     pub message: String,
     /// What should have happened.
@@ -84,6 +89,7 @@ impl Verdict {
             status,
             cause: None,
             failed_secrets: Vec::new(),
+            case: None,
             message: message.into(),
             expected: None,
             hint: None,

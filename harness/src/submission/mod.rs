@@ -67,6 +67,15 @@ impl Submission {
 }
 
 impl File {
+    /// Those of `files` that are in a folder, by their paths within it.
+    pub fn all_within(folder: &str, files: &[File]) -> Vec<File> {
+        let moved = |file: &File| {
+            let path = paths::within(folder, &file.path)?.to_owned();
+            Some(File { path, bytes: file.bytes.clone() })
+        };
+        files.iter().filter_map(moved).collect()
+    }
+
     pub fn text(&self) -> String {
         encoding_rs::UTF_8.decode(&self.bytes).0.into_owned()
     }

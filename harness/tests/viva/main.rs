@@ -8,6 +8,7 @@ mod course;
 mod fish;
 mod guess;
 mod probing;
+mod student;
 mod support;
 mod systems;
 mod turns;

@@ -63,8 +63,9 @@ pub struct Step {
     pub within: Option<f64>,
     /// Expects what the teacher's reference replies at this point.
     pub reference: Option<Part>,
-    /// What `text` is in the other rows of the same case.
-    #[serde(skip)]
+    /// Other answers, which the reply may not give beside `text`. What `text` is in the other
+    /// rows of the same case is added.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
     pub rivals: Vec<String>,
 }
 

@@ -17,7 +17,7 @@ mod words;
 use anyhow::{Context, Result};
 
 use super::teacher::{Kept, Teacher};
-use super::{Judge, Work};
+use super::{Judge, Replay, Series, Work};
 use crate::dialogue::{Program, play_all};
 use crate::result::Verdict;
 use answer::Constants;
@@ -90,6 +90,36 @@ impl Judge for Cases {
         }
         Ok(tally::verdicts(tallies))
     }
+
+    fn cases(&self) -> Vec<Series> {
+        let series = |(id, cases): &(String, Vec<Case>)| Series {
+            check: Some(id.clone()),
+            numbers: 1..=shown_rows(cases).count() as i64,
+        };
+        self.checks.iter().map(series).collect()
+    }
+
+    fn replay(
+        &self,
+        check: Option<&str>,
+        number: i64,
+        _: &Work,
+        program: &dyn Program,
+    ) -> Result<Replay> {
+        let named = self.checks.iter().filter(|(id, _)| Some(id.as_str()) == check);
+        let case = named.flat_map(|(_, cases)| shown_rows(cases)).nth(number as usize - 1);
+        let case = case.context("there is no such case")?;
+        Ok(Replay {
+            caption: format!("In the case {}", Series::name(check, number)),
+            setup: case.setup(),
+            transcript: case.play(program)?.transcript,
+        })
+    }
+}
+
+/// Hidden cases have no number, so a case has the same one in the kit.
+fn shown_rows(cases: &[Case]) -> impl Iterator<Item = Case> {
+    cases.iter().filter(|case| !case.hidden).flat_map(Case::rows)
 }
 
 /// Only where the answers differ from run to run is a number that never changes no answer.

@@ -8,7 +8,7 @@ use super::numbers::{Commas, Number};
 use super::script::{Reply, Run};
 use super::words::Words;
 use crate::dialogue::{Program, play_all};
-use crate::judge::teacher::ran_soundly;
+use crate::judge::teacher::{Teacher, ran_soundly};
 
 /// Gives the cases plain values, so that they no longer need the reference.
 pub fn fill_in(cases: &mut [Case], reference: &dyn Program) -> Result<()> {
@@ -21,6 +21,19 @@ pub fn fill_in(cases: &mut [Case], reference: &dyn Program) -> Result<()> {
 }
 
 impl Case {
+    /// The cases that are not hidden. One that asks the reference becomes a case for each row,
+    /// with the answers in it.
+    pub fn for_students(cases: &[Case], teacher: &dyn Teacher) -> Result<Vec<Case>> {
+        let shown = cases.iter().filter(|case| !case.hidden);
+        let open =
+            |case: &Case| if case.needs_reference() { case.rows() } else { vec![case.clone()] };
+        let mut cases: Vec<_> = shown.flat_map(open).collect();
+        if cases.iter().any(Case::needs_reference) {
+            fill_in(&mut cases, &*teacher.reference()?)?;
+        }
+        Ok(cases)
+    }
+
     pub fn needs_reference(&self) -> bool {
         self.steps.iter().any(|step| step.reference.is_some())
     }
@@ -63,6 +76,7 @@ impl Case {
                 steps.extend(expected);
             }
         }
+        steps.retain(|step| step.types() || step.expects());
         Ok(steps)
     }
 }

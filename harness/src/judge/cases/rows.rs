@@ -100,7 +100,7 @@ fn name_rivals(cases: &mut [Case], step: usize) {
         for case in cases {
             let own: Vec<_> = case.steps.iter().filter_map(|step| step.text.clone()).collect();
             let others = texts.iter().filter(|text| own.iter().all(|own| own.0 != **text));
-            case.steps[step].rivals = others.cloned().collect();
+            case.steps[step].rivals.extend(others.cloned());
         }
     }
 }

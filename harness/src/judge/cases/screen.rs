@@ -6,6 +6,7 @@ use super::script::is_pause;
 use crate::dialogue::Transcript;
 use crate::submission::File;
 
+pub const FOLDER: &str = "snapshots";
 const HEADER: &str = "# viva snapshot, format 1\n";
 const COLUMNS: usize = 80;
 const ROWS: usize = 24;
@@ -36,7 +37,7 @@ pub fn tidy<'a>(lines: impl Iterator<Item = &'a str>) -> String {
 
 /// Where a snapshot is kept within the assignment's folder.
 pub fn path(name: &str) -> String {
-    format!("snapshots/{name}.snap")
+    format!("{FOLDER}/{name}.snap")
 }
 
 /// The contents of a snapshot's file.

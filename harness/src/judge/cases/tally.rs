@@ -3,6 +3,7 @@
 use super::case::Case;
 use super::outcome::Outcome;
 use crate::dialogue::Place;
+use crate::judge::Series;
 use crate::result::{Status, Verdict};
 
 /// The outcomes of one check's cases. Those after a hopeless start were not tried.
@@ -45,15 +46,18 @@ impl Tally<'_> {
         let (id, tried) = (self.id, self.outcomes.len());
         let mut misses = Vec::new();
         let mut paid_by = None;
+        let mut number = 0;
         for (case, outcome) in self.outcomes {
+            number += i64::from(!case.hidden);
+            let named = |verdict| Verdict { case: Some(Series::name(Some(id), number)), ..verdict };
             match outcome {
                 Outcome::Held => {}
-                Outcome::Missed(verdict) => misses.push((case, verdict)),
+                Outcome::Missed(verdict) => misses.push((case, named(verdict))),
                 Outcome::BrokeAfterwards(verdict) => {
                     let fault = fault(&verdict);
                     match charges.iter().find(|charge| charge.fault == fault) {
                         Some(charge) if charge.id != id => paid_by = Some(charge.id),
-                        _ => misses.push((case, verdict)),
+                        _ => misses.push((case, named(verdict))),
                     }
                 }
             }

@@ -21,12 +21,12 @@ mod tests;
 
 use std::collections::BTreeMap;
 
-use anyhow::{Result, anyhow, ensure};
+use anyhow::{Context, Result, anyhow, ensure};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{Judge, Work};
-use crate::dialogue::Program;
+use super::{Judge, Replay, Series, Work};
+use crate::dialogue::{Program, Setup};
 use crate::result::Verdict;
 use checks::Rules;
 use clues::Clues;
@@ -82,6 +82,30 @@ impl Judge for Guess {
         };
         verdicts[0].notes.extend(notes);
         Ok(verdicts)
+    }
+
+    fn cases(&self) -> Vec<Series> {
+        vec![Series { check: None, numbers: self.low..=self.high }]
+    }
+
+    fn replay(
+        &self,
+        _: Option<&str>,
+        secret: i64,
+        work: &Work,
+        program: &dyn Program,
+    ) -> Result<Replay> {
+        self.check()?;
+        let range = Range { low: self.low, high: self.high };
+        let mut lab = Lab { runs: Runs::new(program), range, clues: Clues::of(work) };
+        let readings = self.adopt_or_learn(&mut lab, work, &mut Vec::new())?.ok();
+        let readings = readings
+            .context("I cannot play with this program yet: check it without --case to see why")?;
+        // Only all the games tell which reading the verdicts rest on.
+        let reading = evidence::gather(&mut lab, readings)?.reading;
+        let transcript =
+            program.run(&Setup::default(), &mut game::Honest::new(&reading, secret))?;
+        Ok(Replay::new(format!("With the secret {secret}"), transcript))
     }
 }
 

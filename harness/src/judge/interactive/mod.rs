@@ -2,13 +2,15 @@
 
 mod protocol;
 
+use std::sync::Arc;
+
 use anyhow::{Context, Result};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::mistake::{Mistake, require};
 use super::teacher::Kept;
-use super::{Judge, Work, ending};
+use super::{Judge, Replay, Series, Work, ending};
 use crate::dialogue::{Limits, Program, play_all};
 use crate::result::{Status, Verdict};
 use protocol::Game;
@@ -40,19 +42,39 @@ impl Judge for Interactive {
     }
 
     fn play(&self, work: &Work, program: &dyn Program) -> Result<Vec<Verdict>> {
-        // Each line of the student's output is a turn of the judge's.
-        let limits = Limits { turns: 1_000_000, cpu_seconds: 30.0, ..Limits::for_tools() };
-        let judge = self.built.get_or(|| work.teacher.program(&self.program, limits))?;
         let numbers: Vec<_> = (1..=self.games).collect();
-        let games = play_all(program, &numbers, |&number| {
-            protocol::play(&**judge, program, number, &self.checks)
-                .with_context(|| format!("the judge {} failed in game {number}", self.program))
-        })?;
-        self.verdicts(&games)
+        let judge = self.built(work)?;
+        self.verdicts(&play_all(program, &numbers, |&number| self.game(&**judge, program, number))?)
+    }
+
+    fn cases(&self) -> Vec<Series> {
+        vec![Series { check: None, numbers: 1..=self.games as i64 }]
+    }
+
+    fn replay(
+        &self,
+        _: Option<&str>,
+        number: i64,
+        work: &Work,
+        program: &dyn Program,
+    ) -> Result<Replay> {
+        let game = self.game(&**self.built(work)?, program, number as usize)?;
+        Ok(Replay::new(format!("In game {number}"), game.transcript))
     }
 }
 
 impl Interactive {
+    fn built(&self, work: &Work) -> Result<Arc<Box<dyn Program + Send>>> {
+        // Each line of the student's output is a turn of the judge's.
+        let limits = Limits { turns: 1_000_000, cpu_seconds: 30.0, ..Limits::for_tools() };
+        self.built.get_or(|| work.teacher.program(&self.program, limits))
+    }
+
+    fn game(&self, judge: &dyn Program, program: &dyn Program, number: usize) -> Result<Game> {
+        protocol::play(judge, program, number, &self.checks)
+            .with_context(|| format!("the judge {} failed in game {number}", self.program))
+    }
+
     pub fn check(&self) -> Result<(), Mistake> {
         let games = format!("`games` must be from 1 to {MOST_GAMES}");
         require(
@@ -99,7 +121,11 @@ impl Interactive {
             }
             (None, _) => {}
         }
-        verdicts.into_iter().map(|verdict| (game, verdict)).collect()
+        let named = |verdict: Verdict| {
+            let case = (verdict.status != Status::Passed).then(|| game.number.to_string());
+            (game, Verdict { case, ..verdict })
+        };
+        verdicts.into_iter().map(named).collect()
     }
 }
 

@@ -16,7 +16,7 @@ use anyhow::Result;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{Judge, Work};
+use super::{Judge, Replay, Series, Work};
 use crate::dialogue::Program;
 use crate::result::Verdict;
 
@@ -60,6 +60,22 @@ impl Judge for Magic {
 
     fn play(&self, work: &Work, program: &dyn Program) -> Result<Vec<Verdict>> {
         Ok(checks::of_play(self, &evidence::gather(self, work.sources, program)?))
+    }
+
+    fn cases(&self) -> Vec<Series> {
+        vec![Series { check: None, numbers: 1..=LARGEST }]
+    }
+
+    fn replay(
+        &self,
+        _: Option<&str>,
+        secret: i64,
+        work: &Work,
+        program: &dyn Program,
+    ) -> Result<Replay> {
+        let table = player::Table { rules: self, program, screens: reading::Screens::default() };
+        let game = table.play(secret, &dialect::learn(&table, work.sources)?.0.dialect)?;
+        Ok(Replay::new(game.caption(), game.transcript))
     }
 }
 

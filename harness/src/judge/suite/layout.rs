@@ -7,6 +7,7 @@ use crate::submission::{File, paths};
 
 /// The assignment's folder of tests. It keeps its name beside the student's files.
 pub const TESTS: &str = "tests";
+const STARTER: &str = "starter";
 const SUPPLIED: &str = "supplied";
 /// A student's copy of one of these would change how the teacher's tests are run.
 const SETTINGS: [&str; 6] = [
@@ -17,17 +18,6 @@ const SETTINGS: [&str; 6] = [
     "tox.ini",
     "junit-platform.properties",
 ];
-
-/// The files in one of the assignment's folders, by their paths within it.
-pub fn files_in(folder: &str, assignment: &[File]) -> Vec<File> {
-    let moved = |file: &File| {
-        Some(File {
-            path: paths::within(folder, &file.path)?.to_owned(),
-            bytes: file.bytes.clone(),
-        })
-    };
-    assignment.iter().filter_map(moved).collect()
-}
 
 /// Whether a file is neither a copy of one of the teacher's, nor the settings of a test runner.
 fn is_students_own(file: &File, work: &Work) -> bool {
@@ -41,7 +31,7 @@ fn is_students_own(file: &File, work: &Work) -> bool {
 
 /// The teacher's supplied files and tests, laid over a solution.
 pub fn with_tests(mut solution: Vec<File>, assignment: &[File]) -> Vec<File> {
-    let mut teachers = files_in(SUPPLIED, assignment);
+    let mut teachers = File::all_within(SUPPLIED, assignment);
     teachers.extend(
         assignment.iter().filter(|file| paths::within(TESTS, &file.path).is_some()).cloned(),
     );
@@ -60,7 +50,11 @@ pub fn students_files(work: &Work) -> Vec<File> {
         }
         None => file.clone(),
     };
-    let mut reference = files_in(REFERENCE, work.assignment);
+    let mut reference = File::all_within(REFERENCE, work.assignment);
+    if reference.is_empty() {
+        // A kit has no reference, and its starter files bear the same names.
+        reference = File::all_within(STARTER, work.assignment);
+    }
     reference.retain(|file| Language::of(file).is_some());
     arrange(own.map(clean).collect(), &reference)
 }

@@ -2,6 +2,7 @@
 
 mod junit;
 mod layout;
+mod sharing;
 
 use std::collections::HashMap;
 
@@ -17,6 +18,7 @@ use crate::language::Language;
 use crate::result::{Exhibit, Verdict};
 use crate::submission::File;
 use junit::Test;
+pub use layout::TESTS;
 
 /// The most of the runner's output, and of one test's message, that a verdict shows.
 const SHOWN_OUTPUT: usize = 3000;
@@ -90,7 +92,7 @@ impl Suite {
     /// Runs the tests on the reference. That shows that the command works, so that whatever
     /// goes wrong afterwards comes from the student's code.
     fn call_roll(&self, work: &Work) -> Result<Option<Vec<String>>> {
-        let reference = layout::files_in(REFERENCE, work.assignment);
+        let reference = File::all_within(REFERENCE, work.assignment);
         if reference.is_empty() {
             return Ok(None);
         }
@@ -113,10 +115,8 @@ impl Suite {
 
     fn run(&self, mut solution: Vec<File>, work: &Work) -> Result<Run> {
         solution.retain(|file| !self.reports.contains(&file.path));
-        let mut languages: Vec<_> = layout::files_in(layout::TESTS, work.assignment)
-            .iter()
-            .filter_map(Language::of)
-            .collect();
+        let mut languages: Vec<_> =
+            File::all_within(TESTS, work.assignment).iter().filter_map(Language::of).collect();
         languages.dedup_by_key(|language| &language.id);
         let limits = Limits { cpu_seconds: self.cpu_seconds, ..Limits::for_tools() };
         let files = layout::with_tests(solution, work.assignment);

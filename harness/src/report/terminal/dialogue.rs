@@ -12,6 +12,8 @@ const LINES_AT_EACH_END: usize = 8;
 /// Lines with the same words are shown in full up to this many in a row, and up to the second
 /// number in the last turn, where the fault usually is.
 const MOST_ALIKE: [usize; 2] = [3, 9];
+/// Even a whole dialogue keeps only this many lines at each end of a turn.
+const ENDS_OF_A_FLOOD: usize = 100;
 
 enum Piece {
     Line(String),
@@ -28,7 +30,30 @@ pub fn write(page: &mut Page, transcript: &Transcript) {
             page.aside(&more(left_out.len(), "turn"));
         }
     }
-    match &transcript.end {
+    write_end(page, &transcript.end);
+}
+
+/// With nothing left out, but for the middle of a flood.
+pub fn write_whole(page: &mut Page, transcript: &Transcript) {
+    for turn in &transcript.turns {
+        let text = turn.text();
+        let mut lines: Vec<_> = text.split('\n').map(printable).collect();
+        let prompt = lines.pop_if(|last| turn.typed.is_some() || last.is_empty());
+        for piece in only_ends(lines.into_iter().map(Piece::Line).collect(), ENDS_OF_A_FLOOD) {
+            match piece {
+                Piece::Line(line) => page.quoted(&line),
+                Piece::LeftOut(count) => page.aside(&more(count, "line")),
+            }
+        }
+        if let (Some(prompt), Some(typed)) = (prompt, &turn.typed) {
+            write_reply(page, &prompt, typed);
+        }
+    }
+    write_end(page, &transcript.end);
+}
+
+pub fn write_end(page: &mut Page, end: &End) {
+    match end {
         End::Stopped => {}
         End::Exited(_) => page.aside("the program ended"),
         End::Crashed(crash) => {
@@ -64,12 +89,16 @@ fn write_turn(page: &mut Page, turn: &Turn, most_alike: usize) {
     }
 }
 
-fn write_reply(page: &mut Page, prompt: &str, typed: &str) {
-    let typed = match typed {
+pub fn as_typed(typed: &str) -> String {
+    match typed {
         "" => "«Enter»".to_owned(),
         "\u{4}" => "«Ctrl-D»".to_owned(),
         text => format!("«{}»", clipped(&printable(text), 3 * QUOTED)),
-    };
+    }
+}
+
+fn write_reply(page: &mut Page, prompt: &str, typed: &str) {
+    let typed = as_typed(typed);
     let prompt = clipped(prompt, 3 * QUOTED);
     let mut pieces = folded(&prompt, QUOTED);
     let beside = pieces.pop_if(|last| last.width() + typed.width() <= QUOTED).unwrap_or_default();

@@ -8,12 +8,13 @@ mod diff;
 mod exhibits;
 mod guess_tree;
 mod page;
+pub mod replay;
 #[cfg(test)]
 mod tests;
 
 use anstyle::Style;
 
-use crate::result::{CheckResult, Points, Status, SubmissionResult, Verdict};
+use crate::result::{CheckResult, Points, Status, SubmissionResult, Verdict, WITHHELD};
 use page::{BAD, BOLD, DIM, DOUBT, GOOD, INDENT, PLAIN, Page, paint};
 
 /// The most file names that the footer lists.
@@ -24,12 +25,22 @@ pub fn render(result: &SubmissionResult) -> String {
     body(result) + &footer(result)
 }
 
+/// The whole report, with the commands that replay each failure. `operands` follow the
+/// command's name in them.
+pub fn with_commands(result: &SubmissionResult, operands: &str) -> String {
+    checks_and_total(result, Some(operands)) + &footer(result)
+}
+
 /// The checks, the notes and the points.
 pub fn body(result: &SubmissionResult) -> String {
+    checks_and_total(result, None)
+}
+
+fn checks_and_total(result: &SubmissionResult, operands: Option<&str>) -> String {
     let mut page = Page::default();
     let id_width = result.checks.iter().map(|check| check.verdict.id.len()).max().unwrap_or(0);
     for check in &result.checks {
-        write_check(&mut page, check, id_width);
+        write_check(&mut page, check, id_width, operands);
     }
     page.gap();
     for note in &result.notes {
@@ -43,7 +54,7 @@ pub fn body(result: &SubmissionResult) -> String {
 /// One check, with all its evidence.
 pub fn check(check: &CheckResult) -> String {
     let mut page = Page::default();
-    write_check(&mut page, check, 0);
+    write_check(&mut page, check, 0, None);
     page.finish()
 }
 
@@ -73,18 +84,19 @@ fn footer(result: &SubmissionResult) -> String {
         PLAIN,
         &if files.is_empty() { "no file".to_owned() } else { files.join(", ") },
     );
-    for (status, waits) in [(Status::Review, "a person"), (Status::Error, "a run that works")] {
-        let pending = result.checks.iter().filter(|check| check.verdict.status == status);
+    for (label, status, withheld, waits) in [
+        ("Hidden:", Status::Review, true, "checked after you hand in"),
+        ("Pending:", Status::Review, false, "waiting for a person"),
+        ("Pending:", Status::Error, false, "waiting for a run that works"),
+    ] {
+        let pending = result.checks.iter().filter(|check| {
+            check.verdict.status == status && is_withheld(&check.verdict) == withheld
+        });
         let (ids, worth): (Vec<_>, Vec<_>) =
             pending.map(|check| (check.verdict.id.as_str(), check.max_score)).unzip();
         if !ids.is_empty() {
             let worth = points(worth.into_iter().sum());
-            page.labelled(
-                "",
-                "Pending:",
-                PLAIN,
-                &format!("{worth} ({}), waiting for {waits}", ids.join(", ")),
-            );
+            page.labelled("", label, PLAIN, &format!("{worth} ({}), {waits}", ids.join(", ")));
         }
     }
     page.line("This was only a check: it did not hand anything in.");
@@ -95,16 +107,18 @@ fn points(points: Points) -> String {
     format!("{points} point{}", if points == Points::new(1.0) { "" } else { "s" })
 }
 
-fn write_check(page: &mut Page, check: &CheckResult, id_width: usize) {
+fn write_check(page: &mut Page, check: &CheckResult, id_width: usize, operands: Option<&str>) {
     let verdict = &check.verdict;
     let score = match check.score {
         _ if check.max_score == Points::ZERO => String::new(),
         Some(score) => format!("{score}/{}", check.max_score),
         None => format!("?/{}", check.max_score),
     };
-    let head = format!("{:7} {:id_width$} {score:>5} ", verdict.status.name(), verdict.id);
+    let status = if is_withheld(verdict) { "hidden" } else { verdict.status.name() };
+    let head = format!("{status:7} {:id_width$} {score:>5} ", verdict.id);
     let style = style(verdict.status);
     match verdict.status {
+        Status::Review if is_withheld(verdict) => page.labelled("", &head, DIM, &verdict.message),
         Status::Passed | Status::Waived | Status::Blocked => {
             page.labelled("", &head, style, &verdict.message);
             write_notes(page, verdict);
@@ -114,8 +128,25 @@ fn write_check(page: &mut Page, check: &CheckResult, id_width: usize) {
             let cause = verdict.cause.as_deref().unwrap_or_default();
             page.labelled("", &head, style.bold(), cause);
             write_explanation(page, check);
+            if let Some(operands) = operands {
+                write_commands(page, verdict, operands);
+            }
             page.gap();
         }
+    }
+}
+
+fn is_withheld(verdict: &Verdict) -> bool {
+    verdict.status == Status::Review && verdict.cause.as_deref() == Some(WITHHELD)
+}
+
+/// Each on a line of its own, however long, so that it can be copied.
+fn write_commands(page: &mut Page, verdict: &Verdict, operands: &str) {
+    let secret = verdict.failed_secrets.first().map(i64::to_string);
+    let Some(case) = verdict.case.clone().or(secret) else { return };
+    for (label, command) in [("Replay:  ", "check"), ("By hand: ", "play")] {
+        let command = page::printable(&format!("viva {command}{operands} --case {case}"));
+        page.line(&format!("{INDENT}{} {command}", paint(BOLD, label)));
     }
 }
 
