@@ -161,7 +161,7 @@ fn clauses(line: &str) -> Vec<(Option<Role>, &str)> {
           | (?P<either> \b(?:collaborat\w+(?:\s+with)?|worked\s+with)\b \s*[:：]? )
           | (?P<members> (?:^|\b){member}(?:\([^()]*\)\s*)?(?:[:：=]|[-–—]\s|\t|(?:is|are)\s) | ^{member}$ | [@\\]authors?\b:? | ^by\s
               | ^authors?\s | ^we\s+are\s | ^i\s+am\s | ^(?:copyright|©)(?:\s*\(c\))? | \s(?-i:by)\s(?P<capital>(?-i:\p{{Lu}}))
-              | \b(?:written|created|made|submitted|done|coded|prepared|developed)\s+by\b:? )
+              | \b(?:written|created|made|submitted|done|coded|prepared|developed)\s+by\b:? | \bwork\s+of\b )
           | (?P<topic> ^@\w+ | ^\p{{L}}[\p{{L}}\ ]{{0,20}}:(?:\s|$) | \b(?:date|course|section|class|due):)"
         );
         Regex::new(&pattern).expect("it is valid")
@@ -188,7 +188,10 @@ fn clauses(line: &str) -> Vec<(Option<Role>, &str)> {
             && !whole.as_str().contains(':')
             && speaks_back(line, whole)
         {
-            return vec![(Some(Role::Helpers), line)];
+            let (earlier, sentence) = line.split_at(sentence_start(&line[..whole.start()]));
+            let mut clauses = if earlier.is_empty() { Vec::new() } else { self::clauses(earlier) };
+            clauses.push((Some(Role::Helpers), sentence));
+            return clauses;
         }
         if role.is_some() || !before.is_empty() {
             clauses.push((role, before));
@@ -198,6 +201,16 @@ fn clauses(line: &str) -> Vec<(Option<Role>, &str)> {
     }
     clauses.push((role, line[from..].trim()));
     clauses
+}
+
+/// Where the last sentence starts. A title or an initial, as in `Prof. J. Sample`, ends none.
+fn sentence_start(text: &str) -> usize {
+    let ends_sentence = |&(at, _): &(usize, &str)| {
+        let word = text[..at].rsplit(' ').next().unwrap_or_default();
+        word.chars().count() > 1
+            && !["dr", "mr", "mrs", "ms", "prof"].contains(&&*word.to_lowercase())
+    };
+    text.rmatch_indices(". ").find(ends_sentence).map_or(0, |(at, _)| at + 2)
 }
 
 fn names_helpers(label: &str) -> bool {

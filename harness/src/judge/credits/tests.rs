@@ -42,6 +42,8 @@ fn usual_layouts_give_their_members() {
         ("Ana Uno & Ben Dos\nCS 101, Homework 4", both),
         ("Ana Uno 12345678 Ben Dos 23456789", both),
         ("Written by Ana Uno and Ben Dos, with help from Cy Tres", both),
+        ("This is the work of Ana Uno and Ben Dos. Prof. Cy Tres helped us.", both),
+        ("Ana Uno and Ben Dos. Our friend Cy Tres helped.", both),
         ("Team name: Red Herrings\nMembers: Ana Uno; Ben Dos. Helpers: Cy Tres", both),
         ("Names - Ana Uno / Ben Dos   Date: 6 February", both),
         ("Ana Uno\nGo Fish Client", "Ana Uno"),

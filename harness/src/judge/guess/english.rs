@@ -45,6 +45,11 @@ impl Words {
         }
     }
 
+    /// In `l = my number is larger` the player speaks. After "if" it may be the program.
+    fn are_the_players(&self) -> bool {
+        self.has("my number is|my number ' s|mine is") && !self.has("if|when|whether|that")
+    }
+
     /// Where the words say that the secret lies.
     fn side(&self) -> Option<Ordering> {
         let direction = self.direction().filter(|_| !self.has("not|' t"))?;
@@ -60,7 +65,7 @@ impl Words {
         let than = |thing| ["than", "above", "below"].iter().any(|w| after.has_after(w, thing));
         if than(THE_SECRET) {
             Some(direction.reverse())
-        } else if before.has(THE_SECRET) || than("#|my guess") {
+        } else if before.has(THE_SECRET) || than("#|my guess") || before.are_the_players() {
             Some(direction)
         } else {
             before.has("my guess is|my guess was").then_some(direction.reverse())
@@ -255,6 +260,9 @@ mod tests {
             ("n", "Is your number greater than 50? (y/n)", Some(Less)),
             ("y", "Is 50 bigger than your number?", Some(Less)),
             ("h", "50? (y = yes, h = go higher, l = go lower)", Some(Greater)),
+            ("l", "(l = my number is larger, s = my number is smaller)", Some(Greater)),
+            ("b", "a) That's it\nb) My number is lower", Some(Less)),
+            ("h", "Type h if my number is higher.", None),
             ("h", "Is my guess higher (h) or lower (l)?", None),
             ("2", "1=go higher 2=go lower 3=you got it", Some(Less)),
             ("h", "50? [h/l/c]", None),

@@ -185,6 +185,7 @@ fn lines(glyphs: &[Glyph], rules: &[Rule]) -> String {
         let script =
             glyph.size < 0.9 * base.size && (0.08..0.9).contains(&rise.abs()) && gap.abs() < 1.0;
         let script = script && (in_script || !floats || rise.abs() > 0.2);
+        let under_root = last.text == "√" && gap.abs() < 0.5;
         if in_script && !script {
             text.push(')');
         }
@@ -192,8 +193,7 @@ fn lines(glyphs: &[Glyph], rules: &[Rule]) -> String {
             text += if rise > 0.0 { "^(" } else { "_(" };
         } else if script && gap < -0.15 {
             text.push('/');
-        } else if !script && !floats && rise.abs() > 0.6 && !(last.text == "√" && gap.abs() < 0.5)
-        {
+        } else if !script && !floats && rise.abs() > 0.6 && !under_root {
             text += if rise < -1.9 { "\n\n" } else { "\n" };
         } else if !script {
             text += between(last, glyph, gap, rules);
