@@ -166,7 +166,8 @@ pub fn sandbox() {
 
 /// Both sample classes, again and again with `--jobs 8`, beside eight busy processes.
 pub fn steadiness() {
-    const RUNS: usize = 20;
+    const LEAST_RUNS: usize = 20;
+    const LEAST_DIALOGUES: u64 = 100_000;
     let round = || -> Vec<Value> {
         let one = |assignment: &str| {
             let out = tempdir().unwrap();
@@ -189,15 +190,19 @@ pub fn steadiness() {
     let busy_loop = format!("while kill -0 {} 2>/dev/null; do :; done", std::process::id());
     let mut busy: Vec<_> =
         (0..8).map(|_| Command::new("sh").args(["-c", &busy_loop]).spawn().unwrap()).collect();
-    let (mut held, mut differing) = (0, 0);
-    for _ in 0..RUNS {
+    let (mut runs, mut held, mut differing) = (0, 0, 0);
+    while runs < LEAST_RUNS || held < LEAST_DIALOGUES {
+        runs += 1;
         let results = round();
         held += dialogues(&results);
-        differing += usize::from(verdicts(&results) != calm);
+        if verdicts(&results) != calm {
+            differing += 1;
+            eprintln!("run {runs} differs: {}", Value::from(results));
+        }
     }
     for process in &mut busy {
         process.kill().unwrap();
         process.wait().unwrap();
     }
-    println!("{RUNS} runs, {held} dialogues: {differing} runs differ from one on a calm machine");
+    println!("{runs} runs, {held} dialogues: {differing} runs differ from one on a calm machine");
 }
