@@ -11,10 +11,18 @@ permissions:
 jobs:
   checks:
     runs-on: ubuntu-24.04
+    # .ci/run installs Debian's packages.
+    container:
+      image: rust:trixie
+      options: --init
     timeout-minutes: 120
     steps:
       - uses: actions/checkout@v4
         with:
           persist-credentials: false
-      - run: rustup toolchain install stable --profile minimal --component clippy,rustfmt && rustup default stable
+      - name: Prepare the container
+        run: |
+          git config --global --add safe.directory "$GITHUB_WORKSPACE"
+          rustup component add clippy rustfmt
+          apt-get update -qq && apt-get install -y -qq npm
       - run: bash .ci/run

@@ -88,7 +88,7 @@ pub struct Rule {
 pub enum Withheld {
     /// It is not judged.
     All,
-    /// It can fail, but only its hidden cases can pass it.
+    /// It can fail, but only its hidden cases or its key can pass it.
     Part,
 }
 

@@ -38,6 +38,12 @@ impl Rule {
             {
                 verdict.note(MORE_CASES)
             }
+            // A written answer was read, and there is no key to compare it with.
+            (Some(Withheld::Part), Status::Review)
+                if verdict.cause.is_none() && verdict.blocked_by.is_none() =>
+            {
+                verdict.because(WITHHELD)
+            }
             _ => verdict,
         }
     }

@@ -22,7 +22,9 @@ use crate::submission::Submission;
 #[command(after_help = "Examples:
   viva check guess Guess.java
   viva check --watch
-  viva check --case 100")]
+  viva check --case 100
+
+For a program of several files, name their folder.")]
 pub struct Check {
     #[command(flatten)]
     desk: Desk,

@@ -23,7 +23,7 @@ impl Desk {
     /// The assignment, and the path of the submission.
     pub fn find(&self, command: &str) -> Result<(Assignment, PathBuf)> {
         let (assignment, path) = match (&self.assignment, &self.submission) {
-            (Some(assignment), Some(path)) => (Assignment::open(assignment)?, path.clone()),
+            (Some(assignment), Some(path)) => (open(assignment, path, command)?, path.clone()),
             _ => self.in_started_folder(command)?,
         };
         ensure!(
@@ -61,4 +61,16 @@ impl Desk {
         let (assignment, path) = self.find(command)?;
         Ok((assignment, Submission::open(&path)?))
     }
+}
+
+/// Opens the assignment, or notices that the two arguments have changed places.
+fn open(assignment: &str, submission: &Path, command: &str) -> Result<Assignment> {
+    Assignment::open(assignment).or_else(|error| {
+        match Assignment::bundled().find(|name| submission == Path::new(name)) {
+            Some(name) if Path::new(assignment).is_file() && !submission.exists() => {
+                bail!("the assignment comes first: `viva {command} {name} {assignment}`")
+            }
+            _ => Err(error),
+        }
+    })
 }

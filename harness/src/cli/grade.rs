@@ -46,6 +46,9 @@ pub struct Grade {
 impl Grade {
     pub fn run(self) -> Result<ExitCode> {
         let assignment = self.assignment()?;
+        if assignment.rubric.withholds() {
+            eprintln!("warning: a kit leaves its hidden points pending: name the whole assignment");
+        }
         let mut class = Class::open(&self.class, &self.out)?;
         let course = self.course(&assignment)?;
         match &course {

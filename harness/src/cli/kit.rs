@@ -46,7 +46,7 @@ impl Kit {
         for rule in &kit.rubric.rules {
             match rule.withheld {
                 Some(Withheld::All) => println!("`{}` is left out, and shows as hidden.", rule.id),
-                Some(Withheld::Part) => println!("`{}` is without its hidden cases.", rule.id),
+                Some(Withheld::Part) => println!("`{}` lacks its hidden cases or key.", rule.id),
                 None => {}
             }
         }

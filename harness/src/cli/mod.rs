@@ -3,6 +3,7 @@
 mod autograder;
 mod check;
 mod cluster;
+mod complaint;
 mod desk;
 mod doctor;
 mod export;
@@ -23,6 +24,8 @@ mod serve;
 mod shell;
 mod start;
 mod summary;
+#[cfg(test)]
+mod tests;
 mod tournament;
 mod unattended;
 mod verify;
@@ -32,8 +35,6 @@ use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
 
-use crate::dialogue::text::visible;
-
 /// The exit status when a check failed.
 const FAILED: u8 = 1;
 /// The exit status when viva could not do its job. clap uses it for a wrong call too.
@@ -41,7 +42,8 @@ const TROUBLE: u8 = 2;
 
 /// An autograder that talks to a student's program in a real terminal and tries every case
 #[derive(Parser)]
-#[command(name = "viva", version, after_help = "Example:\n  viva check guess Guess.java")]
+#[command(name = "viva", bin_name = "viva", version)]
+#[command(after_help = "Examples:\n  viva start guess\n  viva check guess Guess.java")]
 struct Cli {
     #[command(subcommand)]
     command: Command,
@@ -72,7 +74,11 @@ enum Command {
 }
 
 pub fn main() -> ExitCode {
-    let ran = match Cli::parse().command {
+    let command = match Cli::try_parse() {
+        Ok(cli) => cli.command,
+        Err(error) => return complaint::wrong_call(&error),
+    };
+    let ran = match command {
         Command::Start(command) => command.run(),
         Command::Check(command) => command.run(),
         Command::Play(command) => command.run(),
@@ -94,11 +100,7 @@ pub fn main() -> ExitCode {
         Command::Man(command) => command.run(),
     };
     ran.unwrap_or_else(|error| {
-        complain(&error);
+        complaint::failure(&error);
         ExitCode::from(TROUBLE)
     })
-}
-
-fn complain(error: &anyhow::Error) {
-    eprintln!("error: {}", visible(&format!("{error:#}")));
 }

@@ -9,7 +9,7 @@ use crate::launch::{Machine, Options, Protection};
 #[derive(clap::Args, Clone, Default)]
 pub struct Running {
     /// How many programs run at once [default: the number of cores]
-    #[arg(long, short, value_name = "N")]
+    #[arg(long, short, value_name = "N", value_parser = at_least_one)]
     jobs: Option<NonZeroUsize>,
     /// Start a new interpreter or virtual machine for each dialogue
     #[arg(long)]
@@ -17,6 +17,10 @@ pub struct Running {
     /// Let programs do whatever you can: read your files, use the network
     #[arg(long)]
     no_sandbox: bool,
+}
+
+fn at_least_one(text: &str) -> Result<NonZeroUsize, &'static str> {
+    text.parse().or(Err("give a whole number from 1 up"))
 }
 
 impl Running {

@@ -41,7 +41,7 @@ impl Man {
         let folder = self.folder.display();
         std::fs::create_dir_all(&self.folder)
             .and_then(|()| clap_mangen::generate_to(Cli::command(), &self.folder))
-            .with_context(|| format!("name a folder that you may write in, not {folder}"))?;
+            .with_context(|| format!("cannot write in {folder}"))?;
         println!("Read them with `man {}`.", self.folder.join("viva.1").display());
         Ok(ExitCode::SUCCESS)
     }

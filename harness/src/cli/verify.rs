@@ -81,11 +81,11 @@ impl Verify {
         for snapshot in &stale {
             let (path, proposal) = (snapshot.path.display().to_string(), snapshot.proposal());
             if self.accept {
-                save(&snapshot.path, &screen::stored(&snapshot.new))?;
+                save(&snapshot.path, screen::stored(&snapshot.new))?;
                 snapshot.withdraw();
                 say(GOOD, "accepted", &path);
             } else {
-                save(&proposal, &screen::stored(&snapshot.new))?;
+                save(&proposal, screen::stored(&snapshot.new))?;
                 let diff = TextDiff::from_lines(&snapshot.old, &snapshot.new);
                 let diff =
                     diff.unified_diff().header(&path, &proposal.to_string_lossy()).to_string();

@@ -23,7 +23,7 @@ pub fn on_each_save<T>(path: &Path, work: impl Fn(&Submission) -> Result<T>) -> 
             println!("{CLEAR_SCREEN}Checking...");
         }
         if let Err(error) = work(&submission) {
-            super::complain(&error);
+            super::complaint::failure(&error);
         }
         println!("\nI will check again when you save. Ctrl-C ends this.");
         submission = next_version(path, &submission.digest());

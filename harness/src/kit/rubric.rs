@@ -12,8 +12,13 @@ const ANNOUNCED: [&str; 3] = ["id", "points", "rule"];
 
 pub(super) fn for_students(assignment: &Assignment, plan: &Plan) -> Result<String> {
     let mut root: Table = assignment.file(RUBRIC_FILE).expect("it was read").text().parse()?;
+    let (rubric, by_hand) = (&assignment.rubric, assignment.rubric.always_reviewed());
     for (check, share) in tables(root.get_mut("check")).zip(&plan.shares) {
         cut_down(check, share)?;
+        let id = check["id"].as_str().unwrap_or_default().to_owned();
+        if !share.withheld && rubric.for_staff(&id).is_some() && !by_hand.contains(&id) {
+            check.insert("withheld".into(), Value::try_from(Withheld::Part)?);
+        }
     }
     for part in tables(root.get_mut("written").and_then(|written| written.get_mut("part"))) {
         part.remove("key");
@@ -22,7 +27,7 @@ pub(super) fn for_students(assignment: &Assignment, plan: &Plan) -> Result<Strin
     if let Some(Value::Table(guess)) = root.get_mut("guess") {
         guess.remove("students");
     }
-    if assignment.rubric.judge.as_ref().is_some_and(|it| !plan.paths.contains(&it.program)) {
+    if rubric.judge.as_ref().is_some_and(|it| !plan.paths.contains(&it.program)) {
         root.remove("judge");
     }
     Ok(format!("{HEADER}{}", toml::to_string(&root)?))

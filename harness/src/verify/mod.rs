@@ -13,6 +13,7 @@ use anyhow::{Result, ensure};
 
 use crate::assignment::{Assignment, RUBRIC_FILE};
 use crate::grading::Grader;
+use crate::kit;
 use crate::launch::Machine;
 use crate::result::{Points, Status};
 use crate::submission::Submission;
@@ -69,6 +70,7 @@ pub fn everything_here() -> Result<Vec<String>> {
 impl Suite {
     pub fn open(name_or_path: &str) -> Result<Suite> {
         let mut assignment = Assignment::open(name_or_path)?;
+        ensure!(!kit::is_kit(&assignment), "a kit has no reference: verify the teacher's folder");
         assignment.rubric.reveal();
         let (samples, unfiled) = match &assignment.folder {
             Some(folder) => samples::of_a_teacher(folder)?,

@@ -2,11 +2,13 @@
 
 mod authoring;
 mod building;
+mod calls;
 mod class;
 mod containment;
 mod course;
 mod fish;
 mod guess;
+mod manual;
 mod probing;
 mod student;
 mod support;

@@ -255,7 +255,7 @@ fn nothing_that_a_student_runs_shows_the_big_o_key() {
     assert!(seen.contains("it is not the tightest"));
     assert_eq!(secrets.iter().find(|secret| seen.contains(*secret)), None);
     let from_kit = result(place.path(), "check kit.zip wrong.txt");
-    assert_eq!(verdict(&from_kit, "a-bound")["status"], "review");
+    assert_eq!(verdict(&from_kit, "a-bound")["cause"], "withheld");
 }
 
 #[test]
