@@ -40,6 +40,7 @@ pub fn grade_all(
     let batch = Batch { grader, output, judged_by, rubric };
     let next = AtomicUsize::new(0);
     let work = || -> Result<()> {
+        let _share = grader.machine.share();
         while let Some(entry) = entries.get(next.fetch_add(1, Ordering::Relaxed)) {
             let (result, done) = batch.current(entry);
             if done != Done::Unchanged {

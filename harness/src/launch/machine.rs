@@ -6,7 +6,7 @@ use std::sync::Arc;
 use anyhow::{Context, Result};
 use rustix::process::{Resource, getrlimit, setrlimit};
 
-use super::slots::Slots;
+use super::slots::{Share, Slots};
 use super::warm::Compiler;
 use super::{Launcher, Protection, os, pretending, probe};
 
@@ -55,6 +55,11 @@ impl Machine {
     /// How many programs may run at once. Those that sleep do not count.
     pub fn jobs(&self) -> usize {
         self.options.jobs
+    }
+
+    /// For as long as this is held, its holder is one of several that grade side by side.
+    pub fn share(&self) -> Share {
+        self.slots.share()
     }
 
     /// Whether the kernel tells when a program waits for input.

@@ -9,6 +9,7 @@ use std::time::{Duration, Instant};
 use anyhow::{Result, ensure};
 
 use super::os::Usage;
+use super::prompts::Prompts;
 use super::scratch;
 use super::slots::Slot;
 use crate::dialogue::{Limit, Limits};
@@ -32,7 +33,7 @@ pub const SHORT_OUTPUT: usize = 16 << 10;
 #[derive(Default)]
 pub struct Patience(Mutex<Record>);
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 struct Record {
     /// The most processor time between two signs of life: before the first, and later.
     cpu: [Duration; 2],
@@ -42,12 +43,13 @@ struct Record {
     hangs: usize,
     floods: usize,
     quiet: Duration,
+    prompts: Prompts,
 }
 
 impl Patience {
     /// The patience for the same program in a runtime that may need more processor time.
     pub fn for_other_runtime(&self) -> Patience {
-        Patience(Mutex::new(Record { loops: 0, ..*self.record() }))
+        Patience(Mutex::new(Record { loops: 0, ..self.record().clone() }))
     }
 
     /// The longest pause that the fallback has mistaken for a wait for input.
@@ -58,6 +60,14 @@ impl Patience {
     pub fn mistook_pause(&self, pause: Duration) {
         let mut record = self.record();
         record.quiet = record.quiet.max(pause);
+    }
+
+    pub fn waited_after(&self, printed: &[u8]) {
+        self.record().prompts.learn(printed);
+    }
+
+    pub fn may_wait_after(&self, printed: &[u8]) -> bool {
+        self.record().prompts.may_be_one(printed)
     }
 
     fn record(&self) -> MutexGuard<'_, Record> {

@@ -12,6 +12,7 @@ mod meter;
 mod nobody;
 mod os;
 mod probe;
+mod prompts;
 mod quiet;
 mod runner;
 mod scratch;

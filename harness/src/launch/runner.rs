@@ -171,7 +171,8 @@ impl Program for Runner {
         std::thread::scope(|scope| {
             let mut workers = Vec::new();
             while !stopped.load(Relaxed) && next.load(Relaxed) < count {
-                let wanted = workers.len() < machine.jobs().min(count)
+                let width = machine.slots.width().min(machine.jobs());
+                let wanted = workers.len() < width.min(count)
                     || workers.len() < MOST_SLEEPERS && machine.slots.would_take_more();
                 if wanted {
                     match std::thread::Builder::new().spawn_scoped(scope, worker) {
@@ -181,7 +182,7 @@ impl Program for Runner {
                 }
                 if workers.iter().any(|worker| worker.is_finished()) {
                     return;
-                } else if workers.len() >= machine.jobs() {
+                } else if workers.len() >= width {
                     std::thread::park_timeout(RECRUITING);
                 }
             }

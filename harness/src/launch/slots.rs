@@ -17,7 +17,11 @@ struct Count {
     running: usize,
     sleeping: usize,
     sleeping_bytes: u64,
+    sharers: usize,
 }
+
+/// One of several that grade side by side, and divide the slots among them.
+pub struct Share(Arc<Slots>);
 
 /// The right to run one program.
 pub struct Slot {
@@ -36,6 +40,17 @@ impl Slots {
         let full = |count: &mut Count| !self.has_room(count);
         self.freed.wait_while(self.count(), full).expect("counting cannot panic").running += 1;
         Slot { slots: self.clone(), lent: None }
+    }
+
+    pub fn share(self: &Arc<Self>) -> Share {
+        self.count().sharers += 1;
+        Share(self.clone())
+    }
+
+    /// How many dialogues of one program should run at once. Each needs a JVM of its own,
+    /// so where others keep the cores busy, more would only cost.
+    pub fn width(&self) -> usize {
+        self.jobs.div_ceil(self.count().sharers.max(1))
     }
 
     /// Whether a slot is free because its program sleeps.
@@ -87,6 +102,12 @@ impl Drop for Slot {
     }
 }
 
+impl Drop for Share {
+    fn drop(&mut self) {
+        self.0.count().sharers -= 1;
+    }
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -104,6 +125,17 @@ mod tests {
         assert!(!slots.has_room(&slots.count()));
         drop(sleeper);
         assert!(slots.has_room(&slots.count()));
+    }
+
+    #[test]
+    fn the_last_to_finish_gets_all_the_slots() {
+        let slots = Arc::new(Slots::new(8));
+        let mut shares: Vec<Share> = (0..12).map(|_| slots.share()).collect();
+        assert_eq!(slots.width(), 1);
+        shares.truncate(3);
+        assert_eq!(slots.width(), 3);
+        shares.clear();
+        assert_eq!(slots.width(), 8);
     }
 
     #[test]

@@ -10,7 +10,6 @@ use std::io::{self, IoSlice, IoSliceMut, Read, Write};
 use std::mem::MaybeUninit;
 use std::os::fd::{AsFd, AsRawFd, BorrowedFd, OwnedFd};
 use std::os::unix::net::UnixStream;
-use std::os::unix::process::CommandExt;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
@@ -161,21 +160,22 @@ impl Warden {
         let mut command = std::process::Command::new(&argv[0]);
         command
             .args(&argv[1..])
-            .current_dir(&request.folder)
             .env_clear()
             .envs([("PATH", "/usr/local/bin:/usr/bin:/bin"), ("USER", "student")])
             .envs([("TERM", "xterm"), ("LANG", "C.UTF-8")])
             .envs([("HOME", &request.writable), ("TMPDIR", &request.writable)])
-            .envs(env.iter().cloned())
-            .stdin(input)
-            .stderr(output.try_clone()?)
-            .stdout(output);
+            .envs(env.iter().cloned());
+        let folder = request.folder.clone();
         let limits = [
             (Resource::Core, 0),
             (Resource::Fsize, request.file_bytes),
             (Resource::Nofile, MOST_OPEN_FILES),
         ];
         let prepare = move || {
+            process::chdir(&folder)?;
+            rustix::stdio::dup2_stdin(&input)?;
+            rustix::stdio::dup2_stdout(&output)?;
+            rustix::stdio::dup2_stderr(&output)?;
             process::setsid()?;
             process::ioctl_tiocsctty(rustix::stdio::stdout())?;
             for (number, descriptor) in (3..).zip(&handed) {
@@ -188,17 +188,16 @@ impl Warden {
                     Rlimit { current: Some(most), maximum: Some(most) },
                 );
             }
-            // A shell or `nohup` may have left these ignored, and that would be inherited.
-            for signal in [libc::SIGHUP, libc::SIGINT, libc::SIGQUIT, libc::SIGXFSZ] {
+            // Rust, a shell or `nohup` may have left these ignored, and that would be inherited.
+            for signal in [libc::SIGPIPE, libc::SIGHUP, libc::SIGINT, libc::SIGQUIT, libc::SIGXFSZ]
+            {
                 // SAFETY: restoring the default action installs no handler.
                 unsafe { libc::signal(signal, libc::SIG_DFL) };
             }
             os::become_leader();
             cell.enter()
         };
-        // SAFETY: the warden has one thread, so the forked child may do anything.
-        let child = unsafe { command.pre_exec(prepare) }.spawn()?;
-        Ok(Pid::from_child(&child))
+        os::spawn(command, prepare)
     }
 
     fn report_deaths(&mut self) {

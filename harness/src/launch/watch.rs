@@ -16,9 +16,10 @@ use super::wire::Wire;
 use super::{Machine, quiet};
 use crate::dialogue::{Crash, End, Limit};
 
-/// The kernel sends no word when a program starts to wait, so we ask: at once after each
-/// sign of life, and then less and less often.
+/// The kernel sends no word when a program starts to wait, so we ask: at once after what looks
+/// like a prompt, a little later after any other sign of life, and then less and less often.
 const SOONEST: Duration = Duration::from_micros(20);
+const UNPROMPTED: Duration = Duration::from_millis(2);
 const LATEST: Duration = Duration::from_millis(40);
 /// Going through all of a program's threads costs more, and is done no more often than this.
 const BETWEEN_LOOKS: Duration = Duration::from_millis(4);
@@ -44,6 +45,8 @@ pub struct Watch<'a> {
     pub guessing: bool,
     child: &'a mut Child,
     keyboard: bool,
+    /// Whether the output so far ends as an earlier prompt did.
+    prompted: bool,
     stirred: Instant,
     looked: Instant,
     /// The timer that an event loop waits on, and how long all was still when it was first seen.
@@ -66,6 +69,7 @@ impl<'a> Watch<'a> {
             guessing: !machine.reveals_reads() || child.tree.is_hidden(),
             child,
             keyboard: true,
+            prompted: false,
             stirred: Instant::now(),
             looked: Instant::now(),
             timer: None,
@@ -81,6 +85,7 @@ impl<'a> Watch<'a> {
 
     pub fn next(&mut self) -> Result<Event> {
         self.stirred = Instant::now();
+        self.prompted = self.meter.patience.may_wait_after(&self.printed);
         loop {
             if let Some(line) = self.wire.as_mut().and_then(Wire::receive) {
                 self.meter.turn_taken(line.len() + 1);
@@ -112,7 +117,7 @@ impl<'a> Watch<'a> {
         if ending || sending && self.looked.elapsed() < LATEST {
             return Ok(None);
         }
-        let listening = self.keyboard && !self.guessing;
+        let listening = self.keyboard && !self.guessing && (self.prompted || !printing);
         let mut waiting = listening && self.child.tree.waits_to_read(self.terminal);
         if self.looked.elapsed() >= BETWEEN_LOOKS.max(self.stirred.elapsed().min(LATEST * 8) / 8)
             && !waiting
@@ -134,6 +139,7 @@ impl<'a> Watch<'a> {
         }
         if !self.guessing {
             self.meter.turn_taken(0);
+            self.meter.patience.waited_after(&self.printed);
         }
         Ok(Some(Event::Waiting))
     }
@@ -143,7 +149,8 @@ impl<'a> Watch<'a> {
     }
 
     fn poll(&self) -> Result<[bool; 3]> {
-        let patience = (self.stirred.elapsed() / 2).clamp(SOONEST, LATEST);
+        let soonest = if self.prompted || self.guessing { SOONEST } else { UNPROMPTED };
+        let patience = (self.stirred.elapsed() / 2).clamp(soonest, LATEST);
         let wire = self.wire.as_ref().map(Wire::incoming);
         let watched =
             [self.terminal.output(), self.child.ending(), wire.unwrap_or(self.child.ending())];
@@ -159,6 +166,7 @@ impl<'a> Watch<'a> {
         if self.printed.len() > before {
             self.meter.printed(self.printed.len() - before, &self.printed);
             self.stirred = Instant::now();
+            self.prompted = self.meter.patience.may_wait_after(&self.printed);
             self.timer = None;
         }
         Ok(())

@@ -3,7 +3,9 @@
 
 use std::io;
 use std::mem::MaybeUninit;
+use std::os::unix::process::CommandExt;
 use std::path::PathBuf;
+use std::process::Command;
 use std::time::Duration;
 
 use rustix::process::{Pid, Signal};
@@ -27,6 +29,15 @@ pub fn adopts_orphans() -> bool {
 pub fn become_warden() {}
 
 pub fn become_leader() {}
+
+/// Runs `prepare` in a new process, and then the command. The caller must have one thread.
+pub fn spawn(
+    mut command: Command,
+    prepare: impl FnMut() -> io::Result<()> + Send + Sync + 'static,
+) -> io::Result<Pid> {
+    // SAFETY: after a fork of one thread, the child may do anything.
+    Ok(Pid::from_child(&unsafe { command.pre_exec(prepare) }.spawn()?))
+}
 
 /// Orphans go to the system here, so the dead leader's group is all that can be reached.
 pub fn end_group_of_dead(leader: Pid) {

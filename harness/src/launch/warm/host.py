@@ -11,6 +11,7 @@ paid for once for each student.
 import _signal  # type: ignore[import-not-found]
 import _socket
 import fcntl
+import gc
 import os
 import select
 import sys
@@ -128,6 +129,8 @@ def host() -> None:
     code, variables = prepare(script, modules)
     if short_sleeps == "true":
         shorten_sleeps()
+    # A collection in a fork would touch every object, and so copy every page.
+    gc.freeze()
     become_new_process(*serve())
     status = run(code, variables)
     if full_shutdown == "true":

@@ -2,6 +2,7 @@
 
 mod sandbox;
 mod seccomp;
+mod spawn;
 mod syscall;
 mod tree;
 
@@ -11,6 +12,7 @@ use std::path::{Path, PathBuf};
 use rustix::process::{self, Pid, Signal};
 
 pub use sandbox::{Cell, Sandbox};
+pub use spawn::spawn;
 pub use tree::Tree;
 
 /// Still right after the binary on disk has been replaced.
