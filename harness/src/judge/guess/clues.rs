@@ -19,6 +19,16 @@ const TESTS: [&str; 12] = [
     "==", "!=", "equals", "case ", "cmp", " in ", "=>", "with(", "includes", "contains", "match",
     "compare",
 ];
+/// Signs that a library does the testing, for `true` and `false`.
+const READS_A_BOOLEAN: [&str; 7] = [
+    "nextboolean",
+    "readboolean",
+    "parseboolean",
+    "boolean.valueof",
+    "boolalpha",
+    "<bool>",
+    "json.parse",
+];
 const CHANCE: [&str; 4] = ["rand", "shuffle", "secrets", "mt19937"];
 const CLOCK: [&str; 9] =
     ["time(", "time (", "time_ns", "clock", "millis", "now(", "date(", "timeofday", "calendar"];
@@ -72,6 +82,9 @@ impl Clues {
                     list.push(literal.to_owned());
                 }
             }
+        }
+        if mentions(&lower, &READS_A_BOOLEAN) {
+            clues.tested.extend(["true", "false"].map(str::to_owned));
         }
         clues
     }

@@ -125,6 +125,9 @@ fn mentions(answer: &str, text: &str) -> Vec<Words> {
     let clauses = sentences.iter().flat_map(|part| part.split([',', ';', '/', '|']));
     let clauses = clauses.flat_map(|part| part.split(" or ")).flat_map(|part| part.split(" and "));
     let spelled = |part: &str| {
+        // A menu's number would pass for the guess.
+        let key = part.trim_start().strip_prefix(&name).filter(|_| name.parse::<u8>().is_ok());
+        let part = key.filter(|rest| rest.starts_with(['=', ')', ':'])).unwrap_or(part);
         let joined = part.replace(&format!("({name})"), &name).replace(&format!("[{name}]"), &name);
         Words::of(&format!("{part} {joined}"))
     };

@@ -31,7 +31,8 @@ impl Wave {
 }
 
 const USUAL: &str = "h,l,c,y,n,higher,lower,correct,yes,no,>,<,=,+,-,1,2,3,0,-1,high,low,too high,\
-                     too low,H,L,C,Y,N,up,down,bigger,smaller,right,equal";
+                     too low,H,L,C,Y,N,up,down,bigger,smaller,right,equal,true,false,\
+                     True,False";
 
 /// The ways in which a prompt marks an answer, the plainest first. Each captures a list.
 static MARKS: LazyLock<[Regex; 5]> = LazyLock::new(|| {
