@@ -1,6 +1,6 @@
 //! Pairs of programs with the same structure: a lead for a person, and never a score.
 //!
-//! Short programs for one task are alike by nature. So a run of tokens weighs less the more
+//! Short programs for one task are alike by nature. So a pair of statements weighs less the more
 //! programs have it, and nothing if the teacher handed it out.
 
 mod tokens;
@@ -14,9 +14,9 @@ const MOST_PAIRS: usize = 20;
 /// Of each program, the closest others that are considered.
 const CLOSEST: usize = 3;
 const LEAST_LIKENESS: f64 = 0.3;
-/// Added to each program's weight, so that a few rare runs alone do not make a pair.
-const DOUBT: f64 = 8.0;
-/// A run that more programs have is common, however large the class.
+/// Added to each program's weight, so that a few rare shapes alone do not make a pair.
+const DOUBT: f64 = 4.0;
+/// A shape that more programs have is common, however large the class.
 const MOST_HOLDERS: usize = 40;
 
 /// Two programs, by their indexes.
@@ -32,8 +32,8 @@ pub struct Pair {
 impl Pair {
     /// The lines of one of the pair's files that the other program has too.
     pub fn shared_lines(&self, source: &Source) -> BTreeSet<usize> {
-        let runs = tokens::runs(source).into_iter();
-        runs.filter(|run| self.shared.contains(&run.shape)).flat_map(|run| run.lines).collect()
+        let links = tokens::links(source).into_iter();
+        links.filter(|link| self.shared.contains(&link.shape)).flat_map(|link| link.lines).collect()
     }
 }
 
@@ -111,13 +111,14 @@ impl Index {
     }
 }
 
-/// A run that one or two programs have weighs 1, and one that five have weighs a quarter.
+/// A shape that one or two programs have weighs 1, and one that five have weighs a half.
 fn weight(holders: &[usize]) -> f64 {
-    1.0 / (holders.len().max(2) - 1) as f64
+    1.0 / ((holders.len().max(2) - 1) as f64).sqrt()
 }
 
 fn shapes_of(program: &[Source]) -> Vec<u64> {
-    let mut shapes: Vec<_> = program.iter().flat_map(tokens::runs).map(|run| run.shape).collect();
+    let mut shapes: Vec<_> =
+        program.iter().flat_map(tokens::links).map(|link| link.shape).collect();
     shapes.sort_unstable();
     shapes.dedup();
     shapes

@@ -84,19 +84,32 @@ impl Writer {
         }
     }
 
-    /// New names, texts, comments and layout, a statement that does nothing, and a farewell.
+    /// New names, texts, comments and layout, a new order, a statement that does nothing, and a farewell.
     pub fn disguise(&mut self, program: &str) -> String {
         let mut copy = program.to_owned();
         for name in NAMES {
             copy = copy.replace(name, &format!("my_{}", self.0.next_u32()));
         }
         let mut lines: Vec<_> = copy.lines().filter(|line| !line.trim().is_empty()).collect();
+        self.reorder(&mut lines);
         let statements: Vec<_> = (0..lines.len()).filter(|&at| !lines[at].ends_with(':')).collect();
         let at = self.pick(&statements);
         let padding = " ".repeat(lines[at].len() - lines[at].trim_start().len()) + "spare = 7";
         lines.insert(at, &padding);
         let line = |line: &&str| line.replace(' ', "  ") + self.pick(&["\n", "\n\n", " # mine\n"]);
         lines.iter().map(line).collect::<String>() + "print(\"Bye\")\n"
+    }
+
+    /// Swaps neighbouring statements. The copy need not run.
+    fn reorder(&mut self, lines: &mut [&str]) {
+        let depth = |line: &str| line.len() - line.trim_start().len();
+        for at in 1..lines.len() {
+            let pair = [lines[at - 1], lines[at]];
+            let simple = pair.iter().all(|line| !line.ends_with(':'));
+            if simple && depth(pair[0]) == depth(pair[1]) && self.pick(&[true, false]) {
+                lines.swap(at - 1, at);
+            }
+        }
     }
 }
 
