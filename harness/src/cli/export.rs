@@ -37,7 +37,8 @@ impl Export {
     pub fn run(self) -> Result<ExitCode> {
         let output = Output::open(&self.out)?;
         let manifest = output.whole()?;
-        let assignment = publish::reweighted(&output, manifest.assignment_folder.as_deref())?;
+        let assignment =
+            publish::reweighted(output.assignment()?, manifest.assignment_folder.as_deref())?;
         let mut records = publish::records(&output, &manifest, assignment)?;
         let mut grades = records.grades()?;
         self.must_have_been_shown(&output, &records, &grades)?;

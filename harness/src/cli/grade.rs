@@ -8,11 +8,11 @@ use anyhow::{Context, Result, ensure};
 use indicatif::{ProgressBar, ProgressStyle};
 
 use super::cluster::Cluster;
-use super::publish::publish;
+use super::publish::{publish, reweighted};
 use super::rescore::full;
 use super::running::Running;
 use super::summary::Summary;
-use crate::assignment::Assignment;
+use crate::assignment::{Assignment, RUBRIC_FILE};
 use crate::class::{self, Class, Entry, Manifest, Output};
 use crate::course::Course;
 use crate::grading::Grader;
@@ -46,11 +46,15 @@ pub struct Grade {
 impl Grade {
     pub fn run(self) -> Result<ExitCode> {
         let assignment = self.assignment()?;
+        // What a regrade leaves unsaid stays: it must not lift a penalty, or undo new weights.
+        let earlier = self.earlier(&assignment)?;
+        let assignment = keep_weights(assignment, earlier.as_ref())?;
         if assignment.rubric.withholds() {
             eprintln!("warning: a kit leaves its hidden points pending: name the whole assignment");
         }
         let mut class = Class::open(&self.class, &self.out)?;
-        let course = self.course(&assignment)?;
+        let course = self.course.as_deref().map(full).transpose()?;
+        let course = course.or(earlier.and_then(|run| run.course));
         match &course {
             Some(path) => Course::read(path, &assignment)?.take_attempts(&mut class.entries)?,
             // With a course file, all of the work may be on paper.
@@ -77,13 +81,13 @@ impl Grade {
         Ok(summary.exit_code())
     }
 
-    /// Leaving out `--course` on a regrade must not lift every penalty and waiver.
-    fn course(&self, assignment: &Assignment) -> Result<Option<PathBuf>> {
-        if self.course.is_some() || !Output::has_manifest(&self.out) {
-            return self.course.as_deref().map(full).transpose();
+    /// The last run of this assignment in the output folder.
+    fn earlier(&self, assignment: &Assignment) -> Result<Option<Manifest>> {
+        if !Output::has_manifest(&self.out) {
+            return Ok(None);
         }
         let earlier = Output::open(&self.out)?.manifest().ok();
-        Ok(earlier.filter(|run| run.assignment == assignment.name).and_then(|run| run.course))
+        Ok(earlier.filter(|run| run.assignment == assignment.name))
     }
 
     /// The class and the output may lie in the assignment's folder, and are no part of it.
@@ -102,6 +106,18 @@ impl Grade {
         }
         Ok(assignment)
     }
+}
+
+/// A bundled assignment keeps the weights that `viva rescore --assignment` gave it.
+fn keep_weights(assignment: Assignment, earlier: Option<&Manifest>) -> Result<Assignment> {
+    let folder = earlier.and_then(|run| run.assignment_folder.clone());
+    let Some(folder) = folder.filter(|_| assignment.folder.is_none()) else {
+        return Ok(assignment);
+    };
+    full(&folder.join(RUBRIC_FILE)).context("the last run's weights are gone")?;
+    eprintln!("The weights are still those of {}.", folder.display());
+    let assignment = reweighted(assignment, Some(&folder))?;
+    Ok(Assignment { folder: Some(folder), ..assignment })
 }
 
 fn grade_with_progress(grader: &Grader, entries: &[Entry], output: &Output) -> Result<Summary> {

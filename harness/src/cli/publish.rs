@@ -50,9 +50,8 @@ pub fn records(output: &Output, manifest: &Manifest, assignment: Assignment) -> 
     Ok(Records { assignment, course, entries, results, marks, notices })
 }
 
-/// The assignment as it was graded, with the weights that its folder has now.
-pub fn reweighted(output: &Output, folder: Option<&Path>) -> Result<Assignment> {
-    let graded = output.assignment()?;
+/// The assignment with the weights that this folder has now.
+pub fn reweighted(graded: Assignment, folder: Option<&Path>) -> Result<Assignment> {
     let Some(path) = folder.map(|folder| folder.join(RUBRIC_FILE)).filter(|path| path.exists())
     else {
         return Ok(graded);
@@ -65,7 +64,8 @@ pub fn reweighted(output: &Output, folder: Option<&Path>) -> Result<Assignment> 
         let now = Assignment::from_files(&graded.name, files)?;
         ensure!(
             now.judging_digest() == graded.judging_digest(),
-            "more than points and wording has changed, so the programs must run: use `viva grade`"
+            "more than points and wording has changed, so the programs must run: \
+             give `viva grade` this folder"
         );
         Ok(now)
     };

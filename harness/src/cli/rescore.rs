@@ -37,7 +37,8 @@ impl Rescore {
             full(&folder.join(RUBRIC_FILE))?;
             manifest.assignment_folder = Some(full(folder)?);
         }
-        let assignment = publish::reweighted(&output, manifest.assignment_folder.as_deref())?;
+        let assignment =
+            publish::reweighted(output.assignment()?, manifest.assignment_folder.as_deref())?;
         let records = publish::records(&output, &manifest, assignment)?;
         let grades = records.grades()?;
         let mut lines = describe(&Shown::read(&output)?.moves_to(&grades));

@@ -72,6 +72,10 @@ pub enum WaivedFor {
     Nobody,
 }
 
+/// The keys that people add at the end of the file, where they would pass for students.
+pub const PLAIN_KEYS: [&str; 7] =
+    ["roster", "time_zone", "date_order", "deadline", "paper_deadline", "grace_minutes", "attempt"];
+
 /// The file as it is written. Dates may be TOML's own or text, and lists may be a file's name.
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -156,8 +160,29 @@ impl Course {
                 course.times = lists::worksheet_times(&table, &setting, &mut course.notices)?;
             }
         }
+        course.doubt_slips();
         course.times.extend(optional(&written.times, &setting, lists::times)?);
         Ok(course)
+    }
+
+    /// Notes what is allowed, but more often a slip than meant.
+    fn doubt_slips(&mut self) {
+        let percent = self.late.and_then(|late| late.percent_per_day).unwrap_or_default();
+        if 0.0 < percent && percent < 1.0 {
+            let hint =
+                format!("percent_per_day is {percent}%. For a tenth of the points, write 10.");
+            self.notices.push(hint);
+        }
+        for (who, extension) in &self.extensions {
+            if let (Extension::Until(until), Some(deadline)) = (extension, &self.deadline)
+                && until < deadline
+            {
+                self.notices.push(format!(
+                    "The extension for {} ends before the deadline, so it changes nothing.",
+                    who.keys[0]
+                ));
+            }
+        }
     }
 
     pub fn take_roster(&mut self, table: &Table) -> Result<()> {

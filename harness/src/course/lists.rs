@@ -8,7 +8,7 @@ use jiff::ZonedDateTime;
 use toml::Value;
 
 use super::clock::Window;
-use super::file::Setting;
+use super::file::{PLAIN_KEYS, Setting};
 use super::heading::{self, Headings, squash};
 use super::roster::{PersonColumns, Who};
 use super::table::{Row, Table, number};
@@ -149,6 +149,9 @@ fn pairs(
             cells(&table, &columns(&table)?)
         }
         Value::Table(lines) => {
+            if let Some(stray) = PLAIN_KEYS.iter().find(|plain| lines.contains_key(**plain)) {
+                bail!("`{stray}` stands under [{key}]: move it above the first [section]");
+            }
             let pair = |(who, text): (String, String)| (Who::new(&who, format!("`{key}`")), text);
             Ok(flattened(lines).into_iter().map(pair).collect())
         }

@@ -7,7 +7,7 @@ use super::marks::DAYS_LATE;
 use super::roster::{PersonColumns, Who};
 use super::table::{Row, Table, number};
 use crate::assignment::Rubric;
-use crate::result::Points;
+use crate::result::{BUILDS, Points};
 
 /// A mark as somebody typed it.
 #[derive(Clone, Debug, PartialEq)]
@@ -89,7 +89,7 @@ impl Layout {
         for (column, written) in table.header.iter().enumerate() {
             // People add the maximum, as in "a-why (1)".
             let bare = squash(written.split(['(', '[', '/']).next().unwrap_or_default());
-            if let Some(id) = ids.iter().find(|id| squash(id) == bare) {
+            if let Some(id) = ids.iter().chain(&[BUILDS]).find(|id| squash(id) == bare) {
                 let is_own = |heading: &str| {
                     heading.strip_prefix(&bare).is_some_and(|rest| heading::COMMENT.contains(&rest))
                 };

@@ -18,10 +18,11 @@ pub fn render(grades: &Grades) -> String {
 fn row(grade: &Grade, checks: &[&str]) -> Vec<String> {
     let result = grade.result.as_ref();
     let number = |points: Option<Points>| points.map(|p| p.to_string()).unwrap_or_default();
-    let causes: Vec<_> = (result.iter().flat_map(|result| &result.checks))
+    let mut causes: Vec<_> = (result.iter().flat_map(|result| &result.checks))
         .filter(|check| check.verdict.status == Status::Failed)
         .filter_map(|check| check.verdict.cause.as_deref())
         .collect();
+    causes.dedup();
     let mut cells = vec![
         quoted(&grade.id),
         number(grade.score),

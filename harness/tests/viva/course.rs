@@ -173,9 +173,11 @@ fn the_amendment_example_gives_ten_and_nine_and_new_weights_run_no_program() {
     assert_eq!(scores(week), ["kim 9", "sam 10"]);
     assert_says(&fs::read_to_string(week.join("out/report.html")).unwrap(), "is waived (1): sam.");
 
-    fs::remove_dir_all(week.join("class")).unwrap();
+    fs::rename(week.join("class"), week.join("away")).unwrap();
     let moved = run(week, "rescore out --assignment heavy", "");
     assert_says(&moved, "1 student moved:\n  sam: 10 -> 12  wrapping 1 to 3 (new weight)");
+    run(week, "grade magic away --out out", "");
+    assert_eq!(scores(week), ["kim 9", "sam 12"]);
     let (status, refusal) = attempt(week, "rescore out --assignment wide", "");
     assert_eq!(status, 2);
     assert_says(&refusal, "the programs must run");
