@@ -38,7 +38,15 @@ const ADVICE: &[(&str, &str)] = &[
     (r#"\n[^"']*\xA0"#, "replace the no-break space with an ordinary one"),
     (r"escape|unicode value", r"write \\ for a backslash, or put the text in 'single quotes'"),
     (r"\n\s*(//|;|--)", "start a comment with #"),
-    (r"\n\s*[\w-]+\s*:", "write `key = value`, not `key: value`"),
+    (r"\n\s*[\w-]+\s*:|^missing assignment.*\n.*\w:", "write `key = value`, not `key: value`"),
+    (r#"\n\s*\w+\s*=\s*"?[\d.]+ ?%"#, "write a bare number, without the % sign"),
+    (r"\n.*=\s*\{\w+\}", "put it in quotes, as in \"{name}\""),
+    (r"\n[^#]*\[[^\[\]{]*\}", "close the square bracket before the brace"),
+    (r"^invalid unquoted key", "put the key in quotes"),
+    (
+        r#"\n[^=]*=\s*[^\s"'\[{][^"]*(?:\d:\d\d|\d/\d+/\d|\d, \d{4})"#,
+        "write the date as in 2012-02-06 23:59, or put it in quotes",
+    ),
     (r"\n.*=\s*(True|False|TRUE|FALSE|yes|no)\b", "write true or false, in small letters"),
     (r"\n\s*\w+\s*=\s*\d+,\d+\s*$", "write a decimal point, as in 1.5"),
     (
@@ -168,7 +176,7 @@ fn advice(message: &str, line: &str) -> &'static str {
     let fits = |pattern| Regex::new(pattern).expect("a valid pattern").is_match(&case);
     let found = ADVICE.iter().find(|(pattern, _)| fits(pattern));
     found.map_or(
-        "correct it as the message says; `viva new DIR` writes a file to compare with",
+        "correct it as the message says, and compare with the manual's examples",
         |(_, help)| help,
     )
 }
@@ -177,6 +185,7 @@ fn advice(message: &str, line: &str) -> &'static str {
 fn for_key(key: &str, known: &[&str]) -> String {
     let near = nearest(key, known).filter(|near| strsim::damerau_levenshtein(key, near) <= 1);
     match (near, schema::home_of(key)) {
+        (None, _) if key == "case" => "write [[check.case]], below its [[check]]".to_owned(),
         (None, Some(home)) => format!("`{key}` belongs {home}"),
         _ => suggest(key, known),
     }

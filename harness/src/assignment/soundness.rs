@@ -126,6 +126,12 @@ impl Rule {
             "`max_after_miss` is more than the check is worth",
             "lower it, or raise `points`",
         )?;
+        if let Some(cause) = self.hints.keys().find(|cause| cause.contains(['_', ' '])) {
+            // A teacher's judge may spell its causes as it likes.
+            let own = self.cases.is_empty() && self.tests.is_empty() && self.source.is_none();
+            let help = format!("write `{}`", cause.replace(['_', ' '], "-"));
+            require(own, "hints", &format!("no cause is called `{cause}`"), &help)?;
+        }
         self.source
             .iter()
             .try_for_each(|shape| shape.check())

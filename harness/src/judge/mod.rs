@@ -9,6 +9,7 @@ pub mod guess;
 pub mod interactive;
 pub mod magic;
 pub mod mistake;
+mod pause;
 mod replay;
 pub mod structure;
 pub mod suite;

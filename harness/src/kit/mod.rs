@@ -39,7 +39,10 @@ pub fn make(grader: &Grader) -> Result<Assignment> {
         plan.paths.iter().any(|path| holds(path, file)) || is_linked(file, assignment)
     };
     let mut files: Vec<File> = assignment.files.iter().filter(taken).cloned().collect();
-    let rubric = rubric::for_students(assignment, &plan)?;
+    let nothing = Submission::default();
+    let work = grader.work(None, &nothing);
+    let suite = assignment.rubric.tests.as_ref().map(|it| it.without_reference(&files, &work));
+    let rubric = rubric::for_students(assignment, &plan, suite.transpose()?)?;
     files.push(File { path: RUBRIC_FILE.into(), bytes: rubric.into_bytes() });
     files.push(File {
         path: DEV_CONTAINER.into(),

@@ -5,12 +5,17 @@ use toml::{Table, Value};
 
 use super::{Plan, Share};
 use crate::assignment::{Assignment, RUBRIC_FILE, Withheld};
+use crate::judge::suite::Suite;
 
 pub const HEADER: &str = "# Written by `viva kit`.\n";
 /// All that is left of a check that is withheld.
 const ANNOUNCED: [&str; 3] = ["id", "points", "rule"];
 
-pub(super) fn for_students(assignment: &Assignment, plan: &Plan) -> Result<String> {
+pub(super) fn for_students(
+    assignment: &Assignment,
+    plan: &Plan,
+    suite: Option<Suite>,
+) -> Result<String> {
     let mut root: Table = assignment.file(RUBRIC_FILE).expect("it was read").text().parse()?;
     let (rubric, by_hand) = (&assignment.rubric, assignment.rubric.always_reviewed());
     for (check, share) in tables(root.get_mut("check")).zip(&plan.shares) {
@@ -26,6 +31,9 @@ pub(super) fn for_students(assignment: &Assignment, plan: &Plan) -> Result<Strin
     }
     if let Some(Value::Table(guess)) = root.get_mut("guess") {
         guess.remove("students");
+    }
+    if let Some(suite) = suite {
+        root.insert("tests".into(), Value::try_from(suite)?);
     }
     if rubric.judge.as_ref().is_some_and(|it| !plan.paths.contains(&it.program)) {
         root.remove("judge");

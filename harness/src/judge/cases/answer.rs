@@ -64,7 +64,7 @@ impl Constants {
             let lines = replies.iter().flat_map(|reply| reply.text.lines());
             let found = lines.map(|line| mentions(line, Commas::GroupThousands));
             // "No, it is 0 degrees" may be an answer, however often it is given.
-            let asides = found.filter(|found| !matches!(&found[..], [only] if ENDS_ON_IT.is_match(&only.line[only.span.end..])));
+            let asides = found.filter(|found| !matches!(&found[..], [only] if is_the_point(only)));
             asides.flatten().map(|mention| Constants::key(&mention)).collect()
         };
         Constants(runs.map(in_run).reduce(|all, run| &all & &run).unwrap_or_default())
@@ -73,6 +73,12 @@ impl Constants {
     fn key(mention: &Mention) -> String {
         format!("{:.80} {}", mention.frame, mention.number.text)
     }
+}
+
+/// Whether a line is about this number, which is no part of a name such as `CS101` or `#1001`.
+fn is_the_point(mention: &Mention) -> bool {
+    let (before, after) = (&mention.line[..mention.span.start], &mention.line[mention.span.end..]);
+    ENDS_ON_IT.is_match(after) && !before.ends_with(|c: char| c.is_ascii_uppercase() || c == '#')
 }
 
 /// The numbers that were typed. Each may be said back once.
@@ -145,7 +151,7 @@ impl<'a> Reading<'a> {
             let stated = self.0.iter().filter(|(_, role)| *role == Role::Stated);
             let mut said: Vec<_> = stated.map(|(found, _)| found.number.text.clone()).collect();
             if said.is_empty() {
-                said.extend(self.last().map(|number| number.text.clone()));
+                said.extend(self.numbers().map(|number| number.text.clone()));
             }
             return Answer::Wrong(said);
         };
@@ -245,6 +251,7 @@ mod tests {
     fn what_every_run_says_is_wording_unless_it_reads_as_an_answer() {
         for (aside, expected) in [
             ("F = C * 9/5 + 32", Answer::Right),
+            ("Thanks for using the CS101 converter", Answer::Right),
             ("Press 1 to continue", Answer::Right),
             ("No wait, it is 0 degrees F.", Answer::Unclear("0".into())),
         ] {

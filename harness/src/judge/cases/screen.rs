@@ -2,8 +2,8 @@
 
 use anyhow::{Context, Result};
 
-use super::script::is_pause;
 use crate::dialogue::Transcript;
+use crate::judge::pause::is_pause;
 use crate::submission::File;
 
 pub const FOLDER: &str = "snapshots";

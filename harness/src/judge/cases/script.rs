@@ -1,24 +1,13 @@
 //! Plays one case, and cuts the dialogue into the program's replies.
 
 use std::collections::HashSet;
-use std::sync::LazyLock;
 
 use anyhow::Result;
-use regex::Regex;
 
 use super::case::{Case, Scalar};
 use super::words::Words;
 use crate::dialogue::{self, End, Program, Setup, Transcript};
-
-/// A line that only asks for Enter, with what for.
-static PAUSE: LazyLock<Regex> = LazyLock::new(|| {
-    let key = r"\W?(?:enter|return|any key|a key)\W?(?: key)?";
-    Regex::new(&format!(
-        r"(?i)(?:^|[.!])\W*(?:please )?(?:press|hit) (?:the )?{key}(?: to ([\w ]+))?\W*$"
-    ))
-    .expect("a valid pattern")
-});
-const GOING_ON: [&str; 6] = ["continue", "start", "begin", "go ", "return", "proceed"];
+use crate::judge::pause::pauses;
 
 /// The evidence of one case.
 pub struct Run {
@@ -64,20 +53,6 @@ impl Reply {
         });
         Reply { text: lines.collect::<Vec<_>>().join("\n"), ..self.clone() }
     }
-}
-
-pub fn is_pause(line: &str) -> bool {
-    PAUSE.is_match(line)
-}
-
-/// Whether the program only waits for Enter. In the middle of a script, "press Enter to quit"
-/// is an offer and not a pause.
-fn pauses(output: &str, script_over: bool) -> bool {
-    let Some(found) = PAUSE.captures(output.trim_end().lines().last().unwrap_or_default()) else {
-        return false;
-    };
-    let purpose = found.get(1).map_or(String::new(), |words| words.as_str().to_lowercase());
-    script_over || GOING_ON.iter().any(|word| purpose.starts_with(word))
 }
 
 impl Case {
@@ -138,21 +113,5 @@ impl Case {
             typed += &format!("{}\n", turn.typed.as_deref().unwrap_or_default());
         }
         replies
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::pauses;
-
-    #[test]
-    fn a_pause_is_told_from_a_question() {
-        assert!(pauses("Done.\nPress <Enter> to continue...", false));
-        assert!(pauses("Bye! Press any key to exit.\n", true));
-        for question in
-            ["Type a number and press Enter: ", "Amount? Press Enter to quit.", "Hit enter or 5"]
-        {
-            assert!(!pauses(question, false), "{question}");
-        }
     }
 }

@@ -8,6 +8,7 @@ use std::sync::mpsc::{Receiver, Sender, channel};
 use anyhow::{Result, anyhow, bail, ensure};
 
 use crate::dialogue::{End, Player, Program, Reply, Setup, Transcript};
+use crate::judge::pause::pauses;
 use crate::judge::teacher::ran_soundly;
 use crate::result::{Status, Verdict};
 
@@ -70,20 +71,26 @@ fn relay(
     tell: Sender<String>,
     replies: Receiver<String>,
 ) -> Result<Transcript> {
-    let report = |transcript: &Transcript, most: usize, event: String| {
+    let report = |transcript: &Transcript, most: usize, event: Option<String>| {
         let output = transcript.last().text();
         let said = output.lines().take(most).map(|line| format!("say {line:.LONGEST_LINE$}"));
-        let _ = said.chain([event]).try_for_each(|line| tell.send(line));
+        let _ = said.chain(event).try_for_each(|line| tell.send(line));
     };
+    let mut paused = false;
     let transcript = program.run(&Setup::default(), &mut |so_far: &Transcript| {
-        report(so_far, usize::MAX, WAITING.to_owned());
+        // Twice in a row, Enter was not what it wanted.
+        paused = !paused && pauses(&so_far.last().text(), false);
+        report(so_far, usize::MAX, (!paused).then(|| WAITING.to_owned()));
+        if paused {
+            return Reply::Line(String::new());
+        }
         replies.recv().map_or(Reply::Stop, Reply::Line)
     })?;
     match transcript.end {
         End::Stopped => {}
-        End::Exited(status) => report(&transcript, usize::MAX, format!("ended {status}")),
-        End::Crashed(_) => report(&transcript, usize::MAX, "crashed".to_owned()),
-        End::Limit(_) => report(&transcript, LINES_OF_A_FLOOD, "crashed".to_owned()),
+        End::Exited(status) => report(&transcript, usize::MAX, Some(format!("ended {status}"))),
+        End::Crashed(_) => report(&transcript, usize::MAX, Some("crashed".to_owned())),
+        End::Limit(_) => report(&transcript, LINES_OF_A_FLOOD, Some("crashed".to_owned())),
     }
     Ok(transcript)
 }

@@ -1,5 +1,6 @@
 //! Puts a student's files where the teacher's tests expect them: where the reference has its own.
 
+use super::package;
 use crate::judge::Work;
 use crate::judge::teacher::REFERENCE;
 use crate::language::Language;
@@ -42,7 +43,14 @@ pub fn with_tests(mut solution: Vec<File>, assignment: &[File]) -> Vec<File> {
     solution.into_iter().chain(teachers).collect()
 }
 
-pub fn students_files(work: &Work) -> Vec<File> {
+/// The paths of the reference's sources.
+pub fn of_reference(work: &Work) -> Vec<String> {
+    let files = File::all_within(REFERENCE, work.assignment).into_iter();
+    files.filter(|file| Language::of(file).is_some()).map(|file| file.path).collect()
+}
+
+/// `written` stands in for a reference, and the starter files for both.
+pub fn students_files(work: &Work, written: &[String]) -> Vec<File> {
     let own = work.submission.files.iter().filter(|file| is_students_own(file, work));
     let clean = |file: &File| match Language::of(file) {
         Some(language) => {
@@ -52,11 +60,15 @@ pub fn students_files(work: &Work) -> Vec<File> {
     };
     let mut reference = File::all_within(REFERENCE, work.assignment);
     if reference.is_empty() {
-        // A kit has no reference, and its starter files bear the same names.
+        reference.extend(written.iter().map(|path| File { path: path.clone(), bytes: Vec::new() }));
+    }
+    if reference.is_empty() {
         reference = File::all_within(STARTER, work.assignment);
     }
     reference.retain(|file| Language::of(file).is_some());
-    arrange(own.map(clean).collect(), &reference)
+    let mut files = arrange(own.map(clean).collect(), &reference);
+    package::align(&mut files, &File::all_within(TESTS, work.assignment));
+    files
 }
 
 fn arrange(mut files: Vec<File>, reference: &[File]) -> Vec<File> {

@@ -2,6 +2,7 @@
 
 mod junit;
 mod layout;
+mod package;
 mod sharing;
 
 use std::collections::HashMap;
@@ -37,12 +38,18 @@ pub struct Suite {
     /// Processor time for the whole command.
     #[serde(default = "cpu_seconds")]
     pub cpu_seconds: f64,
+    /// Where there is no reference: the paths that its files would have. `viva kit` writes it.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub layout: Vec<String>,
+    /// Where there is no reference: the tests that do not count. `viva kit` writes it.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub skipped: Vec<String>,
     /// Each check's id, and the patterns that choose its tests.
     #[serde(skip)]
     pub checks: Vec<(String, Vec<String>)>,
-    /// The tests that the reference passes, if there is one. No student can shorten this list.
+    /// The tests as the reference ran them, if there is one. No student can shorten this list.
     #[serde(skip)]
-    roll: Kept<Option<Vec<String>>>,
+    roll: Kept<Option<Vec<Test>>>,
 }
 
 fn cpu_seconds() -> f64 {
@@ -63,9 +70,11 @@ impl Judge for Suite {
     /// The command builds the work again in its own way, so the program only shows that it builds.
     fn play(&self, work: &Work, _program: &dyn Program) -> Result<Vec<Verdict>> {
         let roll = self.roll.get_or(|| self.call_roll(work))?;
-        let run = self.run(layout::students_files(work), work)?;
-        let reported: Vec<_> = run.tests.iter().map(|test| test.name.clone()).collect();
-        let all = roll.as_ref().as_ref().unwrap_or(&reported);
+        let run = self.run(layout::students_files(work, &self.layout), work)?;
+        let all = match &*roll {
+            Some(roll) => names(roll, |test| !test.skipped),
+            None => names(&run.tests, |test| !self.skipped.contains(&test.name)),
+        };
         let verdict = |(id, patterns): &(String, Vec<String>)| {
             let chosen = |name: &&String| patterns.iter().any(|pattern| matches(pattern, name));
             let names: Vec<_> = all.iter().filter(chosen).collect();
@@ -85,13 +94,14 @@ impl Suite {
         let help = "name the JUnit XML that the command writes, as in reports = [\"report.xml\"]";
         require(!self.reports.is_empty(), "reports", "there is no report to read", help)?;
         each("reports", &self.reports, |name| stays_inside(name))?;
+        each("layout", &self.layout, |name| stays_inside(name))?;
         let sound = (0.1..=3600.0).contains(&self.cpu_seconds);
         require(sound, "cpu_seconds", "`cpu_seconds` must be from 0.1 to 3600", "try 20")
     }
 
     /// Runs the tests on the reference. That shows that the command works, so that whatever
     /// goes wrong afterwards comes from the student's code.
-    fn call_roll(&self, work: &Work) -> Result<Option<Vec<String>>> {
+    fn call_roll(&self, work: &Work) -> Result<Option<Vec<Test>>> {
         let reference = File::all_within(REFERENCE, work.assignment);
         if reference.is_empty() {
             return Ok(None);
@@ -104,13 +114,12 @@ impl Suite {
             self.run,
             self.reports.join(" or ")
         );
-        let tests = run.tests.iter().filter(|test| !test.skipped);
         if let Some(Test { name, trouble: Some(why), .. }) =
-            tests.clone().find(|test| test.trouble.is_some())
+            run.tests.iter().find(|test| !test.skipped && test.trouble.is_some())
         {
             bail!("the reference fails the test {name}: {why}");
         }
-        Ok(Some(tests.map(|test| test.name.clone()).collect()))
+        Ok(Some(run.tests))
     }
 
     fn run(&self, mut solution: Vec<File>, work: &Work) -> Result<Run> {
@@ -189,13 +198,21 @@ impl Run {
             None => Verdict::failed(id, "tests-did-not-run", "The tests could not run on your code.")
                 .hint("Look for a name that differs from the handout's, or for code that reads input as soon as it is imported."),
         };
-        verdict
-            .showing(Exhibit::Text { caption: "The tests printed".to_owned(), text: self.output() })
+        match self.output() {
+            text if text.is_empty() => verdict,
+            text => {
+                verdict.showing(Exhibit::Text { caption: "The tests printed".to_owned(), text })
+            }
+        }
     }
 
     fn output(&self) -> String {
         format!("{:.SHOWN_OUTPUT$}", self.transcript.last().text().trim())
     }
+}
+
+fn names(tests: &[Test], wanted: impl Fn(&Test) -> bool) -> Vec<String> {
+    tests.iter().filter(|test| wanted(test)).map(|test| test.name.clone()).collect()
 }
 
 /// Whether the name holds the pattern's parts between its stars, in order.

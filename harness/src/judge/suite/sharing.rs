@@ -1,19 +1,30 @@
-//! Which files of tests students may have, when some checks are hidden.
+//! What students may have of the tests, when some checks are hidden, and of the reference.
 
 use anyhow::Result;
 
-use super::{Suite, TESTS, matches};
+use super::{Suite, TESTS, layout, matches, names};
 use crate::judge::Work;
-use crate::submission::paths;
+use crate::submission::{File, paths};
 
 impl Suite {
+    /// The suite for a kit with these files, which has no reference to ask.
+    pub fn without_reference(&self, kit: &[File], work: &Work) -> Result<Suite> {
+        let Some(roll) = &*self.roll.get_or(|| self.call_roll(work))? else {
+            return Ok(self.clone());
+        };
+        let in_kit = |name: &str| kit.iter().any(|file| file.text().contains(function(name)));
+        let skipped = names(roll, |test| test.skipped && in_kit(&test.name));
+        Ok(Suite { layout: layout::of_reference(work), skipped, ..self.clone() })
+    }
+
     /// The paths of the files that hold no test of a `hidden` check, and the checks that cannot
     /// be judged with those alone. If it is unclear where a hidden test is, no file is safe.
     pub fn apart_from(&self, hidden: &[String], work: &Work) -> Result<(Vec<String>, Vec<String>)> {
         if !self.checks.iter().any(|(id, _)| hidden.contains(id)) {
             return Ok((vec![TESTS.to_owned()], Vec::new()));
         }
-        let roll = self.call_roll(work)?.unwrap_or_default();
+        let roll = self.roll.get_or(|| self.call_roll(work))?;
+        let roll = names(roll.as_deref().unwrap_or_default(), |test| !test.skipped);
         let chosen_by = |patterns: &[String]| -> Vec<&String> {
             roll.iter().filter(|test| patterns.iter().any(|it| matches(it, test))).collect()
         };

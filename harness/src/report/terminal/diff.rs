@@ -3,7 +3,7 @@
 use similar::{Algorithm, DiffTag, capture_diff_slices};
 use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
 
-use super::page::{BAD, DIM, GOOD, INDENT, Page, WIDTH, folded, more, paint, printable};
+use super::page::{BAD, DIM, GOOD, INDENT, Page, WIDTH, more, paint, printable, split_at_column};
 
 /// Equal lines that are shown next to a difference.
 const CONTEXT: usize = 2;
@@ -60,12 +60,8 @@ fn write_first_difference(page: &mut Page, old: &[&str], new: &[&str]) {
     let [expected, yours] = [old[0], new[0]].map(|line| spelled_out(line, ends_differ));
     let alike = yours.chars().zip(expected.chars()).take_while(|(a, b)| a == b);
     let at: usize = alike.map(|(c, _)| c.len_utf8()).sum();
-    let before = folded(&yours[..at], COLUMNS);
-    let (row, column) = match before[before.len() - 1].width() {
-        COLUMNS => (before.len(), 0),
-        column => (before.len() - 1, column),
-    };
-    write_line(page, Side::Expected, &expected, row, None);
+    let (row, column) = place(&yours, at);
+    write_line(page, Side::Expected, &expected, place(&expected, at).0, None);
     write_lines(page, Side::Expected, &old[1..]);
     write_line(page, Side::Yours, &yours, row, Some(column));
     write_lines(page, Side::Yours, &new[1..]);
@@ -88,14 +84,14 @@ fn write_line(page: &mut Page, side: Side, line: &str, focus: usize, mark: Optio
         Side::Expected => ("expected", GOOD),
         Side::Yours => ("yours", BAD),
     };
-    let mut rows = folded(line, COLUMNS);
+    let mut rows = rows(line);
     rows.resize(rows.len().max(focus + 1), "");
     let shown = focus.saturating_sub(SHOWN)..rows.len().min(focus + SHOWN);
     if shown.start > 0 {
         remark(page, "the line starts the same");
     }
     for index in shown.clone() {
-        let label = if index == shown.start { label } else { "" };
+        let label = if index == shown.start { label } else { "…" };
         page.line(&format!("{INDENT}{} {}", paint(style, &format!("{label:>8} │")), rows[index]));
         if let Some(column) = mark.filter(|_| index == focus) {
             page.line(&format!("{INDENT}{:11}{:column$}{}", "", "", paint(BAD.bold(), "^")));
@@ -103,6 +99,34 @@ fn write_line(page: &mut Page, side: Side, line: &str, focus: usize, mark: Optio
     }
     if shown.end < rows.len() {
         remark(page, "the line goes on");
+    }
+}
+
+/// Folded between words where it can be, since half of a number looks like another number.
+fn rows(mut line: &str) -> Vec<&str> {
+    let mut rows = Vec::new();
+    while let (fits, over) = split_at_column(line, COLUMNS)
+        && !over.is_empty()
+    {
+        let (row, rest) = line.split_at(fits.rfind(' ').map_or(fits.len(), |blank| blank + 1));
+        rows.push(row);
+        line = rest;
+    }
+    rows.push(line);
+    rows
+}
+
+/// The row and the column in which a byte of a line is shown.
+fn place(line: &str, mut at: usize) -> (usize, usize) {
+    let rows = rows(line);
+    let mut row = 0;
+    while row + 1 < rows.len() && at >= rows[row].len() {
+        at -= rows[row].len();
+        row += 1;
+    }
+    match rows[row][..at].width() {
+        COLUMNS => (row + 1, 0),
+        column => (row, column),
     }
 }
 

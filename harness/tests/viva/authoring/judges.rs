@@ -35,6 +35,19 @@ fn a_judge_in_c_decides_and_the_program_cannot_speak_for_it() {
 }
 
 #[test]
+fn a_pause_for_enter_is_no_turn_of_the_game() {
+    if !installed("python3") {
+        return;
+    }
+    let judge = "while (event := input()) != 'say pong':\n  \
+                 if event == 'waiting': print('type ping')\n  \
+                 if event.startswith('ended'): print('fail it no-pong No pong.')\n\
+                 print('pass it')";
+    let program = "input('Press Enter to start')\nif input() == 'ping': print('pong')";
+    assert_outcomes(&judged_by("judge.py", judge), &[(program, "passed")]);
+}
+
+#[test]
 fn a_broken_judge_is_never_the_students_fault() {
     if !installed("python3") {
         return;

@@ -24,6 +24,11 @@ const END: &str = "},\n]\n";
 /// The sound text, what is written in its place, the line at fault, and words of the help.
 #[rustfmt::skip]
 const MISTAKES: &[(&str, &str, usize, &str)] = &[
+    ("\"{n}\"", "{n}", 12, "in quotes"),
+    ("[1, 2]", "[1, 2", 10, "close the square bracket"),
+    ("type = ", "type: ", 12, "key = value"),
+    ("points = 2", "points = 20%", 6, "without the % sign"),
+    ("points = 2", "points = 2\nhints = { wrong_number = 'Add.' }", 7, "wrong-number"),
     ("points", "pionts", 6, "did you mean `points`?"),
     ("[[check]]", "[[checks]]", 9, "put a [[check]] above it"),
     ("[[check.case]]", "[[check.cases]]", 9, "did you mean `case`?"),

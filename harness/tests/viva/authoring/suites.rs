@@ -85,12 +85,13 @@ fn a_junit_suite_grades_a_class() {
         ("hw/tests/MathsTest.java", JUNIT),
         ("hw/reference/Maths.java", ABS),
         ("class/right/Maths-1.java", ABS),
+        ("class/packaged/src/hw/Maths.java", &format!("package hw;\n{ABS}")),
         ("class/half/Maths.java", &ABS.replace("-n", "n")),
         ("class/broken/Maths.java", &ABS.replace(';', "")),
     ];
     assert_eq!(
-        grade_class(&files, ["right", "half", "broken"]),
-        ["2 passed", "1 failed: test-failed", "0 blocked"]
+        grade_class(&files, ["right", "packaged", "half", "broken"]),
+        ["2 passed", "2 passed", "1 failed: test-failed", "0 blocked"]
     );
 }
 

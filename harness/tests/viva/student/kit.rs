@@ -174,6 +174,25 @@ fn a_judge_goes_into_the_kit_unless_one_of_its_checks_is_hidden() {
 }
 
 #[test]
+fn a_kit_runs_tests_as_the_teachers_folder_does() {
+    if !installed("pytest") {
+        return;
+    }
+    let rubric = "format = 1\ntests = { run = 'pytest tests --junitxml=r.xml', reports = ['r.xml'] }\n\
+                  [[check]]\nid = 'works'\npoints = 1\nrule = ''\ntests = ['*']";
+    let tests = "import pytest, twice\ndef test_two(): assert twice.twice(2) == 4\n\
+                 @pytest.mark.skip\ndef test_later(): assert False";
+    let place = folder(&[
+        ("hw/assignment.toml", rubric),
+        ("hw/tests/test_twice.py", tests),
+        ("hw/reference/twice.py", "def twice(n): return 2 * n  # SECRET"),
+        ("Twice-1.py", "def twice(n): return n + n"),
+    ]);
+    packed(place.path());
+    assert_eq!(statuses(&result(place.path(), "check kit.zip Twice-1.py")), ["passed 1"]);
+}
+
+#[test]
 fn a_file_with_a_hidden_test_stays_out_with_all_that_needs_it() {
     if !installed("pytest") {
         return;
