@@ -45,15 +45,13 @@ pub struct Check {
 }
 
 impl Check {
-    pub fn run(mut self) -> Result<ExitCode> {
+    pub fn run(self) -> Result<ExitCode> {
         let (mut assignment, path) = self.desk.find("check")?;
         if self.reveal && kit::is_kit(&assignment) {
             eprintln!("warning: a kit holds nothing hidden, so --reveal has nothing to show");
         } else if self.reveal {
             assignment.rubric.reveal();
         }
-        // Nothing confirms a replay afterwards, so it takes no shortcut.
-        self.running.cold |= self.case.is_some();
         let machine = self.running.machine_for_own_work()?;
         let grader = Grader { assignment: &assignment, machine: &machine };
         let once = |submission: &Submission| match &self.case {

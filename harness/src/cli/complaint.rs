@@ -43,3 +43,14 @@ pub fn failure(error: &anyhow::Error) {
     };
     eprintln!("help: {help}");
 }
+
+/// `println!` panics when its reader has gone, as in `viva play | head`. Restoring SIGPIPE would
+/// not do: a student's program closes pipes too.
+pub fn keep_quiet_about_closed_pipes() {
+    let usual = std::panic::take_hook();
+    std::panic::set_hook(Box::new(move |panic| {
+        if !panic.payload_as_str().is_some_and(|text| text.contains("stdout: Broken pipe")) {
+            usual(panic);
+        }
+    }));
+}

@@ -35,8 +35,7 @@ impl Desk {
     }
 
     fn in_started_folder(&self, command: &str) -> Result<(Assignment, PathBuf)> {
-        let here = std::env::current_dir().context("this folder is gone: `cd` to another")?;
-        let Some(folder) = here.ancestors().find(|folder| folder.join(KIT).is_file()) else {
+        let Some(folder) = started_folder()? else {
             bail!(
                 "`viva start` did not make this folder, so name the assignment and your work, as \
                  in `viva {command} guess Guess.java`, or `cd` to the folder that it made"
@@ -45,7 +44,7 @@ impl Desk {
         let assignment = archive::read(&folder.join(KIT))?;
         let path = match &self.assignment {
             Some(name) if *name != assignment.name => name.into(),
-            _ => folder.to_owned(),
+            _ => folder,
         };
         Ok((assignment, path))
     }
@@ -63,8 +62,23 @@ impl Desk {
     }
 }
 
+/// The folder that `viva start` made, if we are in one.
+fn started_folder() -> Result<Option<PathBuf>> {
+    let here = std::env::current_dir().context("this folder is gone: `cd` to another")?;
+    Ok(here.ancestors().find(|folder| folder.join(KIT).is_file()).map(Path::to_owned))
+}
+
 /// Opens the assignment, or notices that the two arguments have changed places.
 fn open(assignment: &str, submission: &Path, command: &str) -> Result<Assignment> {
+    // The teacher's kit may differ from the bundled assignment of its name.
+    let here = started_folder()?.map(|folder| archive::read(&folder.join(KIT))).transpose();
+    if let Some(kit) = here.ok().flatten().filter(|kit| kit.name == assignment) {
+        return Ok(kit);
+    }
+    let kit = Path::new(assignment).join(KIT);
+    if kit.is_file() && Assignment::bundled().all(|name| name != assignment) {
+        return archive::read(&kit);
+    }
     Assignment::open(assignment).or_else(|error| {
         match Assignment::bundled().find(|name| submission == Path::new(name)) {
             Some(name) if Path::new(assignment).is_file() && !submission.exists() => {

@@ -74,6 +74,7 @@ enum Command {
 }
 
 pub fn main() -> ExitCode {
+    complaint::keep_quiet_about_closed_pipes();
     let command = match Cli::try_parse() {
         Ok(cli) => cli.command,
         Err(error) => return complaint::wrong_call(&error),

@@ -26,14 +26,12 @@ pub struct Play {
 }
 
 impl Play {
-    pub fn run(mut self) -> Result<ExitCode> {
+    pub fn run(self) -> Result<ExitCode> {
         let (assignment, submission) = self.desk.open("play")?;
         ensure!(
             assignment.rubric.fish.is_none(),
             "Go Fish needs a server: start `viva serve`, and run your client as the handout shows"
         );
-        // A warm runtime would skip the program's pauses.
-        self.running.cold = true;
         let machine = self.running.machine_for_own_work()?;
         let grader = Grader { assignment: &assignment, machine: &machine };
         let rehearsal = match grader.rehearse(&submission)? {
@@ -43,6 +41,7 @@ impl Play {
         let case = self.case.map(|case| rehearsal.replay(&case)).transpose()?;
         anstream::println!("{}", replay::invitation(rehearsal.main(), case.as_ref()));
         let setup = case.map(|case| case.setup).unwrap_or_default();
+        rehearsal.program.cool_down();
         let transcript = keyboard::play(&rehearsal.program, &setup)?;
         anstream::print!("\n{}", replay::ending(&transcript));
         Ok(match transcript.end {

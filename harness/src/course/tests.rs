@@ -165,6 +165,9 @@ fn a_slip_in_the_course_file_is_named() {
         ("deadline = 2012-02-06".to_owned(), "time_zone ="),
         ("time_zone = 'EST'".to_owned(), "a region and a city"),
         (LATE.to_owned(), "needs a deadline"),
+        ("deadline = Feb 6, 2012 11:59 PM".to_owned(), "or put it in quotes"),
+        ([DUE, "[extensions]\nsam@example.edu = 2"].concat(), "put the key in quotes"),
+        ([DUE, "[extensions]\nsam = 2\nattempt = 'last'"].concat(), "move it above"),
         ([DUE, "deadlin = 3"].concat(), "unknown key `deadlin`"),
         ([DUE, &AMENDED.replace("wrapping", "wrap")].concat(), "there is no check `wrap`"),
         ([DUE, "extensions = { sam = '2/8/2012' }"].concat(), "`extensions`, sam: cannot read"),
@@ -178,6 +181,14 @@ fn a_slip_in_the_course_file_is_named() {
         let error = format!("{:#}", read.unwrap_err());
         assert!(error.contains(cause), "{error}");
     }
+}
+
+#[test]
+fn a_likely_slip_gets_a_note() {
+    let rules = "[late]\npercent_per_day = 0.1\n[extensions]\nsam = 2011-02-08";
+    let records = class(course(&[DUE, rules].concat(), &[]), &[("sam", "")]);
+    assert_notice(&records, "For a tenth of the points, write 10.");
+    assert_notice(&records, "The extension for sam ends before the deadline");
 }
 
 #[test]

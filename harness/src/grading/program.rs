@@ -9,6 +9,7 @@ use anyhow::{Result, bail, ensure};
 use crate::assignment::Rubric;
 use crate::build::{Built, Candidate};
 use crate::dialogue::{End, Player, Program, Setup, Transcript};
+use crate::judge::Replay;
 use crate::launch::{Fitness, Launcher, Runner};
 use crate::result::{Exhibit, Status, Verdict};
 use crate::submission::paths;
@@ -83,11 +84,23 @@ impl Runnable {
         bail!(RESTLESS)
     }
 
-    /// What `play` gives, once it gets through without a new start.
-    pub(super) fn steadily<T>(&self, play: impl Fn() -> Result<T>) -> Result<T> {
-        let mut tries = (0..NEW_STARTS).map(|_| play());
-        let settled = tries.find(|played| !played.as_ref().is_err_and(Runner::wants_new_start));
-        settled.unwrap_or_else(|| bail!(RESTLESS))
+    /// What `play` gives, once it gets through without a new start and a new process agrees.
+    pub(super) fn steadily(&self, play: impl Fn() -> Result<Replay>) -> Result<Replay> {
+        for _ in 0..NEW_STARTS {
+            let replay = match play() {
+                Err(error) if Runner::wants_new_start(&error) => continue,
+                played => played?,
+            };
+            if self.runner.confirm(&[&replay.transcript], false)? {
+                return Ok(replay);
+            }
+        }
+        bail!(RESTLESS)
+    }
+
+    /// For a person at the keyboard: a warm runtime would skip the program's pauses.
+    pub fn cool_down(&self) {
+        self.runner.cool_down();
     }
 }
 

@@ -68,6 +68,11 @@ impl Runner {
         self.warm = Warm::new(self, fitness);
     }
 
+    /// All later dialogues get a new process.
+    pub fn cool_down(&self) {
+        self.warm.iter().for_each(Warm::give_up);
+    }
+
     pub fn launcher(&self) -> &Launcher {
         &self.launcher
     }

@@ -54,6 +54,7 @@ impl Terminal {
     }
 
     /// The program's side.
+    #[cfg(target_os = "linux")]
     pub fn slave(&self) -> BorrowedFd<'_> {
         self.slave.as_fd()
     }

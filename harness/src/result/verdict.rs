@@ -57,7 +57,7 @@ pub struct Verdict {
     /// Sorted, and only ones that were tried.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub failed_secrets: Vec<i64>,
-    /// The case that failed, as `--case` takes it. A failed secret is its own name.
+    /// The case that failed, as `--case` takes it. Without one, any failed secret will do.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub case: Option<String>,
     /// What happened, in words for a first-term student.

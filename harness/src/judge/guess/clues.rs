@@ -43,6 +43,8 @@ pub struct Clues {
     pub clock: bool,
     /// It prints without a newline, in a language that then holds the text back.
     pub unflushed: bool,
+    /// It tests a string with `==`, in a language where that compares addresses.
+    pub compares_addresses: bool,
 }
 
 impl Clues {
@@ -55,7 +57,11 @@ impl Clues {
             return Clues { chance: uses(&CHANCE), clock: uses(&CLOCK), ..Clues::default() };
         }
         let texts: Vec<&str> = work.sources.iter().map(|source| source.text.as_str()).collect();
-        Clues::in_source(&texts.join("\n"))
+        let compares_addresses = work.sources.iter().any(|source| {
+            ["java", "c"].contains(&source.language.as_str())
+                && mentions(&source.text, &["== \"", "==\"", "!= \"", "!=\""])
+        });
+        Clues { compares_addresses, ..Clues::in_source(&texts.join("\n")) }
     }
 
     pub fn in_source(text: &str) -> Clues {

@@ -27,7 +27,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{Judge, Replay, Series, Work};
 use crate::dialogue::{Program, Setup};
-use crate::result::Verdict;
+use crate::result::{Status, Verdict};
 use checks::Rules;
 use clues::Clues;
 use dialect::Dialect;
@@ -37,6 +37,9 @@ use runs::Runs;
 
 /// The fewest and the most secrets that a range may hold.
 const SECRETS: std::ops::RangeInclusive<i64> = 10..=10_001;
+const ADDRESSES: &str = "Your source seems to test a string with `==` or `!=`. That asks whether \
+    two strings are in the same place, not whether they read the same. Use `a.equals(b)` in Java, \
+    or `strcmp(a, b) == 0` in C.";
 
 /// A game in which the program finds the player's number.
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
@@ -81,6 +84,10 @@ impl Judge for Guess {
             Err(stuck) => checks::without_dialect(&stuck, &rules),
         };
         verdicts[0].notes.extend(notes);
+        let adverse = verdicts.iter_mut().find(|verdict| verdict.status != Status::Passed);
+        if let Some(verdict) = adverse.filter(|_| lab.clues.compares_addresses) {
+            verdict.notes.push(ADDRESSES.to_owned());
+        }
         Ok(verdicts)
     }
 

@@ -109,11 +109,15 @@ impl Warm {
         let dialogue =
             Dialogue { runner, setup, player: &mut recorder, patience: &self.patience, slot };
         let Ok(transcript) = self.host.hold(dialogue) else {
-            self.given_up.store(true, Relaxed);
+            self.give_up();
             return recorder.was_used().then(|| Err(Chilled.into()));
         };
         self.held.lock().expect("pushing cannot panic").push(recorder.finish(setup, &transcript));
         Some(Ok(transcript))
+    }
+
+    pub fn give_up(&self) {
+        self.given_up.store(true, Relaxed);
     }
 
     /// Whether new processes behave as the warm dialogues did. If not, all later ones run cold.

@@ -111,7 +111,7 @@ fn what_start_gives_costs_the_references_no_point() {
 
     let sheet = started("big-o");
     fs::copy(checkout("reference/big-o/answers.md"), sheet.path().join("mine.txt")).unwrap();
-    let result = result(sheet.path(), "check big-o .");
+    let result = result(&checkout(""), &format!("check big-o {}", sheet.path().display()));
     assert_eq!(result["files"].as_array().unwrap().len(), 1);
     assert_eq!(verdict(&result, "c-bound")["status"], "passed");
 }

@@ -275,6 +275,9 @@ fn nothing_that_a_student_runs_shows_the_big_o_key() {
     assert_eq!(secrets.iter().find(|secret| seen.contains(*secret)), None);
     let from_kit = result(place.path(), "check kit.zip wrong.txt");
     assert_eq!(verdict(&from_kit, "a-bound")["cause"], "withheld");
+    run(place.path(), "start kit.zip mine").success();
+    let by_name = result(&place.path().join("mine"), "check big-o ../wrong.txt");
+    assert_eq!(verdict(&by_name, "a-bound")["cause"], "withheld");
 }
 
 #[test]

@@ -8,12 +8,16 @@ use crate::support::{checkout, folder, installed};
 
 #[test]
 fn each_kind_of_failure_names_a_case_that_replays() {
-    if !installed("python3") || !installed("gcc") {
+    if !["python3", "gcc", "javac"].into_iter().all(installed) {
         return;
     }
     for (operands, said) in [
         ("examples/converter examples/converter/samples/whole-division.py", "«37»"),
         ("examples/nim examples/nim/samples/always-one.py", "In game "),
+        (
+            "guess fixtures/guess/bugs/ComparesWithEquals.java",
+            "Is it 24? (yes, larger or smaller): «yes»",
+        ),
         ("magic fixtures/class/magic/sample-03.c --case 77", "With the secret 77"),
     ] {
         let mut command = format!("check {operands}");

@@ -6,7 +6,7 @@ use crate::dialogue::{End, Transcript};
 use crate::judge::guess::evidence::Evidence;
 use crate::judge::guess::game::{Game, Outcome};
 use crate::judge::guess::range::side;
-use crate::result::{Branch, Exhibit, GuessNode};
+use crate::result::{Branch, Exhibit, GuessNode, Verdict};
 
 /// A long game is shown up to this many guesses.
 const GUESSES_SHOWN: usize = 12;
@@ -20,6 +20,11 @@ pub fn up_to(run: &Transcript, turn: usize) -> Transcript {
         shown.end = End::Stopped;
     }
     shown
+}
+
+/// The verdict with the game that shows it, which is then the one to replay.
+pub fn shown_by(verdict: Verdict, shown: &Game) -> Verdict {
+    Verdict { case: Some(shown.secret.to_string()), ..verdict.showing(game(shown)) }
 }
 
 /// A game, up to where it is plain how it goes on.

@@ -95,12 +95,12 @@ fn missing(evidence: &Evidence, shortest: &Game) -> Verdict {
             shortest.secret
         ),
     };
-    let mut verdict = Verdict::failed(FINDS, cause, message)
+    let verdict = Verdict::failed(FINDS, cause, message)
         .credit(evidence.found().count(), range.len())
         .expected(expected(shortest))
         .at(fault.as_ref().and_then(|fault| fault.place.clone()))
-        .showing(exhibits::edge_secrets(evidence))
-        .showing(exhibits::game(shortest));
+        .showing(exhibits::edge_secrets(evidence));
+    let mut verdict = exhibits::shown_by(verdict, shortest);
     verdict.hint = model
         .and_then(|model| explain(&model, &missed, range))
         .or(fault.and_then(|fault| fault.hint));

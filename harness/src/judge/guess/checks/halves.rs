@@ -50,11 +50,11 @@ pub fn halves(evidence: &Evidence, max_guesses: usize) -> Verdict {
         worst.cost(),
         worst.secret
     );
-    Verdict::failed(HALVES, cause, message)
+    let verdict = Verdict::failed(HALVES, cause, message)
         .expected(format!("at most {max_guesses} guesses"))
         .hint(hint)
-        .missing(slow().map(|game| game.secret))
-        .showing(exhibits::game(shortest))
+        .missing(slow().map(|game| game.secret));
+    exhibits::shown_by(verdict, shortest)
 }
 
 /// Whether most guesses are one or two away from the guess before.

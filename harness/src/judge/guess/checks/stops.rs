@@ -75,7 +75,7 @@ fn after_the_win(
             .expected("the end of the program, or an offer of another round")
             .hint("Leave the loop as soon as the answer says that the guess is right.")
         };
-        return Some(verdict.showing(exhibits::game(game)));
+        return Some(exhibits::shown_by(verdict, game));
     }
     let trapped = matches!(exit, Some(None)) && !english::offers_another_round(&screen.text);
     let message = "Once it has found my number, your program waits for input, and nothing that I typed ended it. A person should see what it wants.";

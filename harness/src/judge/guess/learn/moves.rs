@@ -32,6 +32,8 @@ struct Doubts {
     off_the_quarter: bool,
     length: usize,
     unexplained: bool,
+    /// A "yes" that the program fails to recognise falls into the `else` of a direction.
+    pointless: bool,
     order: usize,
 }
 
@@ -232,6 +234,7 @@ fn doubts(
             && !range.beyond(first[0].value, side).is_halved_by(first[1].value),
         length: probe.answer.len(),
         unexplained: probe.points.is_none() && english::yes_or_no(word).is_none(),
+        pointless: probe.points.is_none(),
         order: 0,
     })
 }

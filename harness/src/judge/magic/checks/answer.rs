@@ -72,7 +72,7 @@ fn explain(evidence: &Evidence, outcomes: &[Outcome], misses: &[Outcome]) -> Ver
     let endings: BTreeSet<_> = finished().map(|(game, _)| ending(game)).collect();
     let stopped = misses.iter().filter(|(game, _)| !game.finished());
     if let Some((game, _)) = stopped.min_by_key(|(game, _)| game.transcript.turns.len()) {
-        return unfinished(ID, game);
+        return Verdict { case: Some(game.secret.to_string()), ..unfinished(ID, game) };
     }
     let (game, claim) = misses[0];
     let in_words = claims.len() <= 2 && endings.len() == LARGEST as usize;
