@@ -138,13 +138,17 @@ pub fn mixed() {
     println!("unchanged {again:.2} s, {:.2}% of the first run", 100.0 * again / first);
 }
 
+/// The small class is graded five times on each side of the large one, since a machine's
+/// speed drifts by more within a minute than the difference that this looks for.
 pub fn scaling() {
-    let [small, large] = [30, 300].map(|size| {
+    let run = |size| {
         let (class, out) = (class(size, &["guess.c"], "answer"), tempdir().unwrap());
-        let (seconds, peak) = watched(grade("guess", class.path(), out.path()));
-        println!("{size:3} C guessers {seconds:5.1} s, viva's own peak {peak} MB");
-        seconds
-    });
+        watched(grade("guess", class.path(), out.path()))
+    };
+    let five_small = || (0..5).map(|_| run(30).0).sum::<f64>();
+    let (before, (large, peak), after) = (five_small(), run(300), five_small());
+    let small = (before + after) / 10.0;
+    println!("30 C guessers {small:.1} s, 300 of them {large:.1} s, viva's own peak {peak} MB");
     println!("ten times the class takes {:.1} times as long", large / small);
 }
 

@@ -84,7 +84,8 @@ impl Bench {
         }
         let (build, run) = match extension {
             "c" => (format!("gcc -o program {file} {library}"), "./program".to_owned()),
-            "py" => (String::new(), format!("{} {file}", real_python())),
+            // Without -S, whatever is installed here could add to each start.
+            "py" => (String::new(), format!("{} -S {file}", real_python())),
             _ => (
                 format!("javac {file}"),
                 format!("java -XX:+UseSerialGC -XX:TieredStopAtLevel=1 {stem}"),

@@ -29,7 +29,7 @@ def playing(case: dict[str, Any], name: str) -> Callable[[], None]:
     return play
 
 
-built = check50.check()(builds)
-globals()["builds"] = built
+# check50 runs a check once for each name that it has here.
+globals()["builds"] = check50.check()(builds)
 for number, one in enumerate(script["cases"]):
-    globals()[f"case_{number}"] = check50.check(built)(playing(one, f"case_{number}"))
+    globals()[f"case_{number}"] = check50.check(builds)(playing(one, f"case_{number}"))
