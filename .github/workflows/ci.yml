@@ -24,5 +24,4 @@ jobs:
         run: |
           git config --global --add safe.directory "$GITHUB_WORKSPACE"
           rustup component add clippy rustfmt
-          apt-get update -qq && apt-get install -y -qq npm
       - run: bash .ci/run
