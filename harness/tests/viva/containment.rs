@@ -306,6 +306,13 @@ fn start_detaching(assignment: &Path, temporary: &Path, then: &str) -> (Child, f
     let (submission, pipe) = detaching(then);
     let mut check = Command::new(env!("CARGO_BIN_EXE_viva"));
     check.args(["check", "--no-sandbox"]).arg(assignment).arg(submission.path().join("a.c"));
+    let heed_ctrl_c = || {
+        // SAFETY: restoring the default action installs no handler.
+        unsafe { libc::signal(libc::SIGINT, libc::SIG_DFL) };
+        Ok(())
+    };
+    // SAFETY: the closure makes one system call. A shell's background job ignores SIGINT.
+    unsafe { check.pre_exec(heed_ctrl_c) };
     let viva =
         check.env("TMPDIR", temporary).process_group(0).stdout(Stdio::null()).spawn().unwrap();
     let mut pipe = fs::File::open(pipe).unwrap();
