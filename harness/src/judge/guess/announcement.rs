@@ -64,10 +64,7 @@ fn cut_where_the_search_ended(games: &mut [Game], reading: &Reading) {
                 || reading.by_wording && english::yes_when(&guess.question).is_some()
         };
         if let Some(at) = game.guesses.iter().position(|guess| !asks(guess)) {
-            game.closing = game.guesses[at].turn;
-            game.open = game.guesses[at].open;
-            game.guesses.truncate(at);
-            game.outcome = Outcome::Left;
+            game.end_before(at);
         }
     }
 }
@@ -101,7 +98,15 @@ fn read_result(game: &mut Game, tallies: &HashMap<Spot, Tally>, reading: &Readin
     let Some(result) = results.rev().max_by_key(|number| tally(number).right) else {
         // It may have compared its next guess with the secret, and stopped without showing it.
         let silent = told && reading.dialect.right.is_empty() && !english::protests(&screen.text);
-        return !(silent && was_next && !game.guesses.is_empty());
+        // A result that is seldom announced leaves too few games to know its spot by.
+        let may_name_it = |number: &Number| {
+            let Tally { seen, near, .. } = tally(number);
+            number.value == secret
+                && near == seen
+                && !names_the_range(screen.line_of(number), reading)
+        };
+        let unproven = last_words(game, reading).iter().any(may_name_it);
+        return !(unproven || silent && was_next && !game.guesses.is_empty());
     };
     if result.value == secret {
         let line = screen.line_of(&result);

@@ -98,6 +98,14 @@ impl Game {
         self.closing + 1 < self.transcript.turns.len()
     }
 
+    /// Takes back what passed for a guess, and all after it: that turn was the program's last words.
+    pub fn end_before(&mut self, guess: usize) {
+        self.closing = self.guesses[guess].turn;
+        self.open = self.guesses[guess].open;
+        self.guesses.truncate(guess);
+        self.outcome = Outcome::Left;
+    }
+
     pub fn values(&self) -> impl Iterator<Item = f64> + Clone {
         self.guesses.iter().map(|guess| guess.value)
     }
@@ -233,6 +241,16 @@ impl<'a> Honest<'a> {
         }
     }
 
+    /// Whether what passed for a guess was a result, and its answer accepted another round.
+    fn has_begun_again(&self, so_far: &Transcript) -> bool {
+        let doubtful = self.game.guesses.last().is_some_and(|guess| !guess.familiar);
+        let shows_the_opening = || {
+            let opening = so_far.turns[0].text();
+            !opening.trim().is_empty() && so_far.last().text().trim().ends_with(opening.trim())
+        };
+        doubtful && !self.game.found() && shows_the_opening()
+    }
+
     fn hopeless(&self) -> Option<Outcome> {
         let range = self.reading.range;
         let values: Vec<f64> = self.game.values().collect();
@@ -256,6 +274,10 @@ impl Player for Honest<'_> {
         let turn = so_far.turns.len() - 1;
         if let Some((_, line)) = self.detour.take_if(|(at, _)| *at == turn) {
             return Reply::Line(line);
+        }
+        if self.has_begun_again(so_far) {
+            self.game.end_before(self.game.guesses.len() - 1);
+            return Reply::Stop;
         }
         if turn >= self.reading.dialect.start.len() && !self.game.found() {
             self.hear(&Screen::of(so_far.last()), turn);

@@ -75,7 +75,12 @@ pub fn readings(opening: &Opening, moves: &Moves, lab: &mut Lab) -> Result<Vec<R
             let mut readings = comparisons(ties, moves, opening, lab)?;
             if let Some(likeliest) = readings.first() {
                 // An ordinary search whose bounds cross may name a skipped guess as well.
-                let third = first(|t| t.ends).filter(|_| !likeliest.by_wording);
+                // The opening's word, though, ends the game only as any nonsense would.
+                let stale = |t: &Trial| {
+                    !t.known && !t.worded && t.answer.iter().all(|it| opening.start.contains(it))
+                };
+                let third = trials.iter().find(|t| t.ends && !stale(t));
+                let third = third.filter(|_| !likeliest.by_wording);
                 readings.extend(third.map(saying).unwrap_or_default());
                 return Ok(readings);
             }
