@@ -76,7 +76,7 @@ fn fault(program: &Program, result: &Value) -> Option<String> {
 #[test]
 fn a_sample_of_generated_programs_gets_the_true_verdicts() {
     if installed("gcc") {
-        let tally = grade((0..14).chain([70, 96, 107, 112, 1021, 1033, 1326, 1508]), &[C]);
+        let tally = grade((0..14).chain([70, 96, 107, 112, 1021, 1033, 1326, 1508, 3240]), &[C]);
         assert_eq!((tally.wrong, tally.reviews), (vec![], vec![]));
         assert!(tally.learning[10] <= 60, "{:?}", tally.learning);
     }

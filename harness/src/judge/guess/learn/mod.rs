@@ -100,6 +100,13 @@ fn with_other_openings(mut readings: Vec<Reading>) -> Vec<Reading> {
         std::mem::swap(&mut other.dialect.lower, &mut other.dialect.higher);
         readings.push(other);
     }
+    let number = first.dialect.start.iter().rposition(|line| line.parse::<i64>().is_ok());
+    if let (None, Some(_), Some(number)) = (at(LOW), at(HIGH), number) {
+        // What passed for a menu's choice may have been the lower bound.
+        let mut other = first.clone();
+        other.dialect.start[number] = LOW.to_owned();
+        readings.push(other);
+    }
     readings
 }
 
