@@ -91,7 +91,8 @@ fn read_result(game: &mut Game, tallies: &HashMap<Spot, Tally>, reading: &Readin
     let told = reading.dialect.tells_secret();
     let was_next = reading.chance || game.open.is_halved_by(secret);
     let tally = |number: &Number| tallies[&number.spot];
-    let results = last_words(game, reading).into_iter().filter(|number| {
+    let numbers = last_words(game, reading);
+    let results = numbers.iter().copied().filter(|number| {
         let Tally { seen, right, near } = tally(number);
         right >= 3 || 2 * right > seen || seen >= 5 && 2 * near > seen
     });
@@ -105,7 +106,7 @@ fn read_result(game: &mut Game, tallies: &HashMap<Spot, Tally>, reading: &Readin
                 && near == seen
                 && !names_the_range(screen.line_of(number), reading)
         };
-        let unproven = last_words(game, reading).iter().any(may_name_it);
+        let unproven = numbers.iter().any(may_name_it);
         return !(unproven || silent && was_next && !game.guesses.is_empty());
     };
     if result.value == secret {

@@ -6,6 +6,7 @@ mod package;
 mod sharing;
 
 use std::collections::HashMap;
+use std::sync::Arc;
 
 use anyhow::{Context, Result, bail, ensure};
 use schemars::JsonSchema;
@@ -69,7 +70,7 @@ impl Judge for Suite {
 
     /// The command builds the work again in its own way, so the program only shows that it builds.
     fn play(&self, work: &Work, _program: &dyn Program) -> Result<Vec<Verdict>> {
-        let roll = self.roll.get_or(|| self.call_roll(work))?;
+        let roll = self.roll(work)?;
         let run = self.run(layout::students_files(work, &self.layout), work)?;
         let all = match &*roll {
             Some(roll) => names(roll, |test| !test.skipped),
@@ -97,6 +98,10 @@ impl Suite {
         each("layout", &self.layout, |name| stays_inside(name))?;
         let sound = (0.1..=3600.0).contains(&self.cpu_seconds);
         require(sound, "cpu_seconds", "`cpu_seconds` must be from 0.1 to 3600", "try 20")
+    }
+
+    fn roll(&self, work: &Work) -> Result<Arc<Option<Vec<Test>>>> {
+        self.roll.get_or(|| self.call_roll(work))
     }
 
     /// Runs the tests on the reference. That shows that the command works, so that whatever

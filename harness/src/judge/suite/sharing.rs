@@ -9,7 +9,7 @@ use crate::submission::{File, paths};
 impl Suite {
     /// The suite for a kit with these files, which has no reference to ask.
     pub fn without_reference(&self, kit: &[File], work: &Work) -> Result<Suite> {
-        let Some(roll) = &*self.roll.get_or(|| self.call_roll(work))? else {
+        let Some(roll) = &*self.roll(work)? else {
             return Ok(self.clone());
         };
         let in_kit = |name: &str| kit.iter().any(|file| file.text().contains(function(name)));
@@ -23,7 +23,7 @@ impl Suite {
         if !self.checks.iter().any(|(id, _)| hidden.contains(id)) {
             return Ok((vec![TESTS.to_owned()], Vec::new()));
         }
-        let roll = self.roll.get_or(|| self.call_roll(work))?;
+        let roll = self.roll(work)?;
         let roll = names(roll.as_deref().unwrap_or_default(), |test| !test.skipped);
         let chosen_by = |patterns: &[String]| -> Vec<&String> {
             roll.iter().filter(|test| patterns.iter().any(|it| matches(it, test))).collect()

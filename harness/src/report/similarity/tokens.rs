@@ -27,7 +27,6 @@ pub struct Link {
 }
 
 /// Without the statements within it.
-#[derive(Default)]
 struct Statement<'a> {
     tokens: Vec<Token<'a>>,
     line: usize,
