@@ -13,7 +13,7 @@ import time
 from pathlib import Path
 from typing import NamedTuple
 
-GUESSER = (Path(__file__).parent.parent / "harness/tests/viva/class/guess.c").read_text()
+GUESSER = (Path(__file__).parent.parent / "harness/viva/tests/viva/class/guess.c").read_text()
 GRADED = 40
 REPEATS = 3
 CHROMIUM = [

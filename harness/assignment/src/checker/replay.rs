@@ -1,0 +1,56 @@
+//! The names by which a student asks for one case again.
+
+use std::fmt;
+use std::ops::RangeInclusive;
+
+use viva_model::dialogue::{Setup, Transcript};
+
+/// Numbered cases: secrets or games such as `100`, or one check's cases such as `converts:3`.
+pub struct CaseRange {
+    pub check: Option<String>,
+    pub numbers: RangeInclusive<i64>,
+}
+
+/// One case, as it went this time.
+pub struct ReplayedCase {
+    pub caption: String,
+    pub setup: Setup,
+    pub transcript: Transcript,
+}
+
+impl CaseRange {
+    pub fn name(check: Option<&str>, number: i64) -> String {
+        check.map_or(number.to_string(), |check| format!("{check}:{number}"))
+    }
+
+    pub fn number_of(&self, name: &str) -> Option<i64> {
+        let number = match &self.check {
+            Some(check) => name.strip_prefix(check.as_str())?.strip_prefix(':')?,
+            None => name,
+        };
+        number.parse().ok().filter(|number| self.numbers.contains(number))
+    }
+
+    /// Whether it has a case that bears on one of these checks of its judge.
+    pub fn is_about(&self, checks: &[String]) -> bool {
+        !self.numbers.is_empty()
+            && checks.iter().any(|id| self.check.as_ref().is_none_or(|check| check == id))
+    }
+}
+
+impl fmt::Display for CaseRange {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        let name = |number: &i64| CaseRange::name(self.check.as_deref(), *number);
+        match (name(self.numbers.start()), name(self.numbers.end())) {
+            (first, last) if first == last => f.write_str(&first),
+            (first, last) => write!(f, "{first} to {last}"),
+        }
+    }
+}
+
+impl ReplayedCase {
+    /// A dialogue with the bare program.
+    pub fn new(caption: String, transcript: Transcript) -> ReplayedCase {
+        ReplayedCase { caption, setup: Setup::default(), transcript }
+    }
+}

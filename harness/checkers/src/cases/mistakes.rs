@@ -1,0 +1,154 @@
+//! What can be wrong with a case that parses.
+
+use regex::Regex;
+use viva_assignment::mistake::{Mistake, each, require, stays_inside, suggest};
+
+use super::case::{Case, Part, Scalar, Step};
+use super::numbers::Number;
+use super::rows::{MOST_ROWS, PLACEHOLDER};
+use super::words::Words;
+
+/// A terminal drops the rest of a longer line.
+const LONGEST_LINE: usize = 4000;
+
+impl Case {
+    pub fn check(&self) -> Result<(), Mistake> {
+        self.check_rows()?;
+        self.check_placeholders()?;
+        require(
+            self.stdin.is_none() || !self.steps.iter().any(Step::types),
+            "stdin",
+            "a case cannot both pipe its input in and type it",
+            "remove `stdin`, or the steps that type",
+        )?;
+        if !(self.needs_the_end()
+            || self.snapshot.is_some()
+            || self.steps.iter().any(Step::expects))
+        {
+            return Err(Mistake::new(
+                "this case expects nothing, so any program would pass it",
+                "add a step such as { text = \"hello\" } or { number = 42 }, or `ends = true`",
+            ));
+        }
+        self.rows().iter().try_for_each(Case::check_filled)
+    }
+
+    fn check_rows(&self) -> Result<(), Mistake> {
+        for (name, values) in &self.each {
+            let help = "list some, or write an interval whose `from` is below its `to`";
+            require(!values.list().is_empty(), name, &format!("`{name}` has no values"), help)
+                .map_err(|mistake| mistake.at("each"))?;
+        }
+        each("table", &self.table, |row| {
+            if row.keys().eq(self.table[0].keys()) {
+                return Ok(());
+            }
+            let columns: Vec<_> = self.table[0].keys().map(String::as_str).collect();
+            let help = format!("give every row `{}`", columns.join("`, `"));
+            Err(Mistake::new("this row's columns are not the first row's", help))
+        })?;
+        require(
+            self.count_rows() <= MOST_ROWS,
+            "each",
+            &format!("this case stands for more than {MOST_ROWS} runs"),
+            "list fewer values, or give the interval a `step`",
+        )
+    }
+
+    fn check_placeholders(&self) -> Result<(), Mistake> {
+        let columns = self.table.iter().take(1).flat_map(|row| row.keys());
+        let names: Vec<_> = self.each.keys().chain(columns).map(String::as_str).collect();
+        // Without rows, braces are only text.
+        let known = |value: &Scalar| {
+            let mut used = PLACEHOLDER.captures_iter(&value.0).map(|found| found[1].to_owned());
+            match used.find(|name| !names.is_empty() && !names.contains(&name.as_str())) {
+                None => Ok(()),
+                Some(name) => Err(Mistake::new(
+                    format!("`{{{name}}}` is in neither `each` nor `table`"),
+                    suggest(&name, &names),
+                )),
+            }
+        };
+        each("args", &self.args, known)?;
+        self.stdin.iter().try_for_each(known).map_err(|mistake| mistake.at("stdin"))?;
+        each("steps", &self.steps, |step| {
+            [&step.typed, &step.text, &step.absent, &step.number]
+                .into_iter()
+                .flatten()
+                .try_for_each(known)
+        })
+    }
+
+    fn check_filled(&self) -> Result<(), Mistake> {
+        for (key, files) in [("files", &self.files), ("writes", &self.writes)] {
+            for name in files.keys() {
+                stays_inside(name).map_err(|mistake| mistake.at(name).at(key))?;
+            }
+        }
+        if let Some(name) = &self.snapshot {
+            stays_inside(name).map_err(|mistake| mistake.at("snapshot"))?;
+        }
+        each("steps", &self.steps, Step::check)
+    }
+}
+
+impl Step {
+    fn check(&self) -> Result<(), Mistake> {
+        if !self.types() && !self.expects() {
+            let help = "give it `type`, `text`, `number`, `pattern`, `absent` or `reference`";
+            return Err(Mistake::new("this step does nothing", help));
+        }
+        self.check_typing()?;
+        self.check_numbers()?;
+        for (key, text) in [("text", &self.text), ("absent", &self.absent)] {
+            let has_words = text.as_ref().is_none_or(|text| !Words::of(&text.0).is_empty());
+            let help =
+                "`text` and `absent` ignore spacing and punctuation: use `pattern` for those";
+            require(has_words, key, &format!("`{key}` holds no word"), help)?;
+        }
+        if let Some(Err(error)) = self.pattern.as_deref().map(Regex::new) {
+            let why = error.to_string();
+            let why = why.lines().last().unwrap_or_default().trim_start_matches("error: ");
+            let help = r"put \ before a ( [ { * + ? or . that stands for itself, or use `text`";
+            return Err(
+                Mistake::new(format!("this pattern is not valid: {why}"), help).at("pattern")
+            );
+        }
+        Ok(())
+    }
+
+    fn check_typing(&self) -> Result<(), Mistake> {
+        let Some(Scalar(line)) = &self.typed else { return Ok(()) };
+        require(!self.eof, "eof", "a step cannot both type and end the input", "make two steps")?;
+        require(
+            !line.contains(['\n', '\r']),
+            "type",
+            "`type` types one line, and presses Enter itself",
+            "remove the line break, or make a step for each line",
+        )?;
+        let too_long = format!("a terminal takes at most {LONGEST_LINE} bytes a line");
+        require(line.len() <= LONGEST_LINE, "type", &too_long, "pipe it in with `stdin`")
+    }
+
+    fn check_numbers(&self) -> Result<(), Mistake> {
+        if let Some(Scalar(number)) = &self.number {
+            require(
+                Number::parse(number).is_some(),
+                "number",
+                &format!("`{number}` is not a number"),
+                "write it as in 98.6, or take it from your solution with reference = \"number\"",
+            )?;
+            let both = "`number` and `reference` both say what to expect";
+            require(self.reference.is_none(), "reference", both, "keep one of them")?;
+        }
+        let Some(within) = self.within else { return Ok(()) };
+        require(
+            self.number.is_some() || matches!(self.reference, Some(Part::Number | Part::Numbers)),
+            "within",
+            "`within` has no number to apply to",
+            "put it in the same braces as `number` or `reference`",
+        )?;
+        let sound = within.is_finite() && within >= 0.0;
+        require(sound, "within", "`within` must be zero or more", "write it as in within = 0.01")
+    }
+}

@@ -1,0 +1,192 @@
+//! The verdict on one run of one case.
+
+use anyhow::Result;
+use viva_assignment::checker::ending;
+use viva_model::dialogue::{End, Limit};
+use viva_model::result::{Exhibit, Status, Verdict};
+use viva_model::submission::File;
+
+use super::answer::Constants;
+use super::case::Case;
+use super::expect::{Miss, Stage};
+use super::screen;
+use super::script::Run;
+
+pub enum Outcome {
+    Held,
+    /// It failed, or a person must decide.
+    Missed(Verdict),
+    /// All that the case expects came, and only then did the program crash or hang.
+    BrokeAfterwards(Verdict),
+}
+
+/// One run under judgment.
+pub struct Trial<'a> {
+    pub id: &'a str,
+    pub case: &'a Case,
+    pub run: &'a Run,
+    pub constants: &'a Constants,
+}
+
+impl Trial<'_> {
+    /// `files` are the assignment's, for its snapshots.
+    pub fn outcome(&self, files: &[File]) -> Result<Outcome> {
+        let snapshot =
+            self.case.snapshot.as_ref().map(|name| screen::load(name, files)).transpose()?;
+        let fault = ending::fault(self.id, &self.caption(), &self.run.transcript);
+        let flooded = self.run.transcript.end == End::Limit(Limit::Output);
+        let last = self.run.replies.len() - 1;
+        let misses = self.misses();
+        let failure = misses.iter().find(|(_, miss)| miss.verdict.status == Status::Failed);
+        let missed = match (failure, fault) {
+            // A wrong answer is the cause, even if a crash follows it.
+            (Some((at, miss)), fault)
+                if fault.is_none() || *at < last || miss.misspoke && !flooded =>
+            {
+                self.shown(miss.verdict.clone())
+            }
+            (failure, Some(fault)) => {
+                let complete =
+                    failure.is_none() && self.unreached().is_none() && snapshot.is_none();
+                if complete && !flooded && !self.case.needs_the_end() {
+                    return Ok(Outcome::BrokeAfterwards(fault));
+                }
+                fault
+            }
+            (_, None) => {
+                let doubt = misses.first().map(|(_, miss)| miss.verdict.clone());
+                let ending =
+                    self.unreached().or_else(|| self.wrong_end()).or_else(|| self.wrong_file());
+                match ending.or_else(|| self.wrong_screen(snapshot?)).or(doubt) {
+                    Some(verdict) => self.shown(verdict),
+                    None => return Ok(Outcome::Held),
+                }
+            }
+        };
+        Ok(Outcome::Missed(missed))
+    }
+
+    /// Each miss, with the index of its reply.
+    fn misses(&self) -> Vec<(usize, Miss)> {
+        let replies = &self.run.replies;
+        let mut misses = Vec::new();
+        for (at, (reply, steps)) in replies.iter().zip(self.case.stages()).enumerate() {
+            let unprompted = reply.text.is_empty() || reply.text.ends_with('\n');
+            let next = replies.get(at + 1).filter(|_| unprompted);
+            let late =
+                next.and_then(|next| next.text.split_inclusive([':', '?', '>', '\n']).next());
+            let late = late.filter(|prompt| prompt.ends_with([':', '?', '>'])).unwrap_or_default();
+            let opening = if at == 0 { "" } else { &replies[0].text };
+            let stage = Stage {
+                id: self.id,
+                when: self.when(at),
+                reply,
+                late,
+                opening,
+                constants: self.constants,
+            };
+            misses.extend(stage.misses(&steps).into_iter().map(|miss| (at, miss)));
+        }
+        misses
+    }
+
+    fn when(&self, reply: usize) -> String {
+        let mut typing = self.case.steps.iter().filter(|step| step.types());
+        let Some(step) = reply.checked_sub(1).and_then(|before| typing.nth(before)) else {
+            return String::new();
+        };
+        match step.typed.as_ref().map(|line| line.0.as_str()) {
+            None => "At the end of its input, ".to_owned(),
+            Some("") => "After I pressed Enter, ".to_owned(),
+            Some(line) => format!("After I typed `{line}`, "),
+        }
+    }
+
+    /// Lines that were never read cost nothing, unless something is expected after them.
+    fn unreached(&self) -> Option<Verdict> {
+        let read = self.run.replies.len() - 1;
+        let line = self.case.steps.iter().filter(|step| step.types()).nth(read)?;
+        let expects = self.case.stages()[read + 1..].iter().any(|steps| !steps.is_empty());
+        let line = line.typed.as_ref().map_or("Ctrl-D", |line| &line.0);
+        let message = format!("Your program ended while I still had `{line}` to type.");
+        (expects || self.case.needs_the_end())
+            .then(|| Verdict::failed(self.id, "ends-early", message))
+    }
+
+    fn wrong_end(&self) -> Option<Verdict> {
+        match (&self.run.transcript.end, self.case.exit) {
+            (End::Stopped, _) if self.case.ends || self.case.exit.is_some() => {
+                let message = "Your program should have ended, but was waiting for more input.";
+                Some(Verdict::failed(self.id, "keeps-asking", message))
+            }
+            (End::Exited(status), Some(wanted)) if *status != i32::from(wanted) => {
+                let message = format!("Your program ended with the exit status {status}.");
+                let expected = format!("the exit status {wanted}");
+                Some(Verdict::failed(self.id, "wrong-exit", message).expected(expected))
+            }
+            _ => None,
+        }
+    }
+
+    fn wrong_file(&self) -> Option<Verdict> {
+        self.case.writes.iter().find_map(|(name, lines)| {
+            let Some(bytes) = self.run.transcript.files.get(name) else {
+                let message = format!("Your program did not write the file `{name}`.");
+                return Some(Verdict::failed(self.id, "wrong-file", message));
+            };
+            let actual = screen::tidy(encoding_rs::UTF_8.decode(bytes).0.lines());
+            self.differs(
+                "wrong-file",
+                &format!("The file `{name}`"),
+                screen::tidy(lines.0.lines()),
+                actual,
+            )
+        })
+    }
+
+    fn wrong_screen(&self, expected: String) -> Option<Verdict> {
+        self.differs("wrong-screen", "The screen", expected, screen::screen(&self.run.transcript))
+    }
+
+    fn differs(
+        &self,
+        cause: &str,
+        what: &str,
+        expected: String,
+        actual: String,
+    ) -> Option<Verdict> {
+        if expected == actual {
+            return None;
+        }
+        let same = expected.lines().zip(actual.lines()).take_while(|(a, b)| a == b).count();
+        let message = format!("{what} first differs from what I expected at line {}.", same + 1);
+        // Whatever runs far past the expected text is a flood, and starts after the first difference.
+        let actual = actual.chars().take(expected.len() + 4096).collect();
+        let diff = Exhibit::Diff { caption: what.to_owned(), expected, actual };
+        Some(Verdict::failed(self.id, cause, message).showing(diff))
+    }
+
+    fn shown(&self, verdict: Verdict) -> Verdict {
+        // The diff of a screen already holds the dialogue.
+        if verdict.cause.as_deref() == Some("wrong-screen")
+            && self.case.setup() == Default::default()
+        {
+            return verdict;
+        }
+        let given = self.case.stdin.iter().map(|text| ("Piped in".to_owned(), text));
+        let files = self.case.files.iter().map(|(name, text)| (format!("The file `{name}`"), text));
+        let inputs = given
+            .chain(files)
+            .map(|(caption, text)| Exhibit::Text { caption, text: text.0.clone() });
+        inputs.fold(verdict, Verdict::showing).dialogue(self.caption(), &self.run.transcript)
+    }
+
+    fn caption(&self) -> String {
+        let name = self.case.name.as_deref().unwrap_or("The dialogue");
+        let args: Vec<_> = self.case.args.iter().map(|arg| format!("`{}`", arg.0)).collect();
+        match args.as_slice() {
+            [] => name.to_owned(),
+            _ => format!("{name}, with the arguments {}", args.join(" ")),
+        }
+    }
+}

@@ -1,0 +1,95 @@
+//! From the outcomes of cases to the verdicts of their checks.
+
+use viva_assignment::checker::CaseRange;
+use viva_model::dialogue::Place;
+use viva_model::result::{CaseOrigin, Status, Verdict};
+
+use super::case::Case;
+use super::outcome::Outcome;
+
+/// The outcomes of one check's cases. Those after a hopeless start were not tried.
+pub struct Tally<'a> {
+    pub id: &'a str,
+    pub of: usize,
+    pub outcomes: Vec<(&'a Case, Outcome)>,
+}
+
+/// A way of breaking down, and the check that pays for it.
+struct Charge<'a> {
+    fault: (Option<String>, Option<Place>),
+    id: &'a str,
+}
+
+fn fault(verdict: &Verdict) -> (Option<String>, Option<Place>) {
+    (verdict.cause.clone(), verdict.place.clone())
+}
+
+/// A crash after all the right answers costs once: in a check that it fails anyway, or else
+/// in the first that meets it.
+pub fn verdicts(tallies: Vec<Tally>) -> Vec<Verdict> {
+    let mut charges = Vec::new();
+    for afterwards in [false, true] {
+        for tally in &tallies {
+            for (_, outcome) in &tally.outcomes {
+                if let (Outcome::Missed(verdict), false)
+                | (Outcome::BrokeAfterwards(verdict), true) = (outcome, afterwards)
+                {
+                    charges.push(Charge { fault: fault(verdict), id: tally.id });
+                }
+            }
+        }
+    }
+    tallies.into_iter().map(|tally| tally.verdict(&charges)).collect()
+}
+
+impl Tally<'_> {
+    fn verdict(self, charges: &[Charge]) -> Verdict {
+        let (id, tried) = (self.id, self.outcomes.len());
+        let mut misses = Vec::new();
+        let mut paid_by = None;
+        let mut number = 0;
+        for (index, (case, outcome)) in self.outcomes.into_iter().enumerate() {
+            number += i64::from(!case.hidden);
+            let named = |verdict| Verdict {
+                case: (!case.hidden).then(|| CaseRange::name(Some(id), number)),
+                origin: Some(CaseOrigin { index, hidden: case.hidden }),
+                ..verdict
+            };
+            match outcome {
+                Outcome::Held => {}
+                Outcome::Missed(verdict) => misses.push((case, named(verdict))),
+                Outcome::BrokeAfterwards(verdict) => {
+                    let fault = fault(&verdict);
+                    match charges.iter().find(|charge| charge.fault == fault) {
+                        Some(charge) if charge.id != id => paid_by = Some(charge.id),
+                        _ => misses.push((case, named(verdict))),
+                    }
+                }
+            }
+        }
+        let failed = misses.iter().filter(|(_, verdict)| verdict.status == Status::Failed).count();
+        // A failure before a doubt, and what may be shown before what may not.
+        let rank =
+            |(case, verdict): &(&Case, Verdict)| (verdict.status != Status::Failed, case.hidden);
+        let mut verdict = match misses.into_iter().min_by_key(rank) {
+            None if tried == 1 => Verdict::passed(id, "Your program did what the case expects."),
+            None => Verdict::passed(id, format!("Your program passed all {tried} cases.")),
+            // Students see the notes even if the case is hidden, so no note may be about a case.
+            Some((_, verdict)) => Verdict { notes: Vec::new(), ..verdict },
+        };
+        if failed > 0 && self.of > 1 {
+            verdict = verdict.credit(tried - failed, tried);
+            verdict = verdict.note(match self.of - tried {
+                0 => format!("{failed} of {tried} cases failed."),
+                rest => {
+                    format!("{failed} of {tried} cases failed, and {rest} more were not tried.")
+                }
+            });
+        }
+        let paid = paid_by.map(|payer| {
+            format!("Your program broke down after its answers. That counts under `{payer}` alone.")
+        });
+        verdict.notes.extend(paid);
+        verdict
+    }
+}

@@ -1,0 +1,9 @@
+//! The checkers that any teacher can use. Each module has a `KIND`, which the binary registers.
+//!
+//! This crate is internal to viva. Its public items may change in any release.
+
+pub mod cases;
+pub mod credits;
+pub mod judge;
+pub mod structure;
+pub mod suite;

@@ -1,0 +1,283 @@
+//! The course file: one assignment's deadline, late work, groups and amendments.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, bail, ensure};
+use jiff::tz::TimeZone;
+use jiff::{Timestamp, ZonedDateTime};
+use serde::Deserialize;
+use toml::Value;
+use viva_assignment::{Assignment, TomlFile};
+use viva_model::result::Points;
+
+use super::clock::{Clock, Window};
+use super::lists::{self, Extension, Group};
+use super::roster::{Roster, Who};
+use super::table::Table;
+use super::text::Text;
+use crate::class::{DateOrder, Moment};
+
+/// The course file, with the tables that it names. The default is a course with no rules.
+#[derive(Debug, Default)]
+pub struct Course {
+    pub roster_path: Option<PathBuf>,
+    pub roster: Option<Roster>,
+    pub clock: Clock,
+    pub deadline: Option<ZonedDateTime>,
+    pub paper_deadline: Option<ZonedDateTime>,
+    pub attempt: Take,
+    pub late: Option<Late>,
+    pub times: Vec<(Who, Window)>,
+    pub extensions: Vec<(Who, Extension)>,
+    pub groups: Vec<Group>,
+    /// An entry's id, and whose it is.
+    pub aliases: Vec<(String, Who)>,
+    pub amendments: Vec<Amendment>,
+    pub notices: Vec<String>,
+}
+
+/// Which of a student's attempts is graded.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Take {
+    #[default]
+    Last,
+    LastOnTime,
+}
+
+#[derive(Clone, Copy, Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Late {
+    points_per_day: Option<Points>,
+    /// Of the assignment's maximum.
+    percent_per_day: Option<f64>,
+    /// Later work earns nothing.
+    max_days: Option<u32>,
+}
+
+/// A rule that was added after the handout went out.
+#[derive(Clone, Debug)]
+pub struct Amendment {
+    pub check: String,
+    pub announced: Timestamp,
+    pub waived_for: WaivedFor,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum WaivedFor {
+    #[default]
+    EarlierWork,
+    Everyone,
+    Nobody,
+}
+
+/// The keys that people add at the end of the file, where they would pass for students.
+pub const PLAIN_KEYS: [&str; 7] =
+    ["roster", "time_zone", "date_order", "deadline", "paper_deadline", "grace_minutes", "attempt"];
+
+/// The file as it is written. Dates may be TOML's own or text, and lists may be a file's name.
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Written {
+    /// `TomlFile` checks it.
+    #[serde(rename = "format")]
+    _format: Option<u32>,
+    roster: Option<String>,
+    time_zone: Option<String>,
+    date_order: Option<DateOrder>,
+    deadline: Option<Value>,
+    paper_deadline: Option<Value>,
+    #[serde(default)]
+    grace_minutes: u32,
+    #[serde(default)]
+    attempt: Take,
+    late: Option<Late>,
+    times: Option<Value>,
+    extensions: Option<Value>,
+    groups: Option<Value>,
+    aliases: Option<Value>,
+    #[serde(default, rename = "amendment")]
+    amendments: Vec<WrittenAmendment>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct WrittenAmendment {
+    check: String,
+    announced: Value,
+    #[serde(default)]
+    waived_for: WaivedFor,
+}
+
+/// What the lists of a course file are read with.
+pub struct Setting<'a> {
+    pub file: &'a Path,
+    pub assignment: &'a Assignment,
+    pub clock: Clock,
+    pub order: Option<DateOrder>,
+}
+
+impl Course {
+    pub fn read(path: &Path, assignment: &Assignment) -> Result<Course> {
+        let text = Text::read(path)?.text;
+        ensure!(!text.trim().is_empty(), "{} is empty; it starts with format = 1", path.display());
+        Course::parse(&text, path, assignment)
+    }
+
+    /// Reads the tables that the text names from beside `file`.
+    pub fn parse(text: &str, file: &Path, assignment: &Assignment) -> Result<Course> {
+        let name = file.display().to_string();
+        let written = TomlFile::new(&name, text).parse()?;
+        Course::from(&written, file, assignment).context(name)
+    }
+
+    fn from(written: &Written, file: &Path, assignment: &Assignment) -> Result<Course> {
+        written.check()?;
+        let clock = Clock { zone: written.zone()?, grace_minutes: written.grace_minutes };
+        let setting = Setting { file, assignment, clock, order: written.date_order };
+        let deadline = |key: &str, value: &Option<Value>| {
+            let read = |value| setting.clock.deadline(setting.moment(value)?);
+            value.as_ref().map(read).transpose().with_context(|| format!("`{key}`"))
+        };
+        let amendments = written.amendments.iter().map(|amendment| amendment.read(&setting));
+        let mut course = Course {
+            clock: setting.clock.clone(),
+            deadline: deadline("deadline", &written.deadline)?,
+            paper_deadline: deadline("paper_deadline", &written.paper_deadline)?,
+            attempt: written.attempt,
+            late: written.late,
+            extensions: optional(&written.extensions, &setting, lists::extensions)?,
+            groups: optional(&written.groups, &setting, lists::groups)?,
+            aliases: optional(&written.aliases, &setting, lists::aliases)?,
+            amendments: amendments.collect::<Result<_>>()?,
+            ..Course::default()
+        };
+        if let Some(roster) = &written.roster {
+            let table = setting.table(roster)?;
+            course.take_roster(&table)?;
+            if written.time_zone.is_some() {
+                course.times = lists::worksheet_times(&table, &setting, &mut course.notices)?;
+            }
+        }
+        course.doubt_slips();
+        course.times.extend(optional(&written.times, &setting, lists::times)?);
+        Ok(course)
+    }
+
+    /// Notes what is allowed, but more often a slip than meant.
+    fn doubt_slips(&mut self) {
+        let percent = self.late.and_then(|late| late.percent_per_day).unwrap_or_default();
+        if 0.0 < percent && percent < 1.0 {
+            let hint =
+                format!("percent_per_day is {percent}%. For a tenth of the points, write 10.");
+            self.notices.push(hint);
+        }
+        for (who, extension) in &self.extensions {
+            if let (Extension::Until(until), Some(deadline)) = (extension, &self.deadline)
+                && until < deadline
+            {
+                self.notices.push(format!(
+                    "The extension for {} ends before the deadline, so it changes nothing.",
+                    who.keys[0]
+                ));
+            }
+        }
+    }
+
+    pub fn take_roster(&mut self, table: &Table) -> Result<()> {
+        self.roster = Some(Roster::of(table)?);
+        self.roster_path = Some(table.path.clone());
+        Ok(())
+    }
+}
+
+fn optional<T>(
+    value: &Option<Value>,
+    setting: &Setting,
+    read: fn(&Value, &Setting) -> Result<Vec<T>>,
+) -> Result<Vec<T>> {
+    value.as_ref().map_or(Ok(Vec::new()), |value| read(value, setting))
+}
+
+impl Written {
+    /// Refuses what could only be a slip.
+    fn check(&self) -> Result<()> {
+        for (key, used) in [
+            ("[late]", self.late.is_some()),
+            ("extensions", self.extensions.is_some()),
+            ("attempt", self.attempt == Take::LastOnTime),
+        ] {
+            let dated = self.deadline.is_some() || self.paper_deadline.is_some();
+            ensure!(
+                dated || !used,
+                "`{key}` needs a deadline, such as deadline = 2012-02-06 12:00"
+            );
+        }
+        if let Some(Late { points_per_day, percent_per_day, max_days }) = self.late {
+            let rates =
+                usize::from(points_per_day.is_some()) + usize::from(percent_per_day.is_some());
+            ensure!(
+                rates == 1 || rates == 0 && max_days.is_some(),
+                "`[late]` takes either points_per_day or percent_per_day, and may take max_days"
+            );
+            let percent = percent_per_day.unwrap_or(0.0);
+            ensure!((0.0..=100.0).contains(&percent), "percent_per_day must be from 0 to 100");
+        }
+        Ok(())
+    }
+
+    fn zone(&self) -> Result<TimeZone> {
+        const EXAMPLE: &str = "time_zone = \"America/New_York\"";
+        let dated = [&self.deadline, &self.paper_deadline, &self.times];
+        match self.time_zone.as_deref().map(str::trim) {
+            // "EST" is a zone too, but one without summer time, which nobody means.
+            Some(name) if !name.contains('/') && !name.eq_ignore_ascii_case("utc") => {
+                bail!(
+                    "`time_zone` takes a region and a city, not `{name}`; write it like {EXAMPLE}"
+                )
+            }
+            Some(name) => TimeZone::get(&name.replace(' ', "_")).ok().with_context(|| {
+                format!("this machine's tzdata has no zone `{name}`; write it like {EXAMPLE}")
+            }),
+            None if dated.iter().any(|key| key.is_some()) || !self.amendments.is_empty() => {
+                bail!("dates need the course's clock; add a line like {EXAMPLE} at the top")
+            }
+            None => Ok(TimeZone::UTC),
+        }
+    }
+}
+
+impl WrittenAmendment {
+    fn read(&self, setting: &Setting) -> Result<Amendment> {
+        let read = || -> Result<Amendment> {
+            let check = super::check_named(&self.check, &setting.assignment.rubric)?.id.clone();
+            let announced = setting.clock.window(setting.moment(&self.announced)?)?.first;
+            Ok(Amendment { check, announced, waived_for: self.waived_for })
+        };
+        read().context("`[[amendment]]`")
+    }
+}
+
+impl Setting<'_> {
+    /// Reads a table that the course file names.
+    pub fn table(&self, name: &str) -> Result<Table> {
+        Table::read(&self.file.parent().unwrap_or(Path::new("")).join(name))
+    }
+
+    fn moment(&self, value: &Value) -> Result<Moment> {
+        Moment::parse(&lists::text(value), self.order)
+    }
+}
+
+impl Late {
+    /// What so many late days cost, of an assignment worth `max`.
+    pub fn penalty(&self, days: u32, max: Points) -> Points {
+        if self.max_days.is_some_and(|most| days > most) {
+            return max;
+        }
+        let share = self.percent_per_day.unwrap_or(0.0) / 100.0 * max.as_f64();
+        let daily = self.points_per_day.map_or(share, Points::as_f64);
+        Points::new(daily * f64::from(days)).min(max)
+    }
+}

@@ -1,0 +1,23 @@
+//! Grades one submission: prepares the assignment, builds the program, runs the checkers, and
+//! tries again when the machine is at fault. It also makes kits and verifies assignments.
+//!
+//! This crate is internal to viva. Its public items may change in any release.
+
+mod builder;
+mod grader;
+pub mod intake;
+pub mod kit;
+mod prepared;
+mod program;
+mod replay;
+mod starters;
+mod teacher;
+pub mod verify;
+mod version;
+
+pub use builder::Builder;
+pub use grader::{Grader, error_findings, grade_once};
+pub use prepared::PreparedAssignment;
+pub use program::BuiltProgram;
+pub use replay::ChosenProgram;
+pub use version::is_current;

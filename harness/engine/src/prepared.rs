@@ -1,0 +1,34 @@
+//! An assignment whose checkers have done all the work that is the same for every student.
+
+use anyhow::{Error, Result};
+use viva_assignment::Assignment;
+use viva_assignment::checker::Checker;
+use viva_model::retry::AFTER_ANY_FAILURE;
+use viva_sandbox::Machine;
+
+use crate::Builder;
+
+pub struct PreparedAssignment<'a> {
+    pub assignment: &'a Assignment,
+    checkers: Result<Vec<Box<dyn Checker>>>,
+}
+
+impl<'a> PreparedAssignment<'a> {
+    /// Builds and runs the reference and the teacher's judge, if the checkers need them.
+    ///
+    /// If that fails, the error is kept. Every program that builds then gets the status `error`.
+    pub fn new(assignment: &'a Assignment, machine: &Machine) -> Self {
+        let prepare = |checker: &(dyn Checker + 'static)| {
+            let mut checker = dyn_clone::clone_box(checker);
+            checker.prepare(&Builder { assignment, machine }).map(|()| checker)
+        };
+        let checkers =
+            AFTER_ANY_FAILURE.run(|| assignment.rubric.checkers().map(prepare).collect());
+        PreparedAssignment { assignment, checkers }
+    }
+
+    /// The checkers that are ready to run programs, or why there are none.
+    pub fn checkers(&self) -> Result<&[Box<dyn Checker>], &Error> {
+        self.checkers.as_deref()
+    }
+}

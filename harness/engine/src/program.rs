@@ -1,0 +1,169 @@
+//! A built program as checkers see it. Its dialogues are counted, and its crashes are read in
+//! the way that its language reports them.
+
+use std::fmt;
+use std::sync::OnceLock;
+use std::sync::atomic::AtomicUsize;
+use std::sync::atomic::Ordering::Relaxed;
+use std::time::Duration;
+
+use anyhow::{Result, anyhow, ensure};
+use viva_assignment::Rubric;
+use viva_assignment::checker::ReplayedCase;
+use viva_languages::build::{Built, Candidate};
+use viva_model::dialogue::{End, Player, Program, Setup, Transcript};
+use viva_model::progress::{Event, Observer, Unobserved};
+use viva_model::result::{Exhibit, Status, Verdict};
+use viva_model::retry::Retry;
+use viva_model::submission::paths;
+use viva_sandbox::{Launcher, ProgramFacts, Runner};
+
+/// All dialogues start over when a warm runtime turns out to matter, or when viva learns that it
+/// took a pause of the program for a wait for input.
+const START_OVER: Retry = Retry { waits: &[Duration::ZERO; 11], applies_to: must_start_over };
+/// What runtimes print when the machine, and not the program, has run short.
+const SHORTAGES: [&str; 4] = [
+    "No space left on device",
+    "Too many open files in system",
+    "insufficient memory for the Java Runtime",
+    "Error occurred during initialization of",
+];
+
+pub struct BuiltProgram {
+    runner: Runner,
+    built: Built,
+    dialogues: AtomicUsize,
+    doubt: OnceLock<Verdict>,
+}
+
+impl BuiltProgram {
+    pub(super) fn new(
+        launcher: Launcher,
+        built: Built,
+        candidate: &Candidate,
+        rubric: &Rubric,
+    ) -> BuiltProgram {
+        let data = built.data.iter().map(|file| (file.path.clone(), file.bytes.clone())).collect();
+        let mut runner = Runner::new(launcher, built.command.clone(), data, rubric.limits.clone());
+        if let Some(runtime) = built.runtime {
+            let sources = candidate.sources.iter().map(|source| source.text.as_str()).collect();
+            let supplied =
+                rubric.build.supplied.iter().map(|file| paths::stem(&file.path)).collect();
+            runner.reuse_runtime(&ProgramFacts { runtime, sources, supplied });
+        }
+        BuiltProgram { runner, built, dialogues: AtomicUsize::new(0), doubt: OnceLock::new() }
+    }
+
+    /// The number of dialogues since they last started over.
+    pub(super) fn dialogues(&self) -> usize {
+        self.dialogues.load(Relaxed)
+    }
+
+    /// The `review` for `builds`, if a dialogue crashed for want of something on this machine.
+    pub(super) fn doubt(&self) -> Option<&Verdict> {
+        self.doubt.get()
+    }
+
+    /// The verdicts that `check` gives, once new processes have confirmed their dialogues.
+    pub(super) fn confirmed_verdicts(
+        &self,
+        observer: &dyn Observer,
+        check: impl Fn(&dyn Program) -> Result<Vec<Verdict>>,
+    ) -> Result<Vec<Verdict>> {
+        self.retry_until_confirmed(observer, check, |verdicts| {
+            let adverse: Vec<_> =
+                verdicts.iter().filter(|it| it.status != Status::Passed).collect();
+            let exhibits = adverse.iter().flat_map(|verdict| &verdict.exhibits);
+            let cited = exhibits.filter_map(|exhibit| match exhibit {
+                Exhibit::Dialogue { transcript, .. } => Some(transcript),
+                _ => None,
+            });
+            self.runner.confirm(&cited.collect::<Vec<_>>(), !adverse.is_empty())
+        })
+    }
+
+    /// The case that `replay` runs, once a new process has confirmed its dialogue.
+    pub(super) fn confirmed_case(
+        &self,
+        replay: impl Fn(&dyn Program) -> Result<ReplayedCase>,
+    ) -> Result<ReplayedCase> {
+        let confirm = |case: &ReplayedCase| self.runner.confirm(&[&case.transcript], false);
+        self.retry_until_confirmed(&Unobserved, replay, confirm)
+    }
+
+    fn retry_until_confirmed<T>(
+        &self,
+        observer: &dyn Observer,
+        run: impl Fn(&dyn Program) -> Result<T>,
+        confirm: impl Fn(&T) -> Result<bool>,
+    ) -> Result<T> {
+        let confirmed = START_OVER.run(|| {
+            self.dialogues.store(0, Relaxed);
+            let value = run(&Observed { program: self, observer })?;
+            ensure!(confirm(&value)?, NotConfirmed);
+            Ok(value)
+        });
+        confirmed.map_err(|error| match must_start_over(&error) {
+            true => {
+                anyhow!("cannot tell this program's pauses from its waits for input on this system")
+            }
+            false => error,
+        })
+    }
+
+    /// For a person at the keyboard: a warm runtime would skip the program's pauses.
+    pub fn stop_reusing_runtime(&self) {
+        self.runner.stop_reusing_runtime();
+    }
+}
+
+impl Program for BuiltProgram {
+    fn run(&self, setup: &Setup, player: &mut dyn Player) -> Result<Transcript> {
+        let mut transcript = self.runner.run(setup, player)?;
+        self.dialogues.fetch_add(1, Relaxed);
+        if matches!(transcript.end, End::Crashed(_) | End::Exited(1..)) {
+            let shortage = SHORTAGES.iter().find(|text| transcript.last().output.contains(*text));
+            ensure!(shortage.is_none(), "the machine ran short: {}", shortage.unwrap_or(&""));
+        }
+        self.built.interpret(&mut transcript);
+        self.built.locate(&mut transcript, self.runner.launcher())?;
+        if let Some(doubt) = self.built.doubt(&transcript) {
+            self.doubt.get_or_init(|| doubt);
+        }
+        Ok(transcript)
+    }
+
+    fn run_in_parallel(&self, count: usize, work: &(dyn Fn(usize) -> bool + Sync)) {
+        self.runner.run_in_parallel(count, work);
+    }
+}
+
+fn must_start_over(error: &anyhow::Error) -> bool {
+    error.is::<NotConfirmed>() || Runner::must_start_over(error)
+}
+
+#[derive(Debug)]
+struct NotConfirmed;
+
+impl fmt::Display for NotConfirmed {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str("the program behaved differently in a new process")
+    }
+}
+
+/// Tells an observer of each dialogue, and starts none once the observer has cancelled.
+struct Observed<'a> {
+    program: &'a BuiltProgram,
+    observer: &'a dyn Observer,
+}
+
+impl Program for Observed<'_> {
+    fn run(&self, setup: &Setup, player: &mut dyn Player) -> Result<Transcript> {
+        self.observer.check_cancelled()?;
+        self.program.run(setup, player).inspect(|_| self.observer.notify(Event::DialogueEnded))
+    }
+
+    fn run_in_parallel(&self, count: usize, work: &(dyn Fn(usize) -> bool + Sync)) {
+        self.program.run_in_parallel(count, work);
+    }
+}

@@ -1,0 +1,79 @@
+//! Builds and starts the teacher's own programs, in the same way as a student's.
+
+use anyhow::{Result, bail, ensure};
+use viva_assignment::checker::teacher::{Shell, Teacher};
+use viva_assignment::{Assignment, REFERENCE, Rubric};
+use viva_languages::Language;
+use viva_languages::build::BuildSettings;
+use viva_model::dialogue::{Limits, Program};
+use viva_model::submission::{File, Submission, paths};
+use viva_sandbox::{Command, Runner};
+
+use crate::Builder;
+
+const SYSTEM_PATH: &str = "/usr/local/bin:/usr/bin:/bin";
+
+impl Teacher for Builder<'_> {
+    fn files(&self) -> &[File] {
+        &self.assignment.files
+    }
+
+    fn reference(&self) -> Result<Box<dyn Program + Send>> {
+        self.build_own(REFERENCE, self.assignment.rubric.clone())
+    }
+
+    fn program(&self, path: &str, limits: Limits) -> Result<Box<dyn Program + Send>> {
+        let mut rubric = self.assignment.rubric.clone();
+        (rubric.build, rubric.limits) = (BuildSettings::default(), limits);
+        self.build_own(path, rubric)
+    }
+}
+
+impl Shell for Builder<'_> {
+    fn command(
+        &self,
+        line: &str,
+        languages: &[&Language],
+        limits: Limits,
+    ) -> Result<Box<dyn Program>> {
+        let argv = ["/bin/sh", "-c", line].map(str::to_owned).to_vec();
+        let mut command = Command { argv, ..Command::default() };
+        let mut path = SYSTEM_PATH.to_owned();
+        for language in languages {
+            let toolchain = language.tool().find()?;
+            path = format!("{}:{path}", toolchain.path.with_file_name("").display());
+            command.readable.extend_from_slice(&toolchain.readable);
+        }
+        command.env.push(("PATH".to_owned(), path));
+        Ok(Box::new(Runner::new(self.machine.launcher()?, command, Vec::new(), limits)))
+    }
+}
+
+impl Builder<'_> {
+    fn build_own(&self, path: &str, rubric: Rubric) -> Result<Box<dyn Program + Send>> {
+        let within = |file: &File| {
+            let name =
+                if file.path == path { file.name() } else { paths::within(path, &file.path)? };
+            Some(File { path: name.to_owned(), bytes: file.bytes.clone() })
+        };
+        let files: Vec<_> = self.assignment.files.iter().filter_map(within).collect();
+        ensure!(
+            !files.is_empty(),
+            "the assignment's folder has no {path}/: put your own solution there"
+        );
+        let (name, catalog) = (self.assignment.name.clone(), self.assignment.catalog);
+        let assignment = &Assignment { name, rubric, files: Vec::new(), folder: None, catalog };
+        let builder = Builder { assignment, machine: &self.machine.aside() };
+        match builder.first_program(&Submission::new(files))? {
+            Ok(program) => Ok(Box::new(program)),
+            Err(builds) => {
+                let line = builds.place.map(|place| format!(" ({}:{})", place.file, place.line));
+                bail!(
+                    "the teacher's {path} does not build{}: {}",
+                    line.unwrap_or_default(),
+                    builds.message
+                )
+            }
+        }
+    }
+}

@@ -1,0 +1,159 @@
+//! Shows that an assignment is fit for release: its references earn full marks, each sample
+//! gets the verdict filed with it, and its handout holds every rule.
+
+mod filed;
+mod handout;
+mod samples;
+pub mod snapshots;
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Result, ensure};
+pub use filed::VERDICTS_FILE;
+pub use samples::Sample;
+use viva_assignment::{Assignment, Catalog, RUBRIC_FILE};
+use viva_model::jobs;
+use viva_model::result::{MISSING_TOOL, Points, Status};
+use viva_sandbox::Machine;
+
+use crate::{Grader, PreparedAssignment, intake, kit};
+
+/// The folders of a checkout that hold the bundled assignments' samples, and the examples.
+const FIXTURES: &str = "fixtures";
+const EXAMPLES: &str = "examples";
+
+/// An assignment and the samples that it is tried on.
+pub struct Suite {
+    pub assignment: Assignment,
+    pub samples: Vec<Sample>,
+    /// Samples that have no verdict filed.
+    pub unfiled: Vec<PathBuf>,
+    /// Some samples were filtered out, so nothing can be said of the whole.
+    pub partial: bool,
+}
+
+/// What became of one sample.
+pub enum Outcome {
+    /// With its score, unless that is pending, and the most that it could be.
+    AsFiled(Option<Points>, Points),
+    /// With a line for each difference.
+    Differs(Vec<String>),
+    /// This machine lacks a compiler or another tool.
+    LeftOut(String),
+    /// viva or the machine failed.
+    Error(String),
+}
+
+/// What is verified when nothing is named: the assignment in the current folder, or else all
+/// of a checkout.
+pub fn everything_here(catalog: &Catalog) -> Result<Vec<String>> {
+    if Path::new(RUBRIC_FILE).is_file() {
+        return Ok(vec![".".to_owned()]);
+    }
+    ensure!(
+        Path::new(FIXTURES).is_dir(),
+        "this folder has no {RUBRIC_FILE}. Name an assignment's folder, as in `viva verify homework3`"
+    );
+    let folders = std::fs::read_dir(EXAMPLES).into_iter().flatten().flatten();
+    let mut examples: Vec<_> = folders
+        .filter(|folder| folder.path().join(RUBRIC_FILE).is_file())
+        .map(|folder| folder.path().display().to_string())
+        .collect();
+    examples.sort();
+    Ok(catalog.bundled_names().map(str::to_owned).chain(examples).collect())
+}
+
+impl Suite {
+    pub fn open(name_or_path: &str, catalog: &'static Catalog) -> Result<Suite> {
+        let assignment = Assignment::open(name_or_path, catalog)?.revealed()?;
+        ensure!(!kit::is_kit(&assignment), "a kit has no reference: verify the teacher's folder");
+        let (samples, unfiled) = match &assignment.folder {
+            Some(folder) => samples::of_a_teacher(folder)?,
+            None => {
+                ensure!(
+                    Path::new(FIXTURES).is_dir(),
+                    "the samples of `{name_or_path}` are in viva's source: run this at the root of a checkout"
+                );
+                samples::under(&Path::new(FIXTURES).join(name_or_path))?
+            }
+        };
+        Ok(Suite { assignment, samples, unfiled, partial: false })
+    }
+
+    /// Takes in a change to the files of a teacher's folder.
+    pub fn read_again(&mut self) -> Result<()> {
+        if let Some(folder) = &self.assignment.folder {
+            self.assignment = Assignment::draft(folder, self.assignment.catalog)?.revealed()?;
+        }
+        Ok(())
+    }
+
+    /// Keeps the samples whose path, or whose group's, holds the text.
+    pub fn keep_only(&mut self, text: &str) {
+        let holds = |path: &Path| path.to_string_lossy().contains(text);
+        self.samples.retain(|sample| holds(&sample.path) || holds(&sample.filed_in));
+        self.unfiled.retain(|path| holds(path));
+        self.partial = true;
+    }
+
+    /// What is wrong with the assignment, whatever its samples score.
+    pub fn faults(&self) -> Vec<String> {
+        let mut faults = handout::rules_not_given(&self.assignment);
+        faults.extend(self.unfiled.iter().map(|path| {
+            format!("{} has no verdict: file one in a {VERDICTS_FILE} beside it", path.display())
+        }));
+        if !self.partial && !self.samples.iter().any(|sample| sample.filed.reference) {
+            faults.push(format!(
+                "there is no reference: put a right solution in reference/, or file a sample with `reference = true` in a {VERDICTS_FILE}"
+            ));
+        }
+        faults
+    }
+
+    /// The checks that no sample is filed as failing, so that nothing shows that they can.
+    pub fn never_failed(&self) -> Vec<&str> {
+        let by_hand = self.assignment.rubric.always_reviewed();
+        let rules = self.assignment.rubric.checks.iter().filter(|rule| !by_hand.contains(&rule.id));
+        let failed = |id: &str| self.samples.iter().any(|sample| sample.filed.fails(id));
+        rules.map(|rule| rule.id.as_str()).filter(|id| !failed(id)).collect()
+    }
+
+    fn try_sample(&self, sample: &Sample, grader: &Grader) -> Outcome {
+        let submission = match intake::read(&sample.path) {
+            Ok(submission) => submission,
+            Err(error) => return Outcome::Error(format!("{error:#}")),
+        };
+        let result = grader.result(&submission);
+        let differences =
+            sample.filed.differences(&result, &self.assignment.rubric.always_reviewed());
+        if differences.is_empty() {
+            return Outcome::AsFiled(result.score, result.max_score);
+        }
+        let mut verdicts = result.checks.iter().map(|check| &check.verdict);
+        match verdicts.find(|verdict| verdict.status == Status::Error) {
+            Some(error) if error.cause.as_deref() == Some(MISSING_TOOL) => {
+                Outcome::LeftOut(error.message.clone())
+            }
+            Some(error) => Outcome::Error(error.message.clone()),
+            None => Outcome::Differs(differences),
+        }
+    }
+}
+
+/// Grades all samples side by side, and gives each suite's outcomes in the order of its samples.
+pub fn run(suites: &[Suite], machine: &Machine, done: &(dyn Fn() + Sync)) -> Vec<Vec<Outcome>> {
+    let prepare = |suite| PreparedAssignment::new(suite, machine);
+    let prepared: Vec<_> = suites.iter().map(|suite| &suite.assignment).map(prepare).collect();
+    let mut queue = Vec::new();
+    for (suite, prepared) in suites.iter().zip(&prepared) {
+        queue.extend(suite.samples.iter().map(|sample| (suite, prepared, sample)));
+    }
+    // More threads than cores, so that a sample that sleeps leaves no core idle.
+    let outcomes = jobs::map(&queue, machine.jobs() * 2, |(suite, prepared, sample)| {
+        let outcome = suite.try_sample(sample, &Grader::new(prepared, machine));
+        done();
+        outcome
+    });
+    let mut outcomes = outcomes.into_iter();
+    suites.iter().map(|suite| outcomes.by_ref().take(suite.samples.len()).collect()).collect()
+}

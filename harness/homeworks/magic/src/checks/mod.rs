@@ -1,0 +1,69 @@
+//! The five checks, as pure functions. One mistake costs points once: each check judges only
+//! what the ones before it leave unexplained.
+
+mod answer;
+mod lists;
+mod loops;
+mod wording;
+mod wrapping;
+
+pub use loops::loops;
+use viva_assignment::checker::ending;
+use viva_model::result::Verdict;
+
+use super::Magic;
+use super::evidence::Evidence;
+use super::game::Game;
+
+pub const IDS: [&str; 5] = [lists::ID, answer::ID, loops::ID, wording::ID, wrapping::ID];
+
+pub fn of_play(rules: &Magic, evidence: &Evidence) -> Vec<Verdict> {
+    let lists = lists::check(evidence);
+    let answer = answer::check(evidence, &lists);
+    let wording = wording::check(rules, evidence, &lists);
+    let wrapping = wrapping::check(rules, evidence, &lists);
+    vec![lists, answer, wording, wrapping]
+}
+
+/// The verdict for a check that has nothing to judge, because of what `lists` found.
+fn left_open(id: &str, lists: &Verdict) -> Verdict {
+    match lists.status {
+        viva_model::result::Status::Review => {
+            Verdict::review(id, "Judge this from the dialogue that `lists` shows.")
+        }
+        _ => Verdict::blocked(id, lists::ID),
+    }
+}
+
+/// The failure of a game that stopped short of naming a number.
+fn unfinished(id: &str, game: &Game) -> Verdict {
+    ending::fault(id, &game.caption(), &game.transcript).unwrap_or_else(|| {
+        let answers = count(game.questions.len(), "answer");
+        let verdict = if game.gave_up {
+            let message = "Your program kept asking for input, and never named a number.";
+            Verdict::failed(id, "keeps-asking", message).hint(
+                "Check that a valid answer ends the loop that asks, and that the loop over the \
+                 lists stops after the eighth.",
+            )
+        } else {
+            let message = format!("Your program ended after {answers}, without naming a number.");
+            Verdict::failed(id, "ends-early", message)
+        };
+        let expected = format!("eight lists and questions, and then the number {}", game.secret);
+        verdict.expected(expected).dialogue(game.caption(), &game.transcript)
+    })
+}
+
+fn count(number: usize, noun: &str) -> String {
+    format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
+}
+
+/// The first few numbers, and how many more there are.
+fn some_of(numbers: &[i64]) -> String {
+    const SHOWN: usize = 6;
+    let shown: Vec<_> = numbers.iter().take(SHOWN).map(i64::to_string).collect();
+    match numbers.len().saturating_sub(SHOWN) {
+        0 => shown.join(", "),
+        more => format!("{} and {more} more", shown.join(", ")),
+    }
+}

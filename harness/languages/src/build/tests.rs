@@ -1,0 +1,148 @@
+//! Which programs a submission holds. `tests/viva/building` builds and runs them.
+
+use rand_chacha::ChaCha8Rng;
+use rand_chacha::rand_core::{Rng, SeedableRng};
+
+use super::candidates::MAX_CANDIDATES;
+use super::*;
+
+const C_MAIN: &str = "int main(void) { return 0; }";
+
+fn files(files: &[(&str, &str)]) -> Vec<File> {
+    let file = |(path, text): &(&str, &str)| File { path: (*path).into(), bytes: (*text).into() };
+    files.iter().map(file).collect()
+}
+
+/// Each program's files, or else the status and cause of `builds`.
+fn found_with(environment: &BuildSettings, handed_in: &[(&str, &str)]) -> Vec<String> {
+    let paths =
+        |one: &Candidate| one.sources.iter().map(|it| &*it.path).collect::<Vec<_>>().join(" ");
+    match candidates(&Submission { files: files(handed_in), refused: None }, environment) {
+        Ok(programs) => programs.iter().map(paths).collect(),
+        Err(builds) => vec![format!("{}: {}", builds.status.name(), builds.cause.unwrap())],
+    }
+}
+
+fn found(handed_in: &[(&str, &str)]) -> Vec<String> {
+    found_with(&BuildSettings::default(), handed_in)
+}
+
+#[test]
+fn each_main_gets_only_the_helpers_that_it_needs() {
+    let c = [
+        ("hw1/main.c", "int main() { return twice(1); }"),
+        ("hw1/util.c", "int twice(int n) { return n + n; }"),
+        ("hw2/main.c", "#include \"Util.h\"\nint main() { return twice(1); }"),
+        ("hw2/notes.c", "int unused( {"),
+        ("hw2/util.c", "int twice(int x) { return 2 * x; }"),
+        ("hw2/util.h", "int twice(int);"),
+    ];
+    assert_eq!(found(&c), ["hw1/main.c hw1/util.c", "hw2/main.c hw2/util.h hw2/util.c"]);
+    let java = [
+        ("A.java", "class A { public static void main(String... a) { new B(); } }"),
+        ("B.java", "class B { String s = \"public static void main(String[] a) C\"; }"),
+        ("C.java", "// static void main(String[] a) {}\nclass C {}"),
+    ];
+    assert_eq!(found(&java), ["A.java B.java"]);
+    let python = [
+        ("game.py", "import random\nfrom lib import ask\nask.ask(random.choice([1]))"),
+        ("lib/ask.py", "print('hello')\ndef ask(n): pass"),
+        ("random.py", "import random\nprint(random.random())"),
+    ];
+    assert_eq!(found(&python), ["game.py lib/ask.py", "random.py"]);
+}
+
+#[test]
+fn among_too_many_programs_only_the_assignments_name_decides() {
+    let names: Vec<_> = (0..=MAX_CANDIDATES).map(|week| format!("week{week}.c")).collect();
+    let mut term: Vec<_> = names.iter().map(|name| (name.as_str(), C_MAIN)).collect();
+    let environment = BuildSettings { assignment: "go-fish".into(), ..BuildSettings::default() };
+    assert_eq!(found_with(&environment, &term[1..]).len(), MAX_CANDIDATES);
+    assert_eq!(found_with(&environment, &term), ["review: many-programs"]);
+    term.push(("MyFish.c", C_MAIN));
+    assert_eq!(found_with(&environment, &term), ["MyFish.c"]);
+}
+
+#[test]
+fn a_name_that_was_changed_on_the_way_still_gives_the_language() {
+    for name in ["a.PY", "a.py.txt", "a.py (1)", "a.b.py", "-a b.py"] {
+        assert_eq!(found(&[(name, "print(1)")]), [name]);
+    }
+    assert_eq!(found(&[("a", "#!/usr/bin/env python3\r\nprint(1)")]), ["a"]);
+}
+
+#[test]
+fn without_a_program_the_cause_is_named() {
+    assert_eq!(found(&[]), ["failed: no-source"]);
+    assert_eq!(found(&[("a.py", "\n"), ("report.pdf", "%PDF")]), ["failed: no-source"]);
+    for file in
+        [("a.go", ""), ("a.ipynb", ""), ("A.class", ""), ("a.rar", ""), ("a.txt", "print(1)")]
+    {
+        assert_eq!(found(&[file]), ["review: unsupported"], "{file:?}");
+    }
+    let refused = Submission { files: Vec::new(), refused: Some("it is odd".into()) };
+    let builds = candidates(&refused, &BuildSettings::default()).unwrap_err();
+    assert_eq!((builds.status.name(), builds.message.contains("it is odd")), ("review", true));
+}
+
+#[test]
+fn the_teacher_names_languages_and_required_files() {
+    let teacher: BuildSettings =
+        toml::from_str("languages = ['c']\nrequired = ['README.md']").unwrap();
+    let (readme, python) = (("doc/readme-1.MD", ""), ("a.py", "print(1)"));
+    assert_eq!(found_with(&teacher, &[("a.c", C_MAIN)]), ["failed: missing-file"]);
+    assert_eq!(found_with(&teacher, &[readme, python]), ["failed: wrong-language"]);
+    assert_eq!(found_with(&teacher, &[readme, python, ("a.c", C_MAIN)]), ["a.c"]);
+}
+
+#[test]
+fn supplied_files_are_neither_programs_nor_the_students() {
+    let library = "public class Net { public static void main(String[] a) {} }";
+    let teacher =
+        BuildSettings { supplied: files(&[("Net.java", library)]), ..BuildSettings::default() };
+    let client = ("A.java", "class A { public static void main(String[] a) { Net.go(); } }");
+    let copies =
+        [("lib/NET.java", library), ("Net-1.java", library), ("Human.java", "class Net {}")];
+    assert_eq!(found_with(&teacher, &[&copies[..], &[client]].concat()), ["A.java"]);
+    assert_eq!(found_with(&teacher, &copies[..2]), ["failed: no-source"]);
+}
+
+#[test]
+fn no_source_puts_a_file_outside_the_copy() {
+    let pieces = [
+        "#include \"",
+        "import ",
+        "from ",
+        "mod ",
+        "require('",
+        "public class ",
+        "package ",
+        "../",
+        "./",
+        ".",
+        "/",
+        "a",
+        "b",
+        ".h",
+        ".js",
+        "é",
+        "\"\n",
+        "')\n",
+        ";",
+        "{",
+        "}",
+        "\n",
+        "main()",
+    ];
+    let mut chance = ChaCha8Rng::seed_from_u64(2);
+    for ending in ["c", "cpp", "py", "rs", "js", "java"].repeat(60) {
+        let mut piece = |_| pieces[chance.next_u32() as usize % pieces.len()];
+        let paths = [format!("a.{ending}"), format!("a/b.{ending}"), "a/a.h".to_owned()];
+        let file = |path| File { path, bytes: (0..14).map(&mut piece).collect::<String>().into() };
+        let submission = Submission { files: paths.map(file).to_vec(), refused: None };
+        let programs = candidates(&submission, &BuildSettings::default()).unwrap_or_default();
+        for member in programs.into_iter().flat_map(|program| program.members) {
+            assert_eq!(viva_model::submission::paths::join("", &member.place), Some(member.place));
+        }
+    }
+}

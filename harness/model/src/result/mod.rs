@@ -1,0 +1,116 @@
+//! The result of grading one submission: its findings with points and hints, as one audience may
+//! see them. Every report renders this value.
+
+mod exhibit;
+mod findings;
+mod points;
+mod verdict;
+
+pub use exhibit::{Branch, Exhibit, SearchNode};
+pub use findings::{Findings, ProgramFindings};
+pub use points::Points;
+use serde::{Deserialize, Serialize};
+pub use verdict::{BUILDS, CaseOrigin, MISSING_TOOL, Status, Verdict, WITHHELD};
+
+/// The version of the stored format.
+pub const FORMAT: u32 = 1;
+
+/// Who a result is shown to.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Audience {
+    /// Sees nothing of the details of hidden checks and hidden cases.
+    Student,
+    /// Sees everything.
+    Staff,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct SubmissionResult {
+    pub format: u32,
+    pub assignment: String,
+    /// `None` while any check is pending.
+    pub score: Option<Points>,
+    pub max_score: Points,
+    /// The runs of the student's program that the result rests on.
+    pub dialogues: usize,
+    pub checks: Vec<CheckResult>,
+    /// Remarks that belong to no single check, such as which of two programs ran.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub notes: Vec<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub language: Option<String>,
+    /// The files that were graded.
+    #[serde(default)]
+    pub files: Vec<GradedFile>,
+    /// A digest of the submission's names and contents.
+    #[serde(default)]
+    pub submission: String,
+    /// A digest of the rubric that gave the points.
+    #[serde(default)]
+    pub rubric: String,
+    /// A digest of all of the assignment that the verdicts depend on, points aside.
+    #[serde(default)]
+    pub judged_by: String,
+    /// viva's version with a digest of its judging code, then `+` and a digest of the toolchain.
+    #[serde(default)]
+    pub graded_with: String,
+    /// Absent when no program ran.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub conditions: Option<Conditions>,
+}
+
+/// A verdict with the rubric applied.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct CheckResult {
+    #[serde(flatten)]
+    pub verdict: Verdict,
+    /// `None` while the check is pending.
+    pub score: Option<Points>,
+    pub max_score: Points,
+    /// The sentence of the handout that the check enforces.
+    #[serde(default, skip_serializing_if = "String::is_empty")]
+    pub rule: String,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct GradedFile {
+    pub path: String,
+    /// Empty for a file that is not text.
+    pub text: String,
+}
+
+/// How the program was run.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Conditions {
+    /// How viva learned that the program waited: `kernel`, or `quiet` for the fallback.
+    pub turns: String,
+    /// The protections that held.
+    pub protections: Vec<String>,
+}
+
+impl SubmissionResult {
+    pub fn check(&self, id: &str) -> Option<&CheckResult> {
+        self.checks.iter().find(|check| check.verdict.id == id)
+    }
+
+    pub fn has(&self, status: Status) -> bool {
+        self.checks.iter().any(|check| check.verdict.status == status)
+    }
+
+    /// The points of the checks that are settled.
+    pub fn points_so_far(&self) -> Points {
+        self.checks.iter().filter_map(|check| check.score).sum()
+    }
+
+    /// The points that wait for a person or for a regrade.
+    pub fn points_pending(&self) -> Points {
+        let pending = self.checks.iter().filter(|check| check.score.is_none());
+        pending.map(|check| check.max_score).sum()
+    }
+
+    /// Sets the totals from the checks.
+    pub fn add_up(&mut self) {
+        self.score = self.checks.iter().map(|check| check.score).sum();
+        self.max_score = self.checks.iter().map(|check| check.max_score).sum();
+    }
+}

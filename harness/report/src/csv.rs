@@ -1,0 +1,68 @@
+//! `grades.csv`: one row per student, safe to open in a spreadsheet.
+
+use viva_course::{Grade, Grades};
+use viva_model::dialogue::text::visible;
+use viva_model::result::{Points, Status};
+
+use super::figures::{Standing, check_ids};
+
+const COLUMNS: [&str; 7] = ["id", "score", "max_score", "status", "name", "causes", "notes"];
+
+pub fn render(grades: &Grades) -> String {
+    let checks = check_ids(grades);
+    let of_checks = checks.iter().map(|id| quoted(&format!("check:{id}")));
+    let header: Vec<_> = COLUMNS.into_iter().map(str::to_owned).chain(of_checks).collect();
+    let rows = grades.students.iter().map(|grade| row(grade, &checks));
+    std::iter::once(header).chain(rows).map(|cells| cells.join(",") + "\n").collect()
+}
+
+fn row(grade: &Grade, checks: &[&str]) -> Vec<String> {
+    let result = grade.result.as_ref();
+    let number = |points: Option<Points>| points.map(|p| p.to_string()).unwrap_or_default();
+    let mut causes: Vec<_> = (result.iter().flat_map(|result| &result.checks))
+        .filter(|check| check.verdict.status == Status::Failed)
+        .filter_map(|check| check.verdict.cause.as_deref())
+        .collect();
+    causes.dedup();
+    let mut cells = vec![
+        quoted(&grade.id),
+        number(grade.score),
+        number(result.map(|result| result.max_score)),
+        quoted(Standing::of(grade).name()),
+        quoted(grade.name.as_deref().unwrap_or_default()),
+        quoted(&causes.join(" ")),
+        quoted(&grade.notes.join(" ")),
+    ];
+    cells.extend(checks.iter().map(|id| number(result.and_then(|result| result.check(id)?.score))));
+    cells
+}
+
+/// Text that a spreadsheet will not take for a formula, nor a terminal for a command.
+pub fn text_cell(text: &str) -> String {
+    let blank = |c: char| c.is_whitespace() && !c.is_control();
+    let starts = ['=', '+', '-', '@', '＝', '＋', '－', '＠', '\t', '\r', '\n'];
+    let guard = if text.trim_start_matches(blank).starts_with(starts) { "'" } else { "" };
+    format!("{guard}{}", visible(text))
+}
+
+/// Always in quotes: where `;` separates cells, one could otherwise start a formula.
+fn quoted(text: &str) -> String {
+    if text.is_empty() {
+        return String::new();
+    }
+    format!("\"{}\"", text_cell(text).replace('"', "\"\""))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn formulas_stay_text() {
+        for formula in ["=1+1", "  +1", "-1", "@SUM(A1)", "＝1", "\u{a0}=1", "\t1", " \n=1"] {
+            assert_eq!(text_cell(formula), format!("'{formula}"));
+        }
+        assert_eq!(quoted("a\";=1\x1b[2J"), r#""a"";=1\u{1b}[2J""#);
+        assert_eq!(text_cell("Sam-Sample"), "Sam-Sample");
+    }
+}

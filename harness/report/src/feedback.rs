@@ -1,0 +1,108 @@
+//! A page for each student, and a zip of them named as the course system takes them back.
+
+use std::collections::HashMap;
+use std::io::{Cursor, Write};
+
+use anyhow::{Context, Result};
+use viva_course::class::download::System;
+use viva_course::class::{Entry, distinct, safe_id};
+use viva_course::{Grade, Gradebook, Grades, Records};
+use zip::ZipWriter;
+use zip::write::SimpleFileOptions;
+
+use super::figures::counted;
+use super::html;
+use crate::Destination;
+
+const FOLDER: &str = "feedback";
+const ZIP: &str = "upload/feedback.zip";
+const PAGE: &str = "feedback.html";
+
+/// Writes the feedback of those whose grade is final, and gives lines that say where it is.
+pub fn publish(
+    output: &dyn Destination,
+    records: &Records,
+    grades: &Grades,
+    gradebook: Option<&Gradebook>,
+) -> Result<Vec<String>> {
+    let in_zip = names_in_zip(records, grades, gradebook)?;
+    let ids: Vec<_> = grades.students.iter().map(|grade| (&*grade.id, &*grade.id)).collect();
+    let mut zip = ZipWriter::new(Cursor::new(Vec::new()));
+    let (mut files, mut unpacked) = (Vec::new(), Vec::new());
+    for ((grade, id), in_zip) in grades.students.iter().zip(distinct(&ids)).zip(in_zip) {
+        if grade.score.is_none() {
+            continue;
+        }
+        let page = html::student_page(&records.assignment, grade)?;
+        output.write(&format!("{FOLDER}/{id}.html"), page.as_bytes())?;
+        files.push(format!("{id}.html"));
+        match in_zip {
+            Some(name) => {
+                zip.start_file(name, SimpleFileOptions::default())?;
+                zip.write_all(page.as_bytes())?;
+            }
+            None => unpacked.push(grade.student.label()),
+        }
+    }
+    output.keep_only(FOLDER, files.clone().into_iter().collect())?;
+    let (folder, archive) = (output.path().join(FOLDER), output.path().join(ZIP));
+    let packed = files.len() - unpacked.len();
+    if packed == 0 {
+        if archive.exists() {
+            std::fs::remove_file(&archive)
+                .with_context(|| format!("cannot remove {}", archive.display()))?;
+        }
+        return Ok(vec![format!(
+            "Feedback: {} ({})",
+            folder.display(),
+            counted(files.len(), "page")
+        )]);
+    }
+    output.write(ZIP, &zip.finish()?.into_inner())?;
+    let mut lines = vec![format!("Feedback: {} ({})", archive.display(), counted(packed, "page"))];
+    if !unpacked.is_empty() {
+        let (folder, names) = (folder.display(), unpacked.join(", "));
+        lines.push(format!(
+            "  With no upload of their own to answer, these have a page only in {folder}: {names}."
+        ));
+    }
+    Ok(lines)
+}
+
+/// For each grade, the name under which the course system will take its page.
+fn names_in_zip(
+    records: &Records,
+    grades: &Grades,
+    gradebook: Option<&Gradebook>,
+) -> Result<Vec<Option<String>>> {
+    // A worksheet has everyone's number, also for group work and work on paper.
+    if let Some(worksheet) = gradebook.filter(|book| book.roster.worksheet) {
+        let students = worksheet.students(grades).into_iter();
+        return Ok(students
+            .map(|found| found.map(|one| for_moodle(one.name.as_deref(), &one.id)))
+            .collect());
+    }
+    let register = records.register()?;
+    let owner = |entry| &register.roster.students[register.owner(entry)].id;
+    let own: HashMap<_, _> =
+        records.entries.iter().enumerate().map(|(at, entry)| (owner(at), entry)).collect();
+    Ok(grades.students.iter().map(|grade: &Grade| answer_to(own.get(&grade.id)?)).collect())
+}
+
+fn answer_to(entry: &Entry) -> Option<String> {
+    let origin = entry.origin.as_ref()?;
+    match origin.system {
+        System::Moodle => Some(for_moodle(entry.name.as_deref(), &entry.id)),
+        System::Canvas | System::Brightspace => {
+            let prefix = &origin.attempts.get(origin.taken)?.prefix;
+            (!prefix.is_empty()).then(|| format!("{prefix}{PAGE}"))
+        }
+        System::Blackboard | System::Gradescope => None,
+    }
+}
+
+/// Moodle splits the name at underscores, reads only the number, and skips hidden files.
+fn for_moodle(name: Option<&str>, id: &str) -> String {
+    let name = safe_id(name.unwrap_or("Participant")).replace(['_', '~'], " ");
+    format!("{name}_{id}_assignsubmission_file_{PAGE}")
+}

@@ -1,0 +1,104 @@
+//! A class's scores in a few numbers.
+
+use viva_course::{Grade, Grades};
+use viva_model::result::{Points, Status};
+
+/// Where a student's grade stands.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Standing {
+    Graded,
+    /// It waits for a person.
+    Review,
+    /// viva or the machine failed.
+    Error,
+    /// Nothing was handed in.
+    Missing,
+}
+
+impl Standing {
+    pub fn of(grade: &Grade) -> Standing {
+        match (&grade.result, grade.score) {
+            (_, Some(_)) => Standing::Graded,
+            (None, None) => Standing::Missing,
+            (Some(result), None) if result.has(Status::Error) => Standing::Error,
+            (Some(_), None) => Standing::Review,
+        }
+    }
+
+    pub fn name(self) -> &'static str {
+        match self {
+            Standing::Graded => "graded",
+            Standing::Review => "review",
+            Standing::Error => "error",
+            Standing::Missing => "missing",
+        }
+    }
+}
+
+pub struct Figures {
+    /// The settled scores, lowest first. A pending one is never counted as a zero.
+    pub scores: Vec<Points>,
+    pub max_score: Points,
+    pub in_review: usize,
+}
+
+impl Figures {
+    pub fn of(grades: &Grades) -> Figures {
+        let students = || grades.students.iter();
+        let mut scores: Vec<_> = students().filter_map(|grade| grade.score).collect();
+        scores.sort_unstable();
+        let maxima = students().filter_map(|grade| Some(grade.result.as_ref()?.max_score));
+        Figures {
+            scores,
+            max_score: maxima.max().unwrap_or_default(),
+            in_review: students().filter(|grade| Standing::of(grade) == Standing::Review).count(),
+        }
+    }
+
+    pub fn mean(&self) -> Option<Points> {
+        mean(&self.scores)
+    }
+
+    pub fn median(&self) -> Option<Points> {
+        let count = self.scores.len();
+        mean(&self.scores[count.checked_sub(1)? / 2..=count / 2])
+    }
+
+    pub fn full_marks(&self) -> usize {
+        self.scores.iter().filter(|&&score| score >= self.max_score).count()
+    }
+}
+
+fn mean(scores: &[Points]) -> Option<Points> {
+    let sum: Points = scores.iter().copied().sum();
+    (!scores.is_empty()).then(|| Points::new(sum.as_f64() / scores.len() as f64))
+}
+
+/// Such as "1 student" or "2 students".
+pub fn counted(count: usize, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}
+
+/// The ids of the class's checks, in the order of the results.
+pub fn check_ids(grades: &Grades) -> Vec<&str> {
+    let results = grades.students.iter().filter_map(|grade| grade.result.as_ref());
+    let mut seen = std::collections::HashSet::new();
+    let ids = results.flat_map(|result| &result.checks).map(|check| check.verdict.id.as_str());
+    ids.filter(|&id| seen.insert(id)).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_median_of_an_even_count_lies_between_the_middle_two() {
+        let median = |scores: &[f64]| {
+            let scores = scores.iter().copied().map(Points::new).collect();
+            Figures { scores, max_score: Points::ZERO, in_review: 0 }.median().map(Points::as_f64)
+        };
+        assert_eq!(median(&[]), None);
+        assert_eq!(median(&[0.0, 9.0, 10.0]), Some(9.0));
+        assert_eq!(median(&[0.0, 8.0, 9.0, 10.0]), Some(8.5));
+    }
+}

@@ -1,0 +1,42 @@
+//! Students grouped by what went wrong, or by what waits for a person.
+
+use std::cmp::Reverse;
+use std::collections::BTreeMap;
+
+use viva_course::{Grade, Grades};
+use viva_model::result::CheckResult;
+
+use super::student::is_finding;
+
+pub struct Group<'a> {
+    /// Never empty.
+    pub members: Vec<(&'a Grade, &'a CheckResult)>,
+    /// A member with the message that most of the group got.
+    pub example: (&'a Grade, &'a CheckResult),
+}
+
+/// Faults first, and the largest group first.
+pub fn groups(grades: &Grades) -> Vec<Group<'_>> {
+    let mut by_cause = BTreeMap::<_, Vec<_>>::new();
+    for grade in &grades.students {
+        let checks = grade.result.iter().flat_map(|result| &result.checks);
+        for check in checks.filter(|check| is_finding(&check.verdict)) {
+            let cause = (check.verdict.status, &check.verdict.id, &check.verdict.cause);
+            by_cause.entry(cause).or_default().push((grade, check));
+        }
+    }
+    let mut groups: Vec<_> = by_cause.into_values().map(Group::of).collect();
+    groups.sort_by_key(|group| (group.example.1.verdict.status, Reverse(group.members.len())));
+    groups
+}
+
+impl<'a> Group<'a> {
+    fn of(members: Vec<(&'a Grade, &'a CheckResult)>) -> Self {
+        let mut told = BTreeMap::<_, usize>::new();
+        for (_, check) in &members {
+            *told.entry(&check.verdict.message).or_default() += 1;
+        }
+        let example = members.iter().min_by_key(|(_, check)| Reverse(told[&check.verdict.message]));
+        Group { example: *example.expect("a group has a member"), members }
+    }
+}

@@ -1,0 +1,111 @@
+//! The class report and the students' pages: static HTML that needs no network.
+
+mod causes;
+mod diff;
+mod exhibit;
+mod overview;
+mod pairs;
+mod replay;
+mod student;
+mod tree;
+
+use anyhow::Result;
+use askama::Template;
+use overview::Overview;
+use pairs::PairsPage;
+use student::StudentPage;
+use viva_assignment::Assignment;
+use viva_course::{Grade, Grades};
+use viva_model::dialogue::text::visible;
+use viva_model::jobs;
+
+use super::file_stem;
+use super::programs::Programs;
+use crate::Destination;
+
+const STUDENTS: &str = "report/students";
+
+const PAGE_CSS: &str = include_str!("assets/page.css");
+const EVIDENCE_CSS: &str = include_str!("assets/evidence.css");
+const CLASS_CSS: &str = include_str!("assets/class.css");
+const REPLAY_JS: &str = include_str!("assets/replay.js");
+const TABLE_JS: &str = include_str!("assets/table.js");
+
+/// Writes `report.html`, and under `report/` the pages that it links to.
+pub fn publish(
+    output: &dyn Destination,
+    assignment: &Assignment,
+    grades: &Grades,
+    programs: &Programs,
+) -> Result<()> {
+    let file = |grade: &Grade| format!("{}.html", file_stem(grade));
+    let write = |grade: &Grade| {
+        let page = student_page(assignment, grade)?;
+        output.write(&format!("{STUDENTS}/{}", file(grade)), page.as_bytes())
+    };
+    jobs::try_map(&grades.students, jobs::cores(), write)?;
+    output.keep_only(STUDENTS, grades.students.iter().map(file).collect())?;
+    let similar = PairsPage::of(title(assignment), programs);
+    output.write("report/similar.html", finish(&similar)?.as_bytes())?;
+    let overview = Overview::of(assignment, grades, similar.pairs.len());
+    output.write("report.html", finish(&overview)?.as_bytes())
+}
+
+/// One student's feedback: a file that stands alone, and holds nothing about anyone else.
+pub fn student_page(assignment: &Assignment, grade: &Grade) -> Result<String> {
+    finish(&StudentPage::of(title(assignment), grade))
+}
+
+/// Templates escape markup. This spells out what could act on a terminal or reorder the text.
+fn finish(page: &impl Template) -> Result<String> {
+    Ok(visible(&page.render()?))
+}
+
+fn title(assignment: &Assignment) -> &str {
+    assignment.rubric.title.as_deref().unwrap_or(&assignment.name)
+}
+
+/// A student's name, leading from `report.html` to their page.
+#[derive(Template)]
+#[template(
+    ext = "html",
+    source = r#"<a href="{{ self::STUDENTS }}/{{ stem|urlencode_strict }}.html">{{ label }}</a>"#
+)]
+struct Link<'a> {
+    stem: String,
+    label: &'a str,
+}
+
+impl Link<'_> {
+    fn to(grade: &Grade) -> Link<'_> {
+        Link { stem: file_stem(grade), label: label(grade) }
+    }
+}
+
+fn label(grade: &Grade) -> &str {
+    grade.name.as_deref().unwrap_or(&grade.id)
+}
+
+/// A message, with what stands between backticks set as code.
+#[derive(Template)]
+#[template(
+    ext = "html",
+    source = "{% for piece in pieces %}{% if loop.index0 % 2 == 1 %}<code>{{ piece }}</code>\
+              {% else %}{{ piece }}{% endif %}{% endfor %}"
+)]
+struct Prose<'a> {
+    pieces: Vec<&'a str>,
+}
+
+impl askama::filters::HtmlSafe for Prose<'_> {}
+impl askama::filters::HtmlSafe for Link<'_> {}
+
+fn prose(text: &str) -> Prose<'_> {
+    let paired = text.matches('`').count().is_multiple_of(2);
+    Prose { pieces: if paired { text.split('`').collect() } else { vec![text] } }
+}
+
+fn first_sentence(message: &str) -> &str {
+    let line = message.lines().next().unwrap_or_default();
+    line.split_inclusive(". ").next().unwrap_or_default()
+}

@@ -1,0 +1,145 @@
+//! The front page of the class report.
+
+use std::collections::HashMap;
+
+use askama::Template;
+use viva_assignment::{Assignment, Rubric};
+use viva_course::{Grade, Grades};
+use viva_model::result::{CheckResult, Points, Status};
+
+use super::causes::{self, Group};
+use super::student::Finding;
+use super::{Link, first_sentence, label, prose, title};
+use crate::figures::{Figures, Standing, check_ids, counted};
+
+/// The most steps between no points and all.
+const MOST_STEPS: f64 = 12.0;
+const STATUSES: [Status; 6] = [
+    Status::Passed,
+    Status::Waived,
+    Status::Review,
+    Status::Error,
+    Status::Blocked,
+    Status::Failed,
+];
+
+#[derive(Template)]
+#[template(path = "overview.html")]
+pub struct Overview<'a> {
+    title: &'a str,
+    rubric: &'a Rubric,
+    grades: &'a Grades,
+    similar_pairs: usize,
+    figures: Figures,
+    rates: Vec<Rate<'a>>,
+    groups: Vec<Group<'a>>,
+    /// By student's id, the numbers of the groups that they are in.
+    memberships: HashMap<&'a str, String>,
+}
+
+/// One bar of the distribution.
+struct Bar {
+    from: Points,
+    count: usize,
+    /// Of the tallest bar.
+    percent: usize,
+}
+
+/// How a class fared on one check.
+struct Rate<'a> {
+    id: &'a str,
+    counts: Vec<(Status, usize)>,
+}
+
+impl<'a> Overview<'a> {
+    pub fn of(assignment: &'a Assignment, grades: &'a Grades, similar_pairs: usize) -> Self {
+        let groups = causes::groups(grades);
+        let mut memberships = HashMap::<_, String>::new();
+        for (group, number) in groups.iter().zip(1..) {
+            for (grade, _) in &group.members {
+                *memberships.entry(grade.id.as_str()).or_default() += &format!(" cause-{number}");
+            }
+        }
+        let rates = check_ids(grades).into_iter().map(|id| Rate::of(id, grades)).collect();
+        let figures = Figures::of(grades);
+        let (title, rubric) = (title(assignment), &assignment.rubric);
+        Overview { title, rubric, grades, similar_pairs, figures, rates, groups, memberships }
+    }
+
+    /// How many students have no grade, by the reason.
+    fn ungraded(&self) -> impl Iterator<Item = (Standing, &'static str, usize)> {
+        let reasons = [
+            (Standing::Review, "waiting for a person"),
+            (Standing::Error, "could not be graded"),
+            (Standing::Missing, "handed in nothing"),
+        ];
+        reasons.into_iter().filter_map(|(standing, words)| {
+            let students = self.grades.students.iter();
+            let count = students.filter(|grade| Standing::of(grade) == standing).count();
+            (count > 0).then_some((standing, words, count))
+        })
+    }
+
+    /// What the table's menu can pick a student by.
+    fn tags(&self, grade: &Grade) -> String {
+        let groups = self.memberships.get(grade.id.as_str()).map_or("", String::as_str);
+        format!("{}{groups}", Standing::of(grade).name())
+    }
+
+    fn cells<'g>(&self, grade: &'g Grade) -> impl Iterator<Item = Option<&'g CheckResult>> {
+        self.rates.iter().map(|rate| grade.result.as_ref()?.check(rate.id))
+    }
+}
+
+/// A bar holds the scores from its label up to the next one's.
+fn bars(figures: &Figures) -> Vec<Bar> {
+    let most = figures.scores.last().copied().unwrap_or_default().max(figures.max_score).as_f64();
+    let steps = (0..7).flat_map(|power| [1.0, 2.0, 5.0].map(|digit| digit * 10f64.powi(power)));
+    let step = steps.into_iter().find(|step| most / step <= MOST_STEPS).unwrap_or(most);
+    let mut counts = vec![0; (most / step) as usize + 1];
+    for score in &figures.scores {
+        counts[(score.as_f64() / step) as usize] += 1;
+    }
+    let tallest = counts.iter().copied().max().unwrap_or(0).max(1);
+    let bar = |(count, at): (usize, u8)| Bar {
+        from: Points::new(f64::from(at) * step),
+        count,
+        percent: 100 * count / tallest,
+    };
+    counts.into_iter().zip(0..).map(bar).collect()
+}
+
+impl<'a> Rate<'a> {
+    fn of(id: &'a str, grades: &Grades) -> Self {
+        let checks = grades.students.iter().filter_map(|grade| grade.result.as_ref()?.check(id));
+        let statuses: Vec<_> = checks.map(|check| check.verdict.status).collect();
+        let count = |status| (status, statuses.iter().filter(|&&it| it == status).count());
+        Rate { id, counts: STATUSES.into_iter().map(count).filter(|&(_, n)| n > 0).collect() }
+    }
+
+    /// The share that passed of those who are bound by the check and were judged on it.
+    /// It is rounded down, so that 100% means everyone.
+    fn percent(&self) -> Option<usize> {
+        let count = |wanted| self.counts.iter().find(|it| it.0 == wanted).map_or(0, |it| it.1);
+        let passed = count(Status::Passed);
+        (100 * passed).checked_div(passed + count(Status::Failed) + count(Status::Blocked))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_score_falls_in_a_bar_with_a_round_label() {
+        let filled = |max: f64, scores: &[f64]| {
+            let scores = scores.iter().copied().map(Points::new).collect();
+            let bars = bars(&Figures { scores, max_score: Points::new(max), in_review: 0 });
+            let filled = bars.iter().filter(|bar| bar.count > 0);
+            filled.map(|bar| (bar.from.as_f64(), bar.count)).collect::<Vec<_>>()
+        };
+        assert_eq!(filled(10.0, &[0.0, 9.0, 9.5, 10.0]), [(0.0, 1), (9.0, 2), (10.0, 1)]);
+        assert_eq!(filled(100.0, &[59.0, 100.0, 104.0]), [(50.0, 1), (100.0, 2)]);
+        assert_eq!(filled(0.0, &[0.0]), [(0.0, 1)]);
+    }
+}

@@ -1,0 +1,66 @@
+//! Annotations for GitHub Actions. A pending check is a notice or a warning, never an error.
+//!
+//! The runner obeys any line that starts with `::`, and any other that holds `##[`. So every
+//! line here is one of our own commands, and a student's text is only ever its escaped data.
+
+use std::path::{Path, PathBuf};
+
+use viva_model::dialogue::text::visible;
+use viva_model::result::{CheckResult, Status, SubmissionResult};
+
+use super::{explanation, name, without_exhibits};
+use crate::terminal;
+
+/// The runner cuts a longer message, and would take the advice off its end.
+const MOST_CHARACTERS: usize = 4096;
+
+/// `submission` is the file or folder that was graded.
+pub fn render(result: &SubmissionResult, submission: &Path) -> String {
+    let checks = result.checks.iter().filter_map(|check| annotation(check, submission));
+    let summary = [&[terminal::total(result)], &result.notes[..]].concat().join("\n");
+    checks.chain([command("notice", &[("title", "viva".to_owned())], &summary)]).collect()
+}
+
+fn annotation(check: &CheckResult, submission: &Path) -> Option<String> {
+    let verdict = &check.verdict;
+    let (level, title) = match (verdict.status, check.score) {
+        (Status::Error, _) => ("warning", name(check)),
+        (_, None) => ("notice", name(check)),
+        (status @ (Status::Failed | Status::Blocked), _) => {
+            ("error", format!("{} {}", verdict.id, status.name()))
+        }
+        _ => return None,
+    };
+    let mut properties = vec![("title", title)];
+    if let Some(place) = &verdict.place
+        && let Some(file) = in_repository(submission, &place.file)
+    {
+        properties.extend([("file", file.display().to_string()), ("line", place.line.to_string())]);
+    }
+    let mut message = explanation(check);
+    if message.encode_utf16().count() > MOST_CHARACTERS {
+        message = explanation(&without_exhibits(check));
+    }
+    Some(command(level, &properties, message.trim_end()))
+}
+
+/// A graded file's path from the top of the repository. One within an archive has none.
+fn in_repository(submission: &Path, file: &str) -> Option<PathBuf> {
+    let alone = submission.is_file() && submission.ends_with(file);
+    let path = if alone { submission.to_owned() } else { submission.join(file) };
+    let top = PathBuf::from(std::env::var_os("GITHUB_WORKSPACE").unwrap_or(".".into()));
+    Some(path.canonicalize().ok()?.strip_prefix(top.canonicalize().ok()?).ok()?.to_owned())
+}
+
+fn command(level: &str, properties: &[(&str, String)], message: &str) -> String {
+    let property = |(key, value): &(&str, String)| {
+        format!("{key}={}", data(value).replace(':', "%3A").replace(',', "%2C"))
+    };
+    let properties: Vec<_> = properties.iter().map(property).collect();
+    format!("::{level} {}::{}\n", properties.join(","), data(message))
+}
+
+/// The log shows the message's lines again, and there `##[` would mark one as the runner's own.
+fn data(text: &str) -> String {
+    visible(text).replace('%', "%25").replace('\n', "%0A").replace("##[", "## [")
+}

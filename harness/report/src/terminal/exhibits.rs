@@ -1,0 +1,103 @@
+//! Each kind of evidence, drawn for a terminal.
+
+use unicode_width::UnicodeWidthStr;
+use viva_model::result::Exhibit;
+
+use super::page::{
+    BAD, BOLD, DIM, INDENT, PLAIN, Page, QUOTED, WIDTH, clipped, more, paint, printable,
+    split_at_column,
+};
+use super::{dialogue, diff, guess_tree};
+
+/// The first lines of a long text are kept: a compiler's first error is the one to fix.
+const MOST_LINES: usize = 30;
+
+pub fn write(page: &mut Page, exhibit: &Exhibit) {
+    match exhibit {
+        Exhibit::Dialogue { caption, transcript } => {
+            let typed = transcript.typed().next().is_some();
+            write_caption(page, caption, if typed { " (I typed what is in «»)" } else { "" });
+            dialogue::write(page, transcript);
+        }
+        Exhibit::Text { caption, text } => {
+            write_caption(page, caption, "");
+            write_text(page, text);
+        }
+        Exhibit::Diff { caption, expected, actual } => {
+            write_caption(page, caption, "");
+            diff::write(page, expected, actual);
+        }
+        Exhibit::Ruler { row, width } => write_ruler(page, &printable(row), *width),
+        Exhibit::SearchTree { nodes } => guess_tree::write(page, nodes),
+        Exhibit::Table { caption, header, rows, marked } => {
+            write_caption(page, caption, "");
+            write_table(page, header, rows, marked);
+        }
+    }
+}
+
+fn write_caption(page: &mut Page, caption: &str, legend: &str) {
+    if !caption.is_empty() {
+        page.paragraph(
+            INDENT,
+            PLAIN,
+            &format!("{}{legend}:", caption.trim_end_matches([':', '.'])),
+        );
+    }
+}
+
+fn write_text(page: &mut Page, text: &str) {
+    let mut lines = text.trim_end().lines();
+    for line in lines.by_ref().take(MOST_LINES) {
+        page.quoted(&clipped(&printable(line), 20 * QUOTED));
+    }
+    match lines.count() {
+        0 => {}
+        left => page.aside(&more(left, "line")),
+    }
+}
+
+/// Not indented, so that a ruler of 80 columns fits a terminal of 80. A longer one shows its end.
+fn write_ruler(page: &mut Page, row: &str, width: usize) {
+    let first = width.saturating_sub(WIDTH);
+    let mut ruler = String::new();
+    for column in first + 1..=width {
+        ruler.push(if column % 5 == 0 { '+' } else { '-' });
+        let label = column.to_string();
+        if (column % 10 == 0 && column + 3 < width || column == width) && label.len() <= ruler.len()
+        {
+            ruler.replace_range(ruler.len() - label.len().., &label);
+        }
+    }
+    let (fits, over) = split_at_column(row, width);
+    page.line(&paint(DIM, &ruler));
+    page.line(split_at_column(fits, first).1);
+    if !over.is_empty() {
+        let remark = format!(" ← past column {width}");
+        page.line(&(paint(BAD, &clipped(over, WIDTH - remark.width())) + &paint(BOLD, &remark)));
+    }
+}
+
+fn write_table(page: &mut Page, header: &[String], rows: &[Vec<String>], marked: &[usize]) {
+    let cells = |row: &[String]| -> Vec<String> {
+        row.iter().map(|cell| clipped(&printable(cell), QUOTED)).collect()
+    };
+    let table: Vec<_> =
+        std::iter::once(cells(header)).chain(rows.iter().map(|r| cells(r))).collect();
+    let widest =
+        |column| table.iter().filter_map(|row| row.get(column)).map(|c: &String| c.width()).max();
+    let widths: Vec<usize> = (0..).map_while(widest).collect();
+    for (index, row) in table.iter().enumerate() {
+        let padded = row
+            .iter()
+            .zip(&widths)
+            .map(|(cell, width)| cell.clone() + &" ".repeat(width - cell.width()));
+        let line = padded.collect::<Vec<_>>().join("  ");
+        let (mark, style) = match index.checked_sub(1) {
+            None => (' ', BOLD),
+            Some(row) if marked.contains(&row) => ('>', BAD),
+            Some(_) => (' ', PLAIN),
+        };
+        page.line(&format!("{INDENT}{}", paint(style, format!("{mark} {line}").trim_end())));
+    }
+}

@@ -1,0 +1,208 @@
+//! A process and its descendants, as `/proc` shows them.
+
+use std::fs::{self, File};
+use std::io::ErrorKind;
+use std::time::Duration;
+
+use super::syscall::{Blocked, Thread};
+use crate::os::{Usage, Wait};
+use crate::terminal::Terminal;
+
+/// Past this many threads, a program is over its limit whatever the rest are.
+const MOST_COUNTED: usize = 2048;
+
+pub struct Tree {
+    root: i32,
+    /// The thread that waited last, and its `syscall` file. It most likely waits next.
+    reader: Option<(Thread, File)>,
+    hidden: bool,
+    /// The threads at the last [`Tree::usage`].
+    threads: Vec<Thread>,
+    /// Processor time and sleeps at the first [`Tree::spins_since_last_asked`] of a turn.
+    spin: Option<(Duration, u64)>,
+}
+
+impl Tree {
+    pub fn new(root: i32) -> Tree {
+        let first = Thread { process: root, id: root };
+        let file = first.open();
+        let hidden = first.is_hidden(&file);
+        Tree {
+            root,
+            reader: file.ok().map(|file| (first, file)),
+            hidden,
+            threads: Vec::new(),
+            spin: None,
+        }
+    }
+
+    /// Whether the kernel keeps this program's system calls from us.
+    pub fn is_hidden(&self) -> bool {
+        self.hidden
+    }
+
+    /// Whether a thread sleeps until the terminal has input, and has read all there was.
+    ///
+    /// The order closes a race: just after we type, the reader has not woken yet, so the
+    /// input must be seen to be gone before the reader is seen to sleep.
+    pub fn waits_to_read(&mut self, terminal: &Terminal) -> bool {
+        if terminal.has_unread_input() {
+            return false;
+        }
+        // A read of no bytes fails exactly while another reader holds the terminal's read lock.
+        let nothing: &mut [u8] = &mut [];
+        let locked = rustix::io::read(terminal.slave(), nothing) == Err(rustix::io::Errno::AGAIN);
+        let waits = match self
+            .reader
+            .as_ref()
+            .and_then(|(thread, file)| Some((thread, Blocked::read(file)?)))
+        {
+            Some((thread, call)) if locked && call.reads(*thread, terminal) => true,
+            _ if locked => self.find_reader(terminal),
+            Some((thread, call)) if call.polls(*thread, terminal) == Some(Wait::Forever) => {
+                !self.usage().running && self.polls(terminal) == Some(Wait::Forever)
+            }
+            _ => false,
+        };
+        if waits {
+            self.spin = None;
+        }
+        waits
+    }
+
+    fn find_reader(&mut self, terminal: &Terminal) -> bool {
+        let reader = threads(self.root).into_iter().find_map(|thread| {
+            let file = thread.open().ok()?;
+            Blocked::read(&file)?.reads(thread, terminal).then_some((thread, file))
+        });
+        reader.map(|reader| self.reader = Some(reader)).is_some()
+    }
+
+    /// How a thread waits for the terminal in `select`, `poll` or `epoll`, if one does and
+    /// no other has work to do.
+    pub fn polls(&mut self, terminal: &Terminal) -> Option<Wait> {
+        let mut found = None;
+        for &thread in &self.threads {
+            let Ok(file) = thread.open() else { continue };
+            if let Some(wait) = Blocked::read(&file)?.polls(thread, terminal) {
+                found = Some((thread, file, wait));
+            }
+        }
+        // A worker may have woken it between our two readings.
+        let (thread, file, wait) = found?;
+        Blocked::read(&file)?.polls(thread, terminal)?;
+        self.reader = Some((thread, file));
+        Some(wait)
+    }
+
+    /// At most how much is left of the longest timed sleep that the program's own threads are in.
+    pub fn longest_sleep(&self) -> Option<Duration> {
+        // A runtime's helpers, such as the JVM's compiler, have names and timers of their own.
+        let own = self.threads.iter().filter(|thread| thread.bears_its_process_name());
+        own.filter_map(|&thread| Blocked::read(&thread.open().ok()?)?.sleeps_for(thread)).max()
+    }
+
+    /// Whether the program has kept busy, or napped many times, since this was first asked.
+    pub fn spins_since_last_asked(&mut self) -> bool {
+        let own = self.threads.iter().filter(|thread| thread.bears_its_process_name());
+        let naps = own.map(|thread| thread.times_asleep()).sum();
+        let cpu = self.usage().cpu;
+        let (cpu_before, naps_before) = *self.spin.get_or_insert((cpu, naps));
+        let spins = cpu >= cpu_before + Duration::from_millis(100) || naps >= naps_before + 10;
+        if spins {
+            self.spin = None;
+        }
+        spins
+    }
+
+    /// The processor time of the first process, and of the children that it has waited for.
+    pub fn cpu(&mut self) -> Duration {
+        Stat::read(&format!("/proc/{}/stat", self.root)).cpu
+    }
+
+    pub fn usage(&mut self) -> Usage {
+        self.threads = threads(self.root);
+        let mut usage = Usage { threads: self.threads.len(), ..Usage::default() };
+        for thread in &self.threads {
+            if thread.id == thread.process {
+                let stat = Stat::read(&format!("/proc/{}/stat", thread.process));
+                usage.running |= stat.running;
+                usage.cpu += stat.cpu;
+                usage.resident_bytes += stat.resident_bytes;
+                usage.processes += 1;
+            } else if !usage.running {
+                usage.running = Stat::read(&thread.path("stat")).running;
+            }
+        }
+        // A first process that has ended is about to be reported, and that is no pause of its own.
+        usage.running |= usage.resident_bytes == 0 && usage.threads <= 1;
+        usage
+    }
+}
+
+/// The fields of a `stat` file that matter here. All are nothing for a thread that has gone.
+struct Stat {
+    running: bool,
+    cpu: Duration,
+    resident_bytes: u64,
+}
+
+impl Stat {
+    fn read(path: &str) -> Stat {
+        let line = fs::read(path).unwrap_or_default();
+        // The name, which may hold anything, is followed by the last parenthesis.
+        let rest = line.rsplit(|&byte| byte == b')').next().unwrap_or_default();
+        let fields: Vec<&str> =
+            str::from_utf8(rest).unwrap_or_default().split_whitespace().collect();
+        let number = |index: usize| fields.get(index).and_then(|f| f.parse().ok()).unwrap_or(0);
+        let ticks: u64 = (11..=14).map(number).sum();
+        Stat {
+            running: matches!(fields.first(), Some(&("R" | "D"))),
+            cpu: Duration::from_millis(ticks * 1000 / rustix::param::clock_ticks_per_second()),
+            resident_bytes: number(21) * rustix::param::page_size() as u64,
+        }
+    }
+}
+
+fn threads(root: i32) -> Vec<Thread> {
+    let mut found = Vec::new();
+    let mut pending = vec![root];
+    while let Some(process) = pending.pop().filter(|_| found.len() < MOST_COUNTED) {
+        for task in fs::read_dir(format!("/proc/{process}/task")).into_iter().flatten().flatten() {
+            if let Some(id) = task.file_name().to_str().and_then(|name| name.parse().ok()) {
+                let thread = Thread { process, id };
+                pending.extend(numbers_in(&thread.path("children")));
+                found.push(thread);
+            }
+        }
+    }
+    found
+}
+
+pub fn numbers_in(path: &str) -> Vec<i32> {
+    let text = fs::read_to_string(path).unwrap_or_default();
+    text.split_whitespace().filter_map(|number| number.parse().ok()).collect()
+}
+
+impl Thread {
+    fn is_hidden(self, opened: &std::io::Result<File>) -> bool {
+        use std::os::unix::fs::FileExt;
+        let denied = |error: &std::io::Error| error.kind() == ErrorKind::PermissionDenied;
+        let refused = match opened {
+            Ok(file) => file.read_at(&mut [0; 1], 0).as_ref().is_err_and(denied),
+            Err(error) => denied(error),
+        };
+        // The files of a process that has already ended belong to root.
+        refused && fs::read(self.path("statm")).is_ok_and(|sizes| !sizes.starts_with(b"0 "))
+    }
+
+    fn bears_its_process_name(self) -> bool {
+        fs::read(self.path("comm")).ok() == fs::read(format!("/proc/{}/comm", self.process)).ok()
+    }
+
+    fn times_asleep(self) -> u64 {
+        let status = fs::read_to_string(self.path("status")).unwrap_or_default();
+        let line = status.lines().find_map(|line| line.strip_prefix("voluntary_ctxt_switches:"));
+        line.and_then(|count| count.trim().parse().ok()).unwrap_or(0)
+    }
+}

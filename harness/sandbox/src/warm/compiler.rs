@@ -1,0 +1,153 @@
+//! One Java compiler that stays for the whole run. It runs no student's code, and only its
+//! successes count: whatever fails is compiled again by a new `javac`.
+
+use std::path::{Path, PathBuf};
+use std::sync::Mutex;
+
+use anyhow::{Context, Result, ensure};
+use viva_model::dialogue::{End, Limits, Transcript};
+
+use super::resident::Resident;
+use crate::slots::Slot;
+use crate::{Command, Launcher};
+
+const COMPILER: &str = include_str!("Compiler.java");
+const HOST: [(&str, &str); 3] = [
+    ("Host.java", include_str!("Host.java")),
+    ("Classes.java", include_str!("Classes.java")),
+    ("Streams.java", include_str!("Streams.java")),
+];
+/// Others wait for the compiler, so a source that takes longer goes to a `javac` of its own.
+const CPU_SECONDS: f64 = 10.0;
+
+#[derive(Default)]
+pub struct Compiler(Mutex<State>);
+
+#[derive(Default)]
+struct State {
+    /// The folder of the JDK's commands. A second JDK is used cold.
+    jdk: Option<PathBuf>,
+    running: Option<(Resident, Launcher)>,
+    broken: bool,
+    host_classes: Option<PathBuf>,
+}
+
+impl Compiler {
+    /// Does what the `javac` command would do in `folder`, if that is to succeed.
+    pub fn compile(
+        &self,
+        launcher: &Launcher,
+        javac: &Command,
+        folder: &Path,
+        slot: &mut Slot,
+    ) -> Result<Transcript> {
+        let options = javac.argv[1..].iter().filter(|word| !word.starts_with("-J"));
+        let full = |word: &String| match word.ends_with(".java") {
+            true => folder.join(word).display().to_string(),
+            false => word.clone(),
+        };
+        let arguments: Vec<String> = options.map(full).collect();
+        let mut state = self.state(slot);
+        let mut transcript =
+            state.compile(launcher, &javac.argv[0], javac, &arguments, folder, slot)?;
+        let output = &mut transcript.turns[0].output;
+        *output = output.replace(&format!("{}/", folder.display()), "");
+        Ok(transcript)
+    }
+
+    /// The folder of the host's classes, for the JDK that `java` belongs to.
+    pub fn host_classes(
+        &self,
+        launcher: &Launcher,
+        java: &str,
+        like: &Command,
+        slot: &mut Slot,
+    ) -> Result<PathBuf> {
+        let mut state = self.state(slot);
+        state.choose_jdk(java)?;
+        if let Some(folder) = &state.host_classes {
+            return Ok(folder.clone());
+        }
+        let folder = launcher.machine.home()?.join("host");
+        std::fs::create_dir_all(&folder)?;
+        let mut arguments =
+            ["-XDstringConcat=inline", "-proc:none", "-d"].map(str::to_owned).to_vec();
+        arguments.push(folder.display().to_string());
+        for (name, text) in HOST {
+            std::fs::write(folder.join(name), text)?;
+            arguments.push(folder.join(name).display().to_string());
+        }
+        state.compile(launcher, java, like, &arguments, &folder, slot)?;
+        Ok(state.host_classes.insert(folder).clone())
+    }
+
+    /// Waits its turn without keeping a core idle.
+    fn state(&self, slot: &mut Slot) -> std::sync::MutexGuard<'_, State> {
+        slot.lend(0);
+        let state = self.0.lock().expect("compiling cannot panic");
+        slot.reclaim();
+        state
+    }
+}
+
+impl State {
+    fn choose_jdk<'a>(&mut self, tool: &'a str) -> Result<&'a Path> {
+        let jdk = Path::new(tool).parent().context("no JDK")?;
+        ensure!(
+            self.jdk.get_or_insert_with(|| jdk.to_owned()) == jdk && !self.broken,
+            "no resident compiler"
+        );
+        Ok(jdk)
+    }
+
+    fn compile(
+        &mut self,
+        launcher: &Launcher,
+        tool: &str,
+        like: &Command,
+        arguments: &[String],
+        folder: &Path,
+        slot: &mut Slot,
+    ) -> Result<Transcript> {
+        let jdk = self.choose_jdk(tool)?;
+        let (mut resident, own_launcher) = match self.running.take() {
+            Some(running) => running,
+            None => start(launcher, jdk, like, slot).inspect_err(|_| self.broken = true)?,
+        };
+        let message = arguments.join("\0");
+        resident.command(&[&(message.len() as u32).to_be_bytes(), message.as_bytes()].concat())?;
+        let limits = Limits { cpu_seconds: CPU_SECONDS, ..Limits::for_tools() };
+        let transcript = resident.finish(&launcher.machine, &limits, folder, slot)?;
+        self.running = Some((resident, own_launcher));
+        ensure!(transcript.end == End::Exited(0), "the source does not compile");
+        Ok(transcript)
+    }
+}
+
+fn start(
+    beside: &Launcher,
+    jdk: &Path,
+    like: &Command,
+    slot: &mut Slot,
+) -> Result<(Resident, Launcher)> {
+    let launcher = beside.machine.without_compiler().launcher()?;
+    let source = launcher.folder().join("Compiler.java");
+    std::fs::write(&source, COMPILER)?;
+    let options = [
+        "-XX:+UseSerialGC",
+        "-XX:TieredStopAtLevel=1",
+        "-XX:-UsePerfData",
+        "-Xmx512m",
+        "-Duser.language=en",
+        "-Dfile.encoding=UTF-8",
+    ];
+    let mut argv = vec![jdk.join("java").display().to_string()];
+    argv.extend(options.map(str::to_owned));
+    argv.push(source.display().to_string());
+    let command = Command { argv, env: Vec::new(), readable: like.readable.clone() };
+    let limits = Limits::for_tools();
+    // It writes into every build folder, and they all lie in the run's home.
+    let mut resident = Resident::start(&launcher, &command, launcher.machine.home()?, &limits)?;
+    resident.finish(&launcher.machine, &limits, launcher.folder(), slot)?;
+    Ok((resident, launcher))
+}

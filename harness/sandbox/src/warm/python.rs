@@ -1,0 +1,135 @@
+//! A loaded Python that forks once for each dialogue. `host.py` is its other half.
+
+use std::os::fd::AsFd;
+use std::os::unix::net::UnixStream;
+use std::sync::{LazyLock, Mutex};
+
+use anyhow::{Context, Result, ensure};
+use regex::Regex;
+use viva_model::dialogue::Transcript;
+
+use super::{Dialogue, Host, ProgramFacts};
+use crate::child::Child;
+use crate::conversation::Conversation;
+use crate::meter::Meter;
+use crate::scratch::Scratch;
+use crate::terminal::Terminal;
+use crate::watch::Watch;
+use crate::{Runner, os, warden};
+
+const HOST: &str = include_str!("host.py");
+
+fn pattern(text: &str) -> Regex {
+    Regex::new(text).expect("a valid pattern")
+}
+
+/// Source that could see how it was started, or would need a device opened by name.
+static COULD_TELL: LazyLock<Regex> = LazyLock::new(|| {
+    pattern(
+        r"/dev/|\b(fork|multiprocessing|concurrent|ctypes|inspect|_getframe|getppid|orig_argv|sys\.modules|resource|process_time)\b",
+    )
+});
+static READS_THE_CLOCK: LazyLock<Regex> = LazyLock::new(|| {
+    pattern(r"\b(time|monotonic|perf_counter)(_ns)?\s*\(|datetime|thread|asyncio|signal")
+});
+/// Source that may leave work for the interpreter's shutdown, which is otherwise skipped.
+static NEEDS_SHUTDOWN: LazyLock<Regex> = LazyLock::new(|| {
+    pattern(r"__del__|atexit|thread|open|logging|weakref|yield|tempfile|colorama|std(out|err)\s*=")
+});
+/// Modules that are slow to load and safe to load early. `random` reseeds itself at each fork.
+static WORTH_LOADING: LazyLock<Regex> = LazyLock::new(|| {
+    pattern(
+        r"(?m)^\s*(?:from|import)\s[\w\s,]*?\b(random|re|math|string|textwrap|itertools|functools|collections|typing|dataclasses|enum|datetime|json|platform|subprocess|bisect|statistics)\b",
+    )
+});
+
+pub struct Python {
+    /// The host's arguments after the script: its two switches, then modules to load.
+    arguments: Vec<String>,
+    server: Mutex<Option<Server>>,
+}
+
+struct Server {
+    requests: UnixStream,
+    process: Child,
+    /// The dialogues that are under way.
+    forks: Vec<i32>,
+    scratch: Scratch,
+    _terminal: Terminal,
+}
+
+impl Python {
+    pub fn new(fitness: &ProgramFacts) -> Option<Python> {
+        let text = fitness.sources.join("\n");
+        let switches = [!READS_THE_CLOCK.is_match(&text), NEEDS_SHUTDOWN.is_match(&text)];
+        let modules = WORTH_LOADING.captures_iter(&text).map(|found| found[1].to_owned());
+        let arguments = switches.iter().map(bool::to_string).chain(modules).collect();
+        (!COULD_TELL.is_match(&text)).then(|| Python { arguments, server: Mutex::default() })
+    }
+
+    fn start(&self, runner: &Runner) -> Result<Server> {
+        let mut command = runner.command.clone();
+        let script = command.argv.pop().context("no script")?;
+        command.argv.extend(["-c".to_owned(), HOST.to_owned(), script]);
+        command.argv.extend_from_slice(&self.arguments);
+        let (scratch, terminal) = (runner.launcher.scratch()?, Terminal::open()?);
+        let (requests, theirs) = UnixStream::pair()?;
+        let request = runner.launcher.request(&command, scratch.path(), &terminal, &runner.limits);
+        let process = runner.launcher.spawn(&request, &[theirs.as_fd()])?;
+        Ok(Server { requests, process, forks: Vec::new(), scratch, _terminal: terminal })
+    }
+}
+
+impl Host for Python {
+    fn hold(&self, dialogue: Dialogue) -> Result<Transcript> {
+        let Dialogue { runner, setup, player, patience, slot } = dialogue;
+        let terminal = Terminal::open()?;
+        let mut guard = self.server.lock().expect("starting cannot panic");
+        let server = match &mut *guard {
+            Some(server) => server,
+            None => guard.insert(self.start(runner)?),
+        };
+        let scratch = runner.launcher.scratch_within(server.scratch.path())?;
+        let (env, wire) = runner.furnish(&scratch, setup)?;
+        let mut child = server.fork(&scratch, &terminal, &env)?;
+        drop(guard);
+        let meter = Meter::new(&runner.limits, patience, scratch.path(), slot)
+            .not_counting_files(runner.given(setup));
+        let mut watch = Watch::new(&runner.launcher.machine, &terminal, &mut child, meter);
+        watch.wire = wire;
+        let transcript = Conversation::new(watch).hold(player);
+        child.kill();
+        let mut guard = self.server.lock().expect("starting cannot panic");
+        let server = guard.as_mut().context("the host has gone")?;
+        server.forks.retain(|&pid| pid != child.pid);
+        // What a fork leaves behind falls to the host, where no limit would count it.
+        if !os::children_of(server.process.pid).iter().all(|pid| server.forks.contains(pid)) {
+            server.process.end();
+        }
+        ensure!(!server.process.has_ended(), "the program left a process behind");
+        transcript
+    }
+}
+
+impl Server {
+    fn fork(
+        &mut self,
+        scratch: &Scratch,
+        terminal: &Terminal,
+        env: &[(String, String)],
+    ) -> Result<Child> {
+        let folder = scratch.path().display().to_string();
+        let pairs = env.iter().flat_map(|(name, value)| [name.as_str(), value]);
+        let words: Vec<&str> = [folder.as_str(), "HOME", &folder, "TMPDIR", &folder]
+            .into_iter()
+            .chain(pairs)
+            .collect();
+        let (ours, theirs) = UnixStream::pair()?;
+        let side = Terminal::open_side(terminal.path())?;
+        warden::send(&self.requests, words.join("\0").as_bytes(), &[theirs.as_fd(), side.as_fd()])?;
+        drop(theirs);
+        let child = Child::started(ours.into())?;
+        self.forks.push(child.pid);
+        Ok(child)
+    }
+}

@@ -1,0 +1,41 @@
+//! viva's speed, beside other tools and beside itself: `cargo bench --bench speed -- [PART]...`
+//!
+//! The parts are listed in [`PARTS`]; with none named, all run. docs/measurements.md has the method.
+
+mod classes;
+mod loops;
+mod measure;
+mod peers;
+mod script;
+
+const PARTS: [(&str, fn()); 10] = [
+    ("floor", peers::floor),
+    ("guess", peers::guess),
+    ("magic", peers::magic),
+    ("go-fish", peers::go_fish),
+    ("pauses", classes::pauses),
+    ("runaways", classes::runaways),
+    ("class", classes::mixed),
+    ("scaling", classes::scaling),
+    ("sandbox", classes::sandbox),
+    ("steadiness", classes::steadiness),
+];
+
+fn main() {
+    let words: Vec<String> = std::env::args().skip(1).filter(|word| word != "--bench").collect();
+    match words.first().map(String::as_str) {
+        Some(loops::BARE) => return loops::bare(),
+        Some(loops::REXPECT) => return loops::with_rexpect(),
+        _ => {}
+    }
+    let names = PARTS.map(|(name, _)| name);
+    for word in &words {
+        assert!(names.contains(&word.as_str()), "`{word}` is none of {names:?}");
+    }
+    for (name, run) in PARTS {
+        if words.is_empty() || words.iter().any(|word| word == name) {
+            println!("\n## {name}\n");
+            run();
+        }
+    }
+}

@@ -1,0 +1,60 @@
+//! `viva kit`: packs an assignment for students.
+
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use anyhow::{Result, ensure};
+use viva_assignment::{Assignment, HANDOUT_FILE, Withheld, archive};
+use viva_engine::kit;
+use viva_model::dialogue::text::visible;
+
+use super::running::Running;
+use super::saving::save;
+use crate::catalog::CATALOG;
+
+/// Pack an assignment for students, without its reference, keys and hidden cases
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  viva kit homework3 --out homework3.zip")]
+pub struct Kit {
+    /// A bundled assignment's name, or the path of an assignment's folder
+    assignment: String,
+    /// The zip to write
+    #[arg(long, value_name = "FILE.zip")]
+    out: PathBuf,
+    #[command(flatten)]
+    running: Running,
+}
+
+impl Kit {
+    pub fn run(self) -> Result<ExitCode> {
+        let out = self.out.display();
+        ensure!(
+            self.out.extension().is_some_and(|ending| ending == "zip"),
+            "a kit is a zip, so end its name in .zip, as in --out {out}.zip"
+        );
+        ensure!(
+            !self.out.exists()
+                || archive::read(&self.out, &CATALOG).is_ok_and(|old| kit::is_kit(&old)),
+            "{out} is there already and is no kit, so nothing was changed. Name another file"
+        );
+        let assignment = Assignment::open(&self.assignment, &CATALOG)?;
+        let machine = self.running.machine_for_own_work()?;
+        let kit = kit::make(&assignment, &machine)?;
+        save(&self.out, archive::write(&kit)?)?;
+
+        println!("Students can read all that {out} holds:");
+        kit.files.iter().for_each(|file| println!("  {}", visible(&file.path)));
+        for rule in &kit.rubric.checks {
+            match rule.withheld {
+                Some(Withheld::All) => println!("`{}` is left out, and shows as hidden.", rule.id),
+                Some(Withheld::Part) => println!("`{}` lacks its hidden cases or key.", rule.id),
+                None => {}
+            }
+        }
+        if kit.file(HANDOUT_FILE).is_none() {
+            eprintln!("warning: the assignment has no {HANDOUT_FILE}");
+        }
+        println!("They begin with `viva start {out}`. Grade with the assignment, not the kit.");
+        Ok(ExitCode::SUCCESS)
+    }
+}

@@ -1,0 +1,52 @@
+//! `viva play`: builds a student's program as `check` does, and leaves the typing to the student.
+
+use std::process::ExitCode;
+
+use anyhow::{Result, bail};
+use viva_engine::{Grader, PreparedAssignment};
+use viva_model::dialogue::End;
+use viva_report::terminal::replay;
+
+use super::check::unbuilt;
+use super::desk::Desk;
+use super::running::Running;
+use super::{FAILED, keyboard};
+
+/// Build your program and run it here, with you typing the answers
+#[derive(clap::Args)]
+#[command(after_help = "Examples:\n  viva play\n  viva play guess Guess.java --case 100")]
+pub struct Play {
+    #[command(flatten)]
+    desk: Desk,
+    /// Start as this case does, and say what viva types in it
+    #[arg(long, allow_negative_numbers = true)]
+    case: Option<String>,
+    #[command(flatten)]
+    running: Running,
+}
+
+impl Play {
+    pub fn run(self) -> Result<ExitCode> {
+        let (assignment, submission) = self.desk.open("play")?;
+        if let Some(why) = assignment.rubric.all_checkers().find_map(|it| it.why_not_playable()) {
+            bail!(why);
+        }
+        let machine = self.running.machine_for_own_work()?;
+        let prepared = PreparedAssignment::new(&assignment, &machine);
+        let grader = Grader::new(&prepared, &machine);
+        let chosen = match grader.choose_program(&submission)? {
+            Ok(chosen) => chosen,
+            Err(builds) => return Ok(unbuilt(&assignment, *builds)),
+        };
+        let case = self.case.map(|case| chosen.replay(&case)).transpose()?;
+        anstream::println!("{}", replay::invitation(chosen.main(), case.as_ref()));
+        let setup = case.map(|case| case.setup).unwrap_or_default();
+        chosen.program.stop_reusing_runtime();
+        let transcript = keyboard::play(&chosen.program, &setup)?;
+        anstream::print!("\n{}", replay::ending(&transcript));
+        Ok(match transcript.end {
+            End::Crashed(_) | End::Limit(_) => ExitCode::from(FAILED),
+            End::Exited(_) | End::Stopped => ExitCode::SUCCESS,
+        })
+    }
+}

@@ -1,0 +1,60 @@
+//! The flags of every command that runs students' programs.
+
+use std::num::NonZeroUsize;
+
+use anyhow::{Result, bail};
+use viva_sandbox::{Machine, Options, Protection};
+
+#[derive(clap::Args, Clone, Default)]
+pub struct Running {
+    /// How many programs run at once [default: the number of cores]
+    #[arg(long, short, value_name = "N", value_parser = at_least_one)]
+    jobs: Option<NonZeroUsize>,
+    /// Start a new interpreter or virtual machine for each dialogue
+    #[arg(long)]
+    pub cold: bool,
+    /// Let programs do whatever you can: read your files, use the network
+    #[arg(long)]
+    no_sandbox: bool,
+}
+
+fn at_least_one(text: &str) -> Result<NonZeroUsize, &'static str> {
+    text.parse().or(Err("give a whole number from 1 up"))
+}
+
+impl Running {
+    /// For other people's code: refuses a machine that cannot contain it.
+    pub fn machine(&self) -> Result<Machine> {
+        let machine = self.probe()?;
+        if let Some(unprotected) = self.unprotected(&machine) {
+            bail!(
+                "this system cannot protect {unprotected} from students' code. `viva doctor` says \
+                 how to mend that. In a machine that you can throw away, add --no-sandbox"
+            );
+        }
+        Ok(machine)
+    }
+
+    /// For one's own code: warns of a machine that cannot contain it, and goes on.
+    pub fn machine_for_own_work(&self) -> Result<Machine> {
+        let machine = self.probe()?;
+        if let Some(unprotected) = self.unprotected(&machine) {
+            eprintln!(
+                "warning: this system cannot protect {unprotected}, so check only code that you trust"
+            );
+        }
+        Ok(machine)
+    }
+
+    pub fn probe(&self) -> Result<Machine> {
+        let jobs = self.jobs.map_or_else(std::thread::available_parallelism, Ok)?.get();
+        Machine::probe(Options { jobs, cold: self.cold, sandbox: !self.no_sandbox })
+    }
+
+    fn unprotected(&self, machine: &Machine) -> Option<String> {
+        let needed = [(Protection::Files, "your files"), (Protection::Network, "the network")];
+        let missing = needed.iter().filter(|(needed, _)| !machine.protections().contains(needed));
+        let names: Vec<&str> = missing.map(|(_, name)| *name).collect();
+        (!self.no_sandbox && !names.is_empty()).then(|| names.join(" or "))
+    }
+}

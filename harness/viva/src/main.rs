@@ -1,0 +1,11 @@
+//! viva, an autograder that talks to a student's program in a real terminal.
+//!
+//! This crate is the command line. `docs/architecture.md` is the map of the other crates.
+
+mod catalog;
+mod cli;
+
+fn main() -> std::process::ExitCode {
+    // viva starts copies of itself to supervise programs and to read documents.
+    viva_sandbox::helper().or_else(viva_documents::helper).unwrap_or_else(cli::main)
+}
