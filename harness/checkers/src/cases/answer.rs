@@ -4,8 +4,9 @@ use std::collections::{HashMap, HashSet};
 use std::sync::LazyLock;
 
 use regex::Regex;
+use viva_reading::numbers::{Commas, Number};
 
-use super::numbers::{Commas, Mention, Number, mentions};
+use super::mentions::{Mention, mentions};
 use super::script::Reply;
 
 /// More values than this in the answer's frame look like trying them all.

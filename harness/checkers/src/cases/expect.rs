@@ -4,12 +4,12 @@ use std::collections::HashSet;
 
 use regex::RegexBuilder;
 use viva_model::result::Verdict;
+use viva_reading::numbers::{Commas, Number};
+use viva_reading::words::Words;
 
 use super::answer::{Answer, Constants, Reading, Wanted};
 use super::case::Step;
-use super::numbers::{Commas, Number};
 use super::script::Reply;
-use super::words::Words;
 
 /// The most numbers that a message lists.
 const LISTED: usize = 12;
@@ -84,10 +84,10 @@ impl Stage<'_> {
         let wanted = Words::of(text);
         let rivals: Vec<_> = rivals.iter().map(|rival| (rival, Words::of(rival))).collect();
         // "not prime" does not say "prime".
-        let longer = rivals.iter().filter(|(_, rival)| rival.holds(&wanted) && *rival != wanted);
+        let longer = rivals.iter().filter(|(_, rival)| rival.contains(&wanted) && *rival != wanted);
         let late = if rivals.is_empty() { self.late } else { "" };
         let said = Words::of(&format!("{}{late}", self.reply.text));
-        if !longer.fold(said, |said, (_, rival)| said.without(rival)).holds(&wanted) {
+        if !longer.fold(said, |said, (_, rival)| said.without(rival)).contains(&wanted) {
             let miss = self.failed("wrong-text", "did not say what I expected", false);
             return Some(Miss { verdict: miss.verdict.expected(text.trim()), ..miss });
         }
@@ -96,7 +96,7 @@ impl Stage<'_> {
         let rest = Words::of(&fresh.join("\n")).without(&wanted);
         let typed = Words::of(&self.reply.typed);
         let (rival, _) =
-            rivals.iter().find(|(_, rival)| rest.holds(rival) && !typed.holds(rival))?;
+            rivals.iter().find(|(_, rival)| rest.contains(rival) && !typed.contains(rival))?;
         Some(self.unclear(&format!("`{text}`"), &format!("`{rival}`")))
     }
 
@@ -116,7 +116,7 @@ impl Stage<'_> {
         // A menu that comes round again says nothing new.
         let menu: HashSet<_> = self.opening.lines().collect();
         let fresh: Vec<_> = self.reply.text.lines().filter(|line| !menu.contains(line)).collect();
-        let said = Words::of(&fresh.join("\n")).holds(&Words::of(text));
+        let said = Words::of(&fresh.join("\n")).contains(&Words::of(text));
         said.then(|| self.failed("unwanted-text", &format!("said `{text}`, and should not"), true))
     }
 

@@ -2,11 +2,11 @@
 
 use regex::Regex;
 use viva_assignment::mistake::{Mistake, each, require, stays_inside, suggest};
+use viva_reading::numbers::Number;
+use viva_reading::words::Words;
 
 use super::case::{Case, Part, Scalar, Step};
-use super::numbers::Number;
 use super::rows::{MOST_ROWS, PLACEHOLDER};
-use super::words::Words;
 
 /// A terminal drops the rest of a longer line.
 const LONGEST_LINE: usize = 4000;

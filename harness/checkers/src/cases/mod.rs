@@ -4,17 +4,15 @@ mod answer;
 mod case;
 mod expect;
 mod kit;
+mod mentions;
 mod mistakes;
-mod numbers;
 mod outcome;
 pub mod recording;
 mod reference;
 mod rows;
 pub mod screen;
 mod script;
-mod stuck;
 mod tally;
-mod words;
 
 use answer::Constants;
 use anyhow::{Context, Result};
@@ -30,6 +28,7 @@ use viva_assignment::mistake::{Mistake, each, require};
 use viva_assignment::{Assignment, REFERENCE};
 use viva_model::dialogue::{Program, run_cases};
 use viva_model::result::{CaseOrigin, Verdict};
+use viva_reading::run_cache::RunCache;
 
 const KEY: &str = "case";
 
@@ -99,10 +98,13 @@ impl Checker for Cases {
     }
 
     fn run(&self, work: &Work, program: &dyn Program) -> Result<Vec<Verdict>> {
-        let program = &stuck::Sparing::new(program);
+        let mut cache = RunCache::default();
         let mut tallies = Vec::new();
         for ((id, _), cases) in self.checks.iter().zip(&self.rows) {
-            let runs = run_cases(program, cases, |case| case.play(program))?;
+            let runs = run_cases(program, cases, |case| case.recall_or_play(&cache, program))?;
+            for (case, run) in cases.iter().zip(&runs) {
+                cache.add(&case.setup(), &run.transcript);
+            }
             let constants = &constants(cases, &runs);
             let outcomes = cases.iter().zip(&runs).map(|(case, run)| {
                 Ok((case, Trial { id, case, run, constants }.outcome(work.assignment)?))

@@ -3,12 +3,12 @@
 use anyhow::{Context, Result, anyhow, ensure};
 use viva_assignment::checker::teacher::{Teacher, ensure_no_fault};
 use viva_model::dialogue::{Program, run_cases};
+use viva_reading::numbers::{Commas, Number};
+use viva_reading::words::Words;
 
 use super::answer::{Constants, Reading};
 use super::case::{Case, Part, Scalar, Step};
-use super::numbers::{Commas, Number};
 use super::script::{Reply, Run};
-use super::words::Words;
 
 /// Gives the cases plain values, so that they no longer need the reference.
 pub fn fill_in(cases: &mut [Case], reference: &dyn Program) -> Result<()> {

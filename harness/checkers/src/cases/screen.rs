@@ -4,7 +4,7 @@ use anyhow::{Context, Result};
 use viva_assignment::SNAPSHOTS;
 use viva_model::dialogue::Transcript;
 use viva_model::submission::File;
-use viva_reading::pause::is_pause;
+use viva_reading::pause::Pause;
 
 const HEADER: &str = "# viva snapshot, format 1\n";
 const COLUMNS: usize = 80;
@@ -25,7 +25,7 @@ pub fn screen(transcript: &Transcript) -> String {
         }
     }
     let lines = terminal.screen().text();
-    tidy(lines.iter().map(String::as_str).filter(|line| !is_pause(line)))
+    tidy(lines.iter().map(String::as_str).filter(|line| Pause::of(line) < Pause::OnlyEnter))
 }
 
 /// The lines without trailing blanks, and without empty ones at the end.

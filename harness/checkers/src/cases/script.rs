@@ -1,13 +1,14 @@
 //! Plays one case, and cuts the dialogue into the program's replies.
 
-use std::collections::HashSet;
+use std::collections::{HashSet, VecDeque};
 
 use anyhow::Result;
-use viva_model::dialogue::{self, End, Program, Setup, Transcript};
-use viva_reading::pause::pauses;
+use viva_model::dialogue::{self, End, Player, Program, Setup, Transcript};
+use viva_reading::pause::PauseSkipper;
+use viva_reading::run_cache::RunCache;
+use viva_reading::words::Words;
 
 use super::case::{Case, Scalar};
-use super::words::Words;
 
 /// The evidence of one case.
 pub struct Run {
@@ -47,7 +48,7 @@ impl Reply {
     pub fn lines_with(&self, words: &Words) -> Reply {
         let mut heading = false;
         let lines = self.text.lines().filter(|line| {
-            let holds = Words::of(line).holds(words);
+            let holds = Words::of(line).contains(words);
             std::mem::replace(&mut heading, holds && !line.contains(|c: char| c.is_ascii_digit()))
                 || holds
         });
@@ -68,28 +69,20 @@ impl Case {
     }
 
     pub fn play(&self, program: &dyn Program) -> Result<Run> {
-        let script = self.steps.iter().filter(|step| step.types()).map(|step| match &step.typed {
-            Some(line) => dialogue::Reply::Line(line.0.clone()),
-            None => dialogue::Reply::EndOfInput,
-        });
-        let mut script = script.peekable();
-        let enter = dialogue::Reply::Line(String::new());
-        let mut paused_at = Vec::new();
-        let mut player = |so_far: &Transcript| {
-            let turn = so_far.turns.len() - 1;
-            let may_pause = match script.peek() {
-                Some(next) => *next != enter,
-                None => self.needs_the_end(),
-            };
-            let again = paused_at.last().is_some_and(|last| last + 1 == turn);
-            if may_pause && !again && pauses(&so_far.last().text(), script.peek().is_none()) {
-                paused_at.push(turn);
-                return enter.clone();
+        self.recall_or_play(&RunCache::default(), program)
+    }
+
+    pub fn recall_or_play(&self, cache: &RunCache, program: &dyn Program) -> Result<Run> {
+        let setup = self.setup();
+        let (player, transcript) = match cache.recall(&setup, || ScriptPlayer::new(self)) {
+            Some(recalled) => recalled,
+            None => {
+                let mut player = ScriptPlayer::new(self);
+                let transcript = program.run(&setup, &mut player)?;
+                (player, transcript)
             }
-            script.next().unwrap_or(dialogue::Reply::Stop)
         };
-        let transcript = program.run(&self.setup(), &mut player)?;
-        Ok(Run { replies: self.replies(&transcript, &paused_at), transcript })
+        Ok(Run { replies: self.replies(&transcript, &player.paused_at), transcript })
     }
 
     fn replies(&self, transcript: &Transcript, paused_at: &[usize]) -> Vec<Reply> {
@@ -113,5 +106,42 @@ impl Case {
             typed += &format!("{}\n", turn.typed.as_deref().unwrap_or_default());
         }
         replies
+    }
+}
+
+/// Types a case's lines, and presses Enter at the program's pauses.
+struct ScriptPlayer {
+    script: VecDeque<dialogue::Reply>,
+    needs_the_end: bool,
+    pauses: PauseSkipper,
+    /// The indexes of the turns that were pauses.
+    paused_at: Vec<usize>,
+}
+
+impl ScriptPlayer {
+    fn new(case: &Case) -> ScriptPlayer {
+        let script = case.steps.iter().filter(|step| step.types()).map(|step| match &step.typed {
+            Some(line) => dialogue::Reply::Line(line.0.clone()),
+            None => dialogue::Reply::EndOfInput,
+        });
+        ScriptPlayer {
+            script: script.collect(),
+            needs_the_end: case.needs_the_end(),
+            pauses: PauseSkipper::default(),
+            paused_at: Vec::new(),
+        }
+    }
+}
+
+impl Player for ScriptPlayer {
+    fn prompted(&mut self, so_far: &Transcript) -> dialogue::Reply {
+        let enter = dialogue::Reply::Line(String::new());
+        let may_pause = self.script.front().map_or(self.needs_the_end, |next| *next != enter);
+        let output = if may_pause { so_far.last().text() } else { String::new() };
+        if self.pauses.should_skip(&output, !self.script.is_empty()) {
+            self.paused_at.push(so_far.turns.len() - 1);
+            return enter;
+        }
+        self.script.pop_front().unwrap_or(dialogue::Reply::Stop)
     }
 }

@@ -9,7 +9,7 @@ use anyhow::{Result, anyhow, bail, ensure};
 use viva_assignment::checker::teacher::ensure_no_fault;
 use viva_model::dialogue::{End, Player, Program, Reply, Setup, Transcript};
 use viva_model::result::{Status, Verdict};
-use viva_reading::pause::pauses;
+use viva_reading::pause::PauseSkipper;
 
 const WAITING: &str = "waiting";
 /// A terminal takes lines of 4,095 bytes, and a character has up to four.
@@ -75,10 +75,9 @@ fn relay(
         let said = output.lines().take(most).map(|line| format!("say {line:.LONGEST_LINE$}"));
         let _ = said.chain(event).try_for_each(|line| tell.send(line));
     };
-    let mut paused = false;
+    let mut pauses = PauseSkipper::default();
     let transcript = program.run(&Setup::default(), &mut |so_far: &Transcript| {
-        // Twice in a row, Enter was not what it wanted.
-        paused = !paused && pauses(&so_far.last().text(), false);
+        let paused = pauses.should_skip(&so_far.last().text(), true);
         report(so_far, usize::MAX, (!paused).then(|| WAITING.to_owned()));
         if paused {
             return Reply::Line(String::new());

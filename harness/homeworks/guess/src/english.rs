@@ -4,8 +4,11 @@
 
 use std::cmp::Ordering::{self, Equal, Greater, Less};
 
+use viva_reading::pause::Pause;
+use viva_reading::words::{Words, contains_word};
+
 use super::dialect::{HIGH, LOW, SECRET};
-use super::screen::shape;
+use super::screen::NOTATION;
 
 const MORE: &str = "higher|greater|bigger|larger|more|above|over";
 const LESS: &str = "lower|less|smaller|lesser|below|under";
@@ -16,27 +19,21 @@ const THE_SECRET: &str = "your number|your secret|secret number|secret|yours|the
 const THE_GUESS: &str = "my guess|the guess|this guess|my number|#";
 
 /// Text as lower-case words and signs, to look for phrases in.
-struct Words(String);
+fn words_of(text: &str) -> Words {
+    Words::template(text, NOTATION)
+}
 
-impl Words {
-    fn of(text: &str) -> Words {
-        Words(format!(" {} ", shape(text)))
-    }
-
-    /// Where the first of the phrases stands. They are separated by `|`.
-    fn find(&self, phrases: &str) -> Option<usize> {
-        phrases.split('|').filter_map(|phrase| self.0.find(&format!(" {phrase} "))).min()
-    }
-
-    fn has(&self, phrases: &str) -> bool {
-        self.find(phrases).is_some()
-    }
-
-    fn has_after(&self, first: &str, phrases: &str) -> bool {
-        phrases.split('|').any(|phrase| self.has(&format!("{first} {phrase}")))
-    }
-
+/// What English words say about the secret.
+trait Meaning {
     /// The one way that the words point, whoever they speak of.
+    fn direction(&self) -> Option<Ordering>;
+    /// In `l = my number is larger` the player speaks. After "if" it may be the program.
+    fn are_the_players(&self) -> bool;
+    /// Where the words say that the secret lies.
+    fn side(&self) -> Option<Ordering>;
+}
+
+impl Meaning for Words {
     fn direction(&self) -> Option<Ordering> {
         match (self.has(MORE) || self.has(BIG), self.has(LESS) || self.has(SMALL)) {
             (true, false) => Some(Greater),
@@ -45,12 +42,10 @@ impl Words {
         }
     }
 
-    /// In `l = my number is larger` the player speaks. After "if" it may be the program.
     fn are_the_players(&self) -> bool {
         self.has("my number is|my number ' s|mine is") && !self.has("if|when|whether|that")
     }
 
-    /// Where the words say that the secret lies.
     fn side(&self) -> Option<Ordering> {
         let direction = self.direction().filter(|_| !self.has("not|' t"))?;
         if self.has_after("too", BIG) || self.has_after("too", SMALL) {
@@ -61,7 +56,7 @@ impl Words {
             return Some(direction);
         }
         let at = self.find(MORE).or(self.find(LESS))?;
-        let (before, after) = (Words(self.0[..=at].to_owned()), Words(self.0[at..].to_owned()));
+        let (before, after) = self.split_at(at);
         let than = |thing| ["than", "above", "below"].iter().any(|w| after.has_after(w, thing));
         if than(THE_SECRET) {
             Some(direction.reverse())
@@ -86,13 +81,12 @@ pub fn yes_when(question: &str) -> Option<Vec<Ordering>> {
     let question =
         question.split_inclusive(['?', '!']).rfind(|part| part.contains('?')).unwrap_or(question);
     let mut words =
-        Words::of(question.rsplit(". ").find(|part| part.contains(' ')).unwrap_or(question));
+        words_of(question.rsplit(". ").find(|part| part.contains(' ')).unwrap_or(question));
     for subject in ["it", "number"] {
         for (sign, meaning) in
             [("> =", "at least"), ("< =", "at most"), (">", "above"), ("<", "below")]
         {
-            words.0 =
-                words.0.replace(&format!(" {subject} {sign} # "), &format!(" it {meaning} # "));
+            words = words.replace(&format!("{subject} {sign} #"), &format!("it {meaning} #"));
         }
     }
     let or_equal = words.has("equal|equals|same|inclusive|including");
@@ -129,23 +123,10 @@ fn mentions(answer: &str, text: &str) -> Vec<Words> {
         let key = part.trim_start().strip_prefix(&name).filter(|_| name.parse::<u8>().is_ok());
         let part = key.filter(|rest| rest.starts_with(['=', ')', ':'])).unwrap_or(part);
         let joined = part.replace(&format!("({name})"), &name).replace(&format!("[{name}]"), &name);
-        Words::of(&format!("{part} {joined}"))
+        words_of(&format!("{part} {joined}"))
     };
-    let named = clauses.chain(sentences.iter().copied()).filter(|part| shows(part, &name));
+    let named = clauses.chain(sentences.iter().copied()).filter(|part| contains_word(part, &name));
     named.map(spelled).collect()
-}
-
-/// Whether the answer stands in the text by itself, and not as part of a word or number.
-pub fn shows(text: &str, answer: &str) -> bool {
-    let joins = |c: char| c.is_alphanumeric() && c < '\u{2e80}';
-    let (opens, closes) = (answer.starts_with(joins), answer.ends_with(joins));
-    !answer.is_empty()
-        && text.match_indices(answer).any(|(at, _)| {
-            let (before, after) = (&text[..at], &text[at + answer.len()..]);
-            let contraction = before.strip_suffix('\'').is_some_and(|word| word.ends_with(joins));
-            !(opens && (before.ends_with(joins) || contraction)
-                || closes && after.starts_with(joins))
-        })
 }
 
 /// Where the secret lies according to the text, when this answer is given to this question.
@@ -162,14 +143,14 @@ pub fn stated_side(answer: &str, question: &str, text: &str) -> Option<Ordering>
     }
     // A bare list, as in "Is your number higher or lower? (h/l)".
     let word = if answer.eq_ignore_ascii_case("h") { Greater } else { Less };
-    let bare = mentions.first()?.0.split(' ').all(|word| word.len() < 2);
+    let bare = mentions.first()?.as_str().split(' ').all(|word| word.len() < 2);
     let initial = ["h", "l"].contains(&answer.to_lowercase().as_str());
-    stated_by_question(word, &Words::of(""), question).filter(|_| bare && initial)
+    stated_by_question(word, &words_of(""), question).filter(|_| bare && initial)
 }
 
 /// The side that a bare "higher" or "lower" means, if the question says whom it speaks of.
 fn stated_by_question(word: Ordering, clause: &Words, question: &str) -> Option<Ordering> {
-    let question = Words::of(question);
+    let question = words_of(question);
     if clause.has(THE_GUESS) || clause.has("guess|go|i") {
         None
     } else if question.has("too high") && question.has("too low") {
@@ -184,7 +165,7 @@ fn stated_by_question(word: Ordering, clause: &Words, question: &str) -> Option<
 /// The way that an answer's explanation points, whether it speaks of the guess or the secret.
 pub fn direction(answer: &str, text: &str) -> Option<Ordering> {
     let explained = || mentions(answer, text).iter().find_map(Words::direction);
-    Words::of(answer).direction().or_else(explained)
+    words_of(answer).direction().or_else(explained)
 }
 
 pub fn means_right(answer: &str, text: &str) -> bool {
@@ -202,12 +183,12 @@ pub fn means_right(answer: &str, text: &str) -> bool {
 pub fn means_quit(answer: &str, text: &str) -> bool {
     let quits = |words: &Words| words.has("q|quit|exit|stop|end|give up|restart|help|cancel");
     !means_right(answer, text)
-        && (quits(&Words::of(answer)) || mentions(answer, text).first().is_some_and(quits))
+        && (quits(&words_of(answer)) || mentions(answer, text).first().is_some_and(quits))
 }
 
 /// What a prompt before the game asks for.
 pub fn asks_for(prompt: &str) -> Option<&'static str> {
-    let words = Words::of(prompt);
+    let words = words_of(prompt);
     let low = words.has("min|minimum|lower|lowest|smallest|low|starting|start of|bottom");
     let high =
         words.has("max|maximum|upper|highest|largest|biggest|high|ending|end of|top|ceiling");
@@ -215,8 +196,7 @@ pub fn asks_for(prompt: &str) -> Option<&'static str> {
         Some("Sam")
     } else if words.has("how many|number of|age") {
         Some("50")
-    } else if words.has("press enter|hit enter|press return|any key|enter key|enter to|enter when")
-    {
+    } else if Pause::of(prompt) > Pause::No {
         Some("")
     } else if words.has("ready") {
         Some("y")
@@ -230,19 +210,19 @@ pub fn asks_for(prompt: &str) -> Option<&'static str> {
 
 /// Whether a line complains or gives up, so that a number in it is no answer.
 pub fn protests(line: &str) -> bool {
-    Words::of(line).has(
+    words_of(line).has(
         "cheat|cheated|cheating|cheater|lie|lied|lying|liar|impossible|invalid|error|give up|\
          gave up|failed|couldn|could not|can ' t|cannot|inconsistent|out of|lost|lose",
     )
 }
 
 pub fn speaks_of_size(prompt: &str) -> bool {
-    let words = Words::of(prompt);
+    let words = words_of(prompt);
     [MORE, LESS, BIG, SMALL].iter().any(|size| words.has(size))
 }
 
 pub fn offers_another_round(prompt: &str) -> bool {
-    Words::of(prompt).has("play again|another|replay|one more|again ?|new game|restart")
+    words_of(prompt).has("play again|another|replay|one more|again ?|new game|restart")
 }
 
 #[cfg(test)]

@@ -1,12 +1,12 @@
-//! Every run of the program so far, as a tree of what was typed. Learning and grading share
-//! it, and a dialogue that an earlier run already holds is not held again.
+//! Runs batches of dialogues through the run cache, and stops a batch that wastes too much time.
+//! Learning and grading share it.
 
-use std::collections::HashMap;
 use std::sync::OnceLock;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 use anyhow::Result;
 use viva_model::dialogue::{End, Limit, Player, Program, Reply, Setup, Transcript, Turn};
+use viva_reading::run_cache::RunCache;
 
 /// A batch is cut short once its runs have wasted this much: see [`waste`].
 pub const MOST_WASTE: usize = 3;
@@ -15,9 +15,7 @@ const KEPT_OF_A_FLOOD: usize = 1500;
 
 pub struct Runs<'a> {
     program: &'a dyn Program,
-    runs: Vec<Transcript>,
-    /// For each sequence of replies, the first run that began with it.
-    tree: HashMap<Vec<String>, usize>,
+    cache: RunCache,
 }
 
 /// For each case its player and dialogue, or `None` if the batch was cut short before it.
@@ -25,20 +23,20 @@ pub type Batch<P> = Vec<Option<(P, Transcript)>>;
 
 impl<'a> Runs<'a> {
     pub fn new(program: &'a dyn Program) -> Self {
-        Runs { program, runs: Vec::new(), tree: HashMap::new() }
+        Runs { program, cache: RunCache::default() }
     }
 
     pub fn all(&self) -> &[Transcript] {
-        &self.runs
+        self.cache.all()
     }
 
     /// From now on, no run so far is recalled.
     pub fn forget(&mut self) {
-        self.tree.clear();
+        self.cache.forget();
     }
 
     pub fn waste(&self) -> usize {
-        self.runs.iter().map(waste).sum()
+        self.all().iter().map(waste).sum()
     }
 
     /// Plays the cases side by side. Only earlier batches are recalled, so that nothing
@@ -62,7 +60,7 @@ impl<'a> Runs<'a> {
         cases: &'c [Case],
         player: impl Fn(&'c Case) -> P,
     ) -> Batch<P> {
-        cases.iter().map(|case| self.recall(|| player(case))).collect()
+        cases.iter().map(|case| self.cache.recall(&Setup::default(), || player(case))).collect()
     }
 
     /// Runs the program for each case, whatever is known.
@@ -88,7 +86,7 @@ impl<'a> Runs<'a> {
             let played = played.into_inner().filter(|_| wasted < MOST_WASTE).transpose()?;
             if let Some((_, run)) = &played {
                 wasted += waste(run);
-                self.remember(run);
+                self.cache.add(&Setup::default(), run);
             }
             batch.push(played);
         }
@@ -108,49 +106,6 @@ impl<'a> Runs<'a> {
         let run = self.type_each(&[script])?.pop().flatten();
         Ok(run.expect("the first case of a batch is always played"))
     }
-
-    fn remember(&mut self, run: &Transcript) {
-        let typed: Vec<String> = run.typed().map(str::to_owned).collect();
-        for length in (0..=typed.len()).rev() {
-            if self.tree.contains_key(&typed[..length]) {
-                break;
-            }
-            self.tree.insert(typed[..length].to_vec(), self.runs.len());
-        }
-        self.runs.push(run.clone());
-    }
-
-    /// The dialogue is always part of one real run, never pieced together from several: the
-    /// program may be random.
-    fn recall<P: Player>(&self, new_player: impl Fn() -> P) -> Option<(P, Transcript)> {
-        let mut typed = Vec::new();
-        loop {
-            let mut player = new_player();
-            match replay(&self.runs[*self.tree.get(&typed)?], &mut player) {
-                Ok(transcript) => return Some((player, transcript)),
-                Err(further) if further.len() > typed.len() => typed = further,
-                Err(_) => return None,
-            }
-        }
-    }
-}
-
-/// Shows a run to a player. `Err` holds the replies up to the first that the run lacks.
-fn replay(run: &Transcript, player: &mut impl Player) -> Result<Transcript, Vec<String>> {
-    let mut so_far = Transcript::default();
-    for turn in &run.turns {
-        if turn.typed.is_none() && run.end != End::Stopped {
-            return Ok(run.clone());
-        }
-        so_far.turns.push(Turn { typed: None, ..turn.clone() });
-        let Reply::Line(line) = player.prompted(&so_far) else { break };
-        let follows = turn.typed.as_ref() == Some(&line);
-        so_far.turns.last_mut().expect("just pushed").typed = Some(line);
-        if !follows {
-            return Err(so_far.typed().map(str::to_owned).collect());
-        }
-    }
-    Ok(so_far)
 }
 
 fn typist(script: &[String]) -> impl Player + Send + Sync + use<> {

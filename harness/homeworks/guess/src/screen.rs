@@ -3,7 +3,11 @@
 use std::hash::{DefaultHasher, Hash, Hasher};
 
 use viva_model::dialogue::Turn;
+use viva_reading::numbers::{Commas, Expect, Notation};
+use viva_reading::words::{Token, Words, tokens};
 
+pub const NOTATION: Notation =
+    Notation { expect: Expect::Positive, commas: Commas::GroupBeforeZero };
 /// Only this many bytes at the end of a turn are read.
 const READ_OF_A_TURN: usize = 6000;
 /// How many words or signs on each side of a number make up its [`Spot`].
@@ -56,10 +60,12 @@ impl Screen {
         let mut numbers = Vec::new();
         let lines = text.lines().enumerate();
         for (line, text) in lines.filter(|(_, text)| text.bytes().any(|b| b.is_ascii_digit())) {
-            let pieces = pieces(text);
+            let pieces = tokens(text, NOTATION);
             let digest_at = |at: Option<usize>| at.and_then(|at| pieces.get(at)).map_or(0, digest);
             for (at, piece) in pieces.iter().enumerate() {
-                if let Piece::Number(value) = *piece {
+                if let Some(number) = &piece.number {
+                    // Adding zero turns -0 into 0.
+                    let value = number.value.clamp(-1e18, 1e18) + 0.0;
                     let before = std::array::from_fn(|step| digest_at(at.checked_sub(step + 1)));
                     let after = std::array::from_fn(|step| digest_at(Some(at + step + 1)));
                     numbers.push(Number { value, spot: Spot([before, after]), line });
@@ -92,82 +98,21 @@ impl Screen {
 
 /// Text in lower case, with `#` for each number and one blank between words and signs.
 pub fn shape(text: &str) -> String {
-    let spell = |piece| match piece {
-        Piece::Number(_) => "#",
-        Piece::Text(text) => text,
-    };
-    pieces(text).into_iter().map(spell).collect::<Vec<_>>().join(" ").to_lowercase()
+    Words::template(text, NOTATION).as_str().to_owned()
 }
 
-enum Piece<'a> {
-    Number(f64),
-    /// A word, or a single sign.
-    Text(&'a str),
-}
-
-fn digest(piece: &Piece) -> u64 {
-    let Piece::Text(text) = piece else { return 1 };
+fn digest(token: &Token) -> u64 {
+    if token.number.is_some() {
+        return 1;
+    }
     let mut hasher = DefaultHasher::new();
-    text.hash(&mut hasher);
+    token.text.hash(&mut hasher);
     hasher.finish()
-}
-
-fn pieces(text: &str) -> Vec<Piece<'_>> {
-    let mut pieces = Vec::new();
-    let mut rest = text;
-    // The dashes in `1-100`, `:-50` and `--50--` are no minus signs.
-    let mut may_be_signed = true;
-    while let Some(first) = rest.chars().next() {
-        let mut length = first.len_utf8();
-        if let Some((value, digits)) = leading_number(rest, may_be_signed) {
-            pieces.push(Piece::Number(value));
-            length = digits;
-        } else if !first.is_whitespace() {
-            if first.is_alphabetic() {
-                length = rest.find(|c: char| !c.is_alphabetic()).unwrap_or(rest.len());
-            }
-            pieces.push(Piece::Text(&rest[..length]));
-        }
-        may_be_signed = first.is_whitespace() || "([='\"".contains(first);
-        rest = &rest[length..];
-    }
-    pieces
-}
-
-/// The value and length of a number such as `50`, `-1`, `62.5`, `1,000` or `4.7e-05`.
-fn leading_number(text: &str, may_be_signed: bool) -> Option<(f64, usize)> {
-    let then = |end: usize, mark: &str| {
-        let digits = text[end..].strip_prefix(mark)?.bytes().take_while(u8::is_ascii_digit).count();
-        (digits > 0).then_some(end + mark.len() + digits)
-    };
-    let signed = then(0, "-").filter(|&end| may_be_signed && !text[end..].starts_with('-'));
-    let mut end = signed.or_else(|| then(0, ""))?;
-    if text[end..].starts_with(",000") {
-        end += 4;
-    }
-    end = then(end, ".").unwrap_or(end);
-    end = then(end, "e-").or_else(|| then(end, "E-")).unwrap_or(end);
-    let value: f64 = text[..end].replace(',', "").parse().ok()?;
-    // Adding zero turns -0 into 0.
-    Some((value.clamp(-1e18, 1e18) + 0.0, end))
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
-
-    #[test]
-    fn numbers_are_read_as_a_person_reads_them() {
-        for (text, values) in [
-            ("Is it50?", vec![50.0]),
-            ("1-100, guess:-50. --25--", vec![1.0, 100.0, 50.0, 25.0]),
-            ("(-1/0/1) 62.500000", vec![-1.0, 0.0, 1.0, 62.5]),
-            ("51..100 of 1,000 [25,100]", vec![51.0, 100.0, 1000.0, 25.0, 100.0]),
-            ("是4.5e-05吗", vec![4.5e-5]),
-        ] {
-            assert_eq!(Screen::new(text).values(), values, "{text}");
-        }
-    }
 
     #[test]
     fn a_question_keeps_its_shape_when_its_numbers_change() {

@@ -6,6 +6,7 @@ use std::sync::{Arc, LazyLock};
 use anyhow::Result;
 use regex::Regex;
 use viva_model::dialogue::{End, Limit, Player, Program, Reply, Setup, Transcript};
+use viva_reading::pause::{Pause, offers_a_choice};
 
 use super::dialect::Dialect;
 use super::game::{Game, Question};
@@ -18,10 +19,6 @@ const MOST_QUESTIONS: usize = 2 * LISTS + 1;
 const MOST_ASIDES: usize = 5;
 pub const NAME: &str = "Sam";
 
-static PAUSE: LazyLock<Regex> =
-    LazyLock::new(|| pattern(r"\b(press|hit|tap)\W+(the\W+)?(enter|return|any|a key)\b"));
-static CHOICE: LazyLock<Regex> =
-    LazyLock::new(|| pattern(r"\b(yes|y|if|then press|and press)\b|\b\w/\w\b"));
 static GO_ON: LazyLock<Regex> = LazyLock::new(|| pattern(r"\b(sure|ready|continue|proceed)\b"));
 static ASKS_NAME: LazyLock<Regex> = LazyLock::new(|| pattern(r"\b(name|nombre|nome?)\b"));
 
@@ -169,7 +166,7 @@ impl<'a> Seat<'a> {
         match &self.dialect.opener {
             _ if ASKS_NAME.is_match(prompt) => NAME,
             Some(opener) => opener,
-            None if CHOICE.is_match(prompt) || GO_ON.is_match(prompt) => &self.dialect.yes,
+            None if offers_a_choice(prompt) || GO_ON.is_match(prompt) => &self.dialect.yes,
             None => ["", NAME, "1"][self.asides % 3],
         }
     }
@@ -198,7 +195,7 @@ impl<'a> Seat<'a> {
 fn pauses(screen: &Screen) -> bool {
     let asks_about_list = !screen.lists.is_empty() && screen.prompt().contains('?');
     let line = last_line(screen);
-    !asks_about_list && PAUSE.is_match(line) && !CHOICE.is_match(line)
+    !asks_about_list && Pause::of(line) > Pause::No && !offers_a_choice(line)
 }
 
 fn last_line(screen: &Screen) -> &str {

@@ -89,7 +89,7 @@ fn asks_the_way(screen: &Screen, dialect: &Dialect) -> bool {
     let shown = |answer: &Vec<String>| {
         answer.last().is_some_and(|word| {
             let general = english::yes_or_no(word).is_some() || word.parse::<i64>().is_ok();
-            !general && english::shows(&prompt, &word.to_lowercase())
+            !general && viva_reading::words::contains_word(&prompt, &word.to_lowercase())
         })
     };
     let named = english::speaks_of_size(&prompt)

@@ -3,9 +3,9 @@
 use std::sync::LazyLock;
 
 use regex::Regex;
+use viva_reading::words::contains_word;
 
 use crate::clues::Clues;
-use crate::english::shows;
 
 /// Candidates come in waves. A later wave is tried only if the earlier ones explain nothing.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -106,7 +106,9 @@ fn offered(text: &str, clues: &Clues) -> Vec<String> {
         known.find(other_case).filter(|_| !exact).cloned().unwrap_or(mark)
     };
     let mut offers: Vec<String> = marked(text).into_iter().map(spelled).collect();
-    offers.extend(clues.tested.iter().filter(|word| shows(&lower, &word.to_lowercase())).cloned());
+    offers.extend(
+        clues.tested.iter().filter(|word| contains_word(&lower, &word.to_lowercase())).cloned(),
+    );
     // A lone digit is more often a counter or a bound than an answer.
     let first_code = offers.iter().find(|offer| is_code(offer)).cloned();
     if offers.iter().all(|offer| !is_code(offer) || Some(offer) == first_code.as_ref()) {

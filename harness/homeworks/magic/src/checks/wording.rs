@@ -5,7 +5,7 @@ use viva_model::result::{Exhibit, Status, Verdict};
 use super::left_open;
 use crate::evidence::Evidence;
 use crate::game::Game;
-use crate::reading::{Claim, letters, numbers, says};
+use crate::reading::{Claim, contains_sentence, letters, numbers};
 use crate::{LISTS, Magic, NUMBER};
 
 pub const ID: &str = "wording";
@@ -44,10 +44,10 @@ fn opening(rules: &Magic, game: &Game) -> Vec<Slip> {
     let screens = game.screens.iter().take(first_list.unwrap_or(0) + 1);
     let printed = screens.map(|screen| screen.heading()).collect::<Vec<_>>().join("\n");
     // Two lines may be printed as one, with no punctuation between them.
-    if says(&printed, &rules.opening.join(" ")) {
+    if contains_sentence(&printed, &rules.opening.join(" ")) {
         return Vec::new();
     }
-    let unsaid = rules.opening.iter().filter(|line| !says(&printed, line));
+    let unsaid = rules.opening.iter().filter(|line| !contains_sentence(&printed, line));
     let slip = |line: &String| Slip {
         part: "the opening",
         expected: line.clone(),
@@ -87,7 +87,7 @@ fn last_line(rules: &Magic, evidence: &Evidence) -> Option<Slip> {
             continue;
         }
         let printed = game.ending().iter().map(|s| &*s.remarks).collect::<Vec<_>>().join("\n");
-        if says(&masked(&printed), &masked(&rules.last_line.replace(NUMBER, "0"))) {
+        if contains_sentence(&masked(&printed), &masked(&rules.last_line.replace(NUMBER, "0"))) {
             return None;
         }
         let expected = rules.last_line.replace(NUMBER, &named.to_string());

@@ -2,7 +2,6 @@
 
 mod claims;
 mod lists;
-mod phrase;
 mod rows;
 
 use std::collections::HashMap;
@@ -11,9 +10,9 @@ use std::sync::{Arc, Mutex};
 
 pub use claims::{Claim, Statement, claims, statements};
 pub use lists::{Line, List};
-pub use phrase::{letters, says};
 pub use rows::numbers;
 use viva_model::dialogue::text;
+pub use viva_reading::words::{contains_sentence, letters};
 
 use super::{LISTS, Magic};
 
@@ -51,7 +50,7 @@ impl Screen {
             remarks: if lists.iter().all(List::is_right) { prose.clone() } else { text },
             lists: lists.into_iter().map(Arc::new).collect(),
             letters: letters(&prose),
-            has_question: says(&prose, &rules.question),
+            has_question: contains_sentence(&prose, &rules.question),
             among_lists,
             prose,
         }

@@ -3,6 +3,8 @@
 use std::collections::HashMap;
 use std::ops::Range;
 
+use viva_reading::numbers::{self, Notation};
+
 use super::letters;
 
 /// A run of this many numbers is no heading, counter or menu.
@@ -48,26 +50,8 @@ impl Row {
 
 /// The whole numbers in a text. `077` and `77.0` are 77.
 pub fn numbers(text: &str) -> Vec<Number> {
-    let bytes = text.as_bytes();
-    let digits_from = |at: usize| bytes[at..].iter().take_while(|b| b.is_ascii_digit()).count();
-    let mut found = Vec::new();
-    let mut end = 0;
-    while let Some(skipped) = bytes[end..].iter().position(u8::is_ascii_digit) {
-        let mut start = end + skipped;
-        end = start + digits_from(start);
-        if matches!(bytes[..start], [b'-'] | [.., b' ' | b'\t' | b'\n' | b'[' | b',', b'-']) {
-            start -= 1;
-        }
-        let value = text[start..end].parse().unwrap_or(i64::MAX);
-        if bytes.get(end) == Some(&b'.') {
-            let decimals = &bytes[end + 1..end + 1 + digits_from(end + 1)];
-            if !decimals.is_empty() && decimals.iter().all(|&b| b == b'0') {
-                end += 1 + decimals.len();
-            }
-        }
-        found.push(Number { value, span: start..end });
-    }
-    found
+    let found = numbers::find(text, Notation::WHOLE).into_iter();
+    found.map(|found| Number { value: found.number.value as i64, span: found.span }).collect()
 }
 
 pub fn find(text: &str) -> Vec<Row> {

@@ -14,6 +14,7 @@ use std::sync::LazyLock;
 use claims::Claim;
 use regex::Regex;
 use viva_model::result::{Exhibit, Verdict};
+use viva_reading::numbers::{self, Notation};
 use words::Party;
 
 use super::WINNER;
@@ -23,8 +24,6 @@ use crate::game::Outcome;
 /// How much of an ending is read: its last lines, and the start of each in characters.
 const LINES: usize = 60;
 const LINE_LENGTH: usize = 400;
-
-static NUMBER: LazyLock<Regex> = LazyLock::new(|| Regex::new("[0-9]+").expect("a valid pattern"));
 
 /// What a client printed after one result.
 struct Ending<'a> {
@@ -123,12 +122,19 @@ impl<'a> Ending<'a> {
 
     /// A line without the name and the numbers that vary from game to game.
     fn wording(&self, line: &str) -> String {
-        NUMBER.replace_all(&self.without_name(line), "#").into_owned()
+        let mut line = self.without_name(line);
+        for found in numbers::find(&line, Notation::WHOLE).into_iter().rev() {
+            line.replace_range(found.span, "#");
+        }
+        line
     }
 
     fn shows_the_score(&self) -> bool {
         let text = self.lines.join("\n");
-        let shows = |books: u8| NUMBER.find_iter(&text).any(|it| it.as_str().parse() == Ok(books));
+        let shows = |books: u8| {
+            let mut found = numbers::find(&text, Notation::WHOLE).into_iter();
+            found.any(|it| it.number.value.abs() == f64::from(books))
+        };
         shows(self.books.0) && shows(self.books.1)
     }
 

@@ -3,7 +3,8 @@
 use std::collections::HashMap;
 use std::sync::LazyLock;
 
-use regex::Regex;
+use viva_reading::numbers::{self, Notation};
+use viva_reading::words::{self, Token};
 
 use super::super::plans::NAMES;
 
@@ -86,17 +87,36 @@ fn word(kind: &str, phrase: &str) -> Option<Word> {
     })
 }
 
-/// Words, numbers, scores and the marks that shape a sentence. Scripts without blanks are cut
-/// into single characters.
+/// The signs that shape a sentence. All others are ignored.
+const SIGNS: &str = ".,;!?:=(|…–—。，！？：-";
+const BETWEEN_SCORES: [&str; 9] = ["-", "–", ":", "/", "x", "to", "vs", "vs .", "against"];
+
+/// The line's words, numbers and signs in lower case. A score and a row of dots are one token each.
 fn tokens(line: &str) -> Vec<String> {
-    static TOKEN: LazyLock<Regex> = LazyLock::new(|| {
-        let score = r"[0-9]+(?: books?)? ?(?:[-–:/x]|to|vs\.?|against) ?[0-9]+";
-        let unspaced = r"\p{Han}\p{Hiragana}\p{Katakana}";
-        let word = format!(r"[{unspaced}]|[\p{{L}}\p{{M}}--{unspaced}]+");
-        Regex::new(&format!(r"{score}|[0-9]+|{word}|\.\.+|[.,;!?:=(|…–—。，！？：-]"))
-            .expect("a valid pattern")
-    });
-    TOKEN.find_iter(&line.to_lowercase()).map(|token| token.as_str().to_owned()).collect()
+    // With a space after each dash, no number is negative.
+    let line = line.to_lowercase().replace('-', "- ");
+    let all = words::tokens(&line, Notation::WHOLE);
+    let (mut rest, mut tokens) = (&all[..], Vec::new());
+    while let Some(first) = rest.first() {
+        let dots = line[first.span.start..].bytes().take_while(|&byte| byte == b'.').count();
+        let length = score_length(rest).unwrap_or(dots.max(1));
+        if !first.is_sign() || SIGNS.contains(first.text) {
+            tokens.push(line[first.span.start..rest[length - 1].span.end].to_owned());
+        }
+        rest = &rest[length..];
+    }
+    tokens
+}
+
+/// The number of tokens in the score at the start, such as `8-5` or `8 books to 5`.
+fn score_length(tokens: &[Token]) -> Option<usize> {
+    tokens[0].number.as_ref()?;
+    let second = 1 + tokens[1..].iter().take(4).position(|token| token.number.is_some())?;
+    let between: Vec<_> = tokens[1..second].iter().map(|token| token.text).collect();
+    let has_unit = between.first().is_some_and(|word| ["book", "books"].contains(word));
+    BETWEEN_SCORES
+        .contains(&between[usize::from(has_unit)..].join(" ").as_str())
+        .then_some(second + 1)
 }
 
 pub fn of(line: &str) -> Vec<Word> {
@@ -107,7 +127,7 @@ pub fn of(line: &str) -> Vec<Word> {
         let phrase = lengths.find_map(|length| Some((length, VOCABULARY.get(&rest[..length])?)));
         match phrase {
             Some((_, meaning)) => words.extend(meaning.iter().cloned()),
-            None if token.bytes().all(|byte| byte.is_ascii_digit()) => words.push(Word::Number),
+            None if numbers::Number::parse(token).is_some() => words.push(Word::Number),
             None if token.starts_with(|c: char| c.is_ascii_digit()) => words.push(Word::Score),
             None if token.starts_with("..") => words.push(Word::Pause),
             None => words.push(Word::Unknown(token.clone())),
