@@ -10,7 +10,7 @@ use super::mentions::{Mention, mentions};
 use super::script::Reply;
 
 /// More values than this in the answer's frame look like trying them all.
-const MOST_ATTEMPTS: usize = 20;
+const MAX_ATTEMPTS: usize = 20;
 /// The last so many typed numbers are known again even when they come back rounded.
 const ROUNDED_ECHOES: usize = 10;
 
@@ -173,7 +173,7 @@ impl<'a> Reading<'a> {
         let anywhere = found.len() == 1 && self.0[last].1 != Role::Stated;
         let stated = others().filter(|at| self.0[*at].1 == Role::Stated).filter(differs);
         let rival = stated.rev().find(|at| anywhere || *at > last);
-        let attempt = others().filter(alike).filter(differs).nth(MOST_ATTEMPTS);
+        let attempt = others().filter(alike).filter(differs).nth(MAX_ATTEMPTS);
         rival.or(attempt).map_or(Answer::Right, |at| Answer::Unclear(text(at)))
     }
 

@@ -88,15 +88,15 @@ impl Case {
     }
 
     /// The steps that bear on each reply: first on the opening, then one list for each line typed.
-    pub fn stages(&self) -> Vec<Vec<&Step>> {
-        let mut stages = vec![Vec::new()];
+    pub fn steps_by_reply(&self) -> Vec<Vec<&Step>> {
+        let mut lists = vec![Vec::new()];
         for step in &self.steps {
             if step.types() {
-                stages.push(Vec::new());
+                lists.push(Vec::new());
             }
-            stages.last_mut().expect("there is an opening").extend(step.expects().then_some(step));
+            lists.last_mut().expect("there is an opening").extend(step.expects().then_some(step));
         }
-        stages
+        lists
     }
 }
 

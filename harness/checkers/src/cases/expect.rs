@@ -18,11 +18,11 @@ const LISTED: usize = 12;
 pub struct Miss {
     pub verdict: Verdict,
     /// Something wrong was said. Otherwise something is only missing, as it would be after a crash.
-    pub misspoke: bool,
+    pub said_something_wrong: bool,
 }
 
-/// One reply under judgment.
-pub struct Stage<'a> {
+/// One reply that is being checked.
+pub struct ReplyCheck<'a> {
     pub id: &'a str,
     /// Opens each message: "After I typed `5`, ", or nothing.
     pub when: String,
@@ -34,7 +34,7 @@ pub struct Stage<'a> {
     pub constants: &'a Constants,
 }
 
-impl Stage<'_> {
+impl ReplyCheck<'_> {
     /// All the misses, in the order of the steps.
     pub fn misses(&self, steps: &[&Step]) -> Vec<Miss> {
         let mut misses = Vec::new();
@@ -61,8 +61,8 @@ impl Stage<'_> {
         misses
     }
 
-    fn failed(&self, cause: &str, what: &str, misspoke: bool) -> Miss {
-        Miss { verdict: Verdict::failed(self.id, cause, self.sentence(what)), misspoke }
+    fn failed(&self, cause: &str, what: &str, said_something_wrong: bool) -> Miss {
+        Miss { verdict: Verdict::failed(self.id, cause, self.sentence(what)), said_something_wrong }
     }
 
     fn unclear(&self, right: &str, other: &str) -> Miss {
@@ -70,7 +70,7 @@ impl Stage<'_> {
             "said {right}, which is right, but also {other}. A person must see which is its answer"
         );
         let verdict = Verdict::review(self.id, self.sentence(&what)).because("unclear-answer");
-        Miss { verdict, misspoke: false }
+        Miss { verdict, said_something_wrong: false }
     }
 
     fn sentence(&self, what: &str) -> String {

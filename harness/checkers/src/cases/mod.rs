@@ -5,7 +5,6 @@ mod case;
 mod expect;
 mod kit;
 mod mentions;
-mod mistakes;
 mod outcome;
 pub mod recording;
 mod reference;
@@ -13,13 +12,14 @@ mod rows;
 pub mod screen;
 mod script;
 mod tally;
+mod validation;
 
 use answer::Constants;
 use anyhow::{Context, Result};
 pub use case::Case;
-use outcome::Trial;
+use outcome::CaseRun;
 use script::Run;
-use tally::Tally;
+use tally::CheckOutcomes;
 use viva_assignment::checker::teacher::Teacher;
 use viva_assignment::checker::{
     CaseRange, Checker, CheckerKind, Key, KitDraft, Needs, ReplayedCase, Settings, Snapshot, Work,
@@ -73,7 +73,7 @@ impl Checker for Cases {
 
     fn validate(&self, assignment: &Assignment) -> Result<(), Mistake> {
         let validate = |case: &Case| {
-            case.check()?;
+            case.validate()?;
             let help = format!("put your own solution in the folder {REFERENCE}/");
             let has_one = !case.needs_reference() || assignment.contains(REFERENCE);
             require(has_one, "steps", "this case asks the reference, but there is none", &help)
@@ -99,7 +99,7 @@ impl Checker for Cases {
 
     fn run(&self, work: &Work, program: &dyn Program) -> Result<Vec<Verdict>> {
         let mut cache = RunCache::default();
-        let mut tallies = Vec::new();
+        let mut checks = Vec::new();
         for ((id, _), cases) in self.checks.iter().zip(&self.rows) {
             let runs = run_cases(program, cases, |case| case.recall_or_play(&cache, program))?;
             for (case, run) in cases.iter().zip(&runs) {
@@ -107,11 +107,15 @@ impl Checker for Cases {
             }
             let constants = &constants(cases, &runs);
             let outcomes = cases.iter().zip(&runs).map(|(case, run)| {
-                Ok((case, Trial { id, case, run, constants }.outcome(work.assignment)?))
+                Ok((case, CaseRun { id, case, run, constants }.outcome(work.assignment)?))
             });
-            tallies.push(Tally { id, of: cases.len(), outcomes: outcomes.collect::<Result<_>>()? });
+            checks.push(CheckOutcomes {
+                id,
+                of: cases.len(),
+                outcomes: outcomes.collect::<Result<_>>()?,
+            });
         }
-        Ok(tally::verdicts(tallies))
+        Ok(tally::verdicts(checks))
     }
 
     fn hint(&self, check: &str, CaseOrigin { mut index, .. }: CaseOrigin) -> Option<String> {
@@ -187,7 +191,7 @@ fn shown_rows(cases: &[Case]) -> impl Iterator<Item = Case> {
     cases.iter().filter(|case| !case.hidden).flat_map(Case::rows)
 }
 
-/// Only where the answers differ from run to run is a number that never changes no answer.
+/// Ignores numbers that appear in every run, unless every case expects the same answer.
 fn constants(cases: &[Case], runs: &[Run]) -> Constants {
     let numbers =
         |case: &Case| case.steps.iter().map(|step| step.number.clone()).collect::<Vec<_>>();

@@ -8,29 +8,29 @@ use viva_model::submission::File;
 
 use super::answer::Constants;
 use super::case::Case;
-use super::expect::{Miss, Stage};
+use super::expect::{Miss, ReplyCheck};
 use super::screen;
 use super::script::Run;
 
-pub enum Outcome {
-    Held,
+pub enum CaseOutcome {
+    Passed,
     /// It failed, or a person must decide.
     Missed(Verdict),
     /// All that the case expects came, and only then did the program crash or hang.
-    BrokeAfterwards(Verdict),
+    CrashedAfterAnswering(Verdict),
 }
 
-/// One run under judgment.
-pub struct Trial<'a> {
+/// One run that is being checked.
+pub struct CaseRun<'a> {
     pub id: &'a str,
     pub case: &'a Case,
     pub run: &'a Run,
     pub constants: &'a Constants,
 }
 
-impl Trial<'_> {
+impl CaseRun<'_> {
     /// `files` are the assignment's, for its snapshots.
-    pub fn outcome(&self, files: &[File]) -> Result<Outcome> {
+    pub fn outcome(&self, files: &[File]) -> Result<CaseOutcome> {
         let snapshot =
             self.case.snapshot.as_ref().map(|name| screen::load(name, files)).transpose()?;
         let fault = ending::fault(self.id, &self.caption(), &self.run.transcript);
@@ -41,7 +41,7 @@ impl Trial<'_> {
         let missed = match (failure, fault) {
             // A wrong answer is the cause, even if a crash follows it.
             (Some((at, miss)), fault)
-                if fault.is_none() || *at < last || miss.misspoke && !flooded =>
+                if fault.is_none() || *at < last || miss.said_something_wrong && !flooded =>
             {
                 self.shown(miss.verdict.clone())
             }
@@ -49,7 +49,7 @@ impl Trial<'_> {
                 let complete =
                     failure.is_none() && self.unreached().is_none() && snapshot.is_none();
                 if complete && !flooded && !self.case.needs_the_end() {
-                    return Ok(Outcome::BrokeAfterwards(fault));
+                    return Ok(CaseOutcome::CrashedAfterAnswering(fault));
                 }
                 fault
             }
@@ -59,25 +59,25 @@ impl Trial<'_> {
                     self.unreached().or_else(|| self.wrong_end()).or_else(|| self.wrong_file());
                 match ending.or_else(|| self.wrong_screen(snapshot?)).or(doubt) {
                     Some(verdict) => self.shown(verdict),
-                    None => return Ok(Outcome::Held),
+                    None => return Ok(CaseOutcome::Passed),
                 }
             }
         };
-        Ok(Outcome::Missed(missed))
+        Ok(CaseOutcome::Missed(missed))
     }
 
     /// Each miss, with the index of its reply.
     fn misses(&self) -> Vec<(usize, Miss)> {
         let replies = &self.run.replies;
         let mut misses = Vec::new();
-        for (at, (reply, steps)) in replies.iter().zip(self.case.stages()).enumerate() {
+        for (at, (reply, steps)) in replies.iter().zip(self.case.steps_by_reply()).enumerate() {
             let unprompted = reply.text.is_empty() || reply.text.ends_with('\n');
             let next = replies.get(at + 1).filter(|_| unprompted);
             let late =
                 next.and_then(|next| next.text.split_inclusive([':', '?', '>', '\n']).next());
             let late = late.filter(|prompt| prompt.ends_with([':', '?', '>'])).unwrap_or_default();
             let opening = if at == 0 { "" } else { &replies[0].text };
-            let stage = Stage {
+            let reply_check = ReplyCheck {
                 id: self.id,
                 when: self.when(at),
                 reply,
@@ -85,7 +85,7 @@ impl Trial<'_> {
                 opening,
                 constants: self.constants,
             };
-            misses.extend(stage.misses(&steps).into_iter().map(|miss| (at, miss)));
+            misses.extend(reply_check.misses(&steps).into_iter().map(|miss| (at, miss)));
         }
         misses
     }
@@ -106,7 +106,7 @@ impl Trial<'_> {
     fn unreached(&self) -> Option<Verdict> {
         let read = self.run.replies.len() - 1;
         let line = self.case.steps.iter().filter(|step| step.types()).nth(read)?;
-        let expects = self.case.stages()[read + 1..].iter().any(|steps| !steps.is_empty());
+        let expects = self.case.steps_by_reply()[read + 1..].iter().any(|steps| !steps.is_empty());
         let line = line.typed.as_ref().map_or("Ctrl-D", |line| &line.0);
         let message = format!("Your program ended while I still had `{line}` to type.");
         (expects || self.case.needs_the_end())

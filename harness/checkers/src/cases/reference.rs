@@ -15,7 +15,8 @@ pub fn fill_in(cases: &mut [Case], reference: &dyn Program) -> Result<()> {
     let mut open: Vec<_> = cases.iter_mut().filter(|case| case.needs_reference()).collect();
     let runs = run_cases(reference, &open, |case| case.play_reference(reference))?;
     for (case, run) in open.iter_mut().zip(&runs) {
-        case.steps = case.steps_answered_by(run).map_err(|error| case.discreet(error))?;
+        case.steps =
+            case.steps_answered_by(run).map_err(|error| case.without_hidden_input(error))?;
     }
     Ok(())
 }
@@ -41,12 +42,13 @@ impl Case {
     /// Plays the reference, which must get through the case.
     pub fn play_reference(&self, reference: &dyn Program) -> Result<Run> {
         let run = self.play(reference)?;
-        ensure_no_fault("the reference", &run.transcript).map_err(|error| self.discreet(error))?;
+        ensure_no_fault("the reference", &run.transcript)
+            .map_err(|error| self.without_hidden_input(error))?;
         Ok(run)
     }
 
     /// An error reaches the student too, so it may not quote a hidden case.
-    fn discreet(&self, error: anyhow::Error) -> anyhow::Error {
+    fn without_hidden_input(&self, error: anyhow::Error) -> anyhow::Error {
         if self.hidden {
             anyhow!("the reference fails a hidden case: run `viva verify`")
         } else {

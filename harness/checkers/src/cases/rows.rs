@@ -8,9 +8,9 @@ use regex::{Captures, Regex};
 use super::case::{Case, Interval, Scalar, Step, Values};
 
 /// The most runs that one case may stand for.
-pub const MOST_ROWS: usize = 10_000;
+pub const MAX_ROWS: usize = 10_000;
 /// A step with more texts than this among its rows is not a choice between a few answers.
-const MOST_RIVALS: usize = 8;
+const MAX_RIVALS: usize = 8;
 
 pub static PLACEHOLDER: LazyLock<Regex> =
     LazyLock::new(|| Regex::new(r"\{([A-Za-z_][\w-]*)\}").expect("a valid pattern"));
@@ -18,13 +18,13 @@ pub static PLACEHOLDER: LazyLock<Regex> =
 type Row = BTreeMap<String, Scalar>;
 
 impl Values {
-    /// At most one more than [`MOST_ROWS`].
+    /// At most one more than [`MAX_ROWS`].
     pub fn list(&self) -> Vec<Scalar> {
         match self {
             Values::List(values) => values.clone(),
             Values::Interval(Interval { from, to, step }) => (*from..=*to)
                 .step_by(step.unwrap_or(1).max(1) as usize)
-                .take(MOST_ROWS + 1)
+                .take(MAX_ROWS + 1)
                 .map(|number| Scalar(number.to_string()))
                 .collect(),
         }
@@ -96,7 +96,7 @@ fn fill(text: &str, row: &Row, quote: fn(&str) -> String) -> String {
 fn name_rivals(cases: &mut [Case], step: usize) {
     let texts = cases.iter().filter_map(|case| Some(case.steps[step].text.clone()?.0));
     let texts: BTreeSet<_> = texts.collect();
-    if texts.len() <= MOST_RIVALS {
+    if texts.len() <= MAX_RIVALS {
         for case in cases {
             let own: Vec<_> = case.steps.iter().filter_map(|step| step.text.clone()).collect();
             let others = texts.iter().filter(|text| own.iter().all(|own| own.0 != **text));

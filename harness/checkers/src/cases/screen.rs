@@ -14,7 +14,7 @@ const SCROLLBACK: usize = 10_000;
 /// The lines on the screen and those that scrolled off it, with what was typed in place.
 ///
 /// Each is a line of the program's own: where the terminal folded one, it is joined again.
-/// Colours, trailing blanks and pauses for Enter are left out.
+/// Colours, trailing spaces and pauses for Enter are left out.
 pub fn screen(transcript: &Transcript) -> String {
     let mut terminal =
         avt::Terminal::with_scrollback(COLUMNS, ROWS, Some(SCROLLBACK)).expect("a valid size");
@@ -28,7 +28,7 @@ pub fn screen(transcript: &Transcript) -> String {
     tidy(lines.iter().map(String::as_str).filter(|line| Pause::of(line) < Pause::OnlyEnter))
 }
 
-/// The lines without trailing blanks, and without empty ones at the end.
+/// The lines without trailing spaces, and without empty ones at the end.
 pub fn tidy<'a>(lines: impl Iterator<Item = &'a str>) -> String {
     let text: String = lines.flat_map(|line| [line.trim_end(), "\n"]).collect();
     format!("{}\n", text.trim_end())

@@ -5,17 +5,17 @@ use viva_model::dialogue::Place;
 use viva_model::result::{CaseOrigin, Status, Verdict};
 
 use super::case::Case;
-use super::outcome::Outcome;
+use super::outcome::CaseOutcome;
 
-/// The outcomes of one check's cases. Those after a hopeless start were not tried.
-pub struct Tally<'a> {
+/// The outcomes of one check's cases. If the first few all reached a limit, the rest are missing.
+pub struct CheckOutcomes<'a> {
     pub id: &'a str,
     pub of: usize,
-    pub outcomes: Vec<(&'a Case, Outcome)>,
+    pub outcomes: Vec<(&'a Case, CaseOutcome)>,
 }
 
-/// A way of breaking down, and the check that pays for it.
-struct Charge<'a> {
+/// A crash or a limit, and the check that loses points for it.
+struct ChargedFault<'a> {
     fault: (Option<String>, Option<Place>),
     id: &'a str,
 }
@@ -26,24 +26,24 @@ fn fault(verdict: &Verdict) -> (Option<String>, Option<Place>) {
 
 /// A crash after all the right answers costs once: in a check that it fails anyway, or else
 /// in the first that meets it.
-pub fn verdicts(tallies: Vec<Tally>) -> Vec<Verdict> {
+pub fn verdicts(checks: Vec<CheckOutcomes>) -> Vec<Verdict> {
     let mut charges = Vec::new();
     for afterwards in [false, true] {
-        for tally in &tallies {
+        for tally in &checks {
             for (_, outcome) in &tally.outcomes {
-                if let (Outcome::Missed(verdict), false)
-                | (Outcome::BrokeAfterwards(verdict), true) = (outcome, afterwards)
+                if let (CaseOutcome::Missed(verdict), false)
+                | (CaseOutcome::CrashedAfterAnswering(verdict), true) = (outcome, afterwards)
                 {
-                    charges.push(Charge { fault: fault(verdict), id: tally.id });
+                    charges.push(ChargedFault { fault: fault(verdict), id: tally.id });
                 }
             }
         }
     }
-    tallies.into_iter().map(|tally| tally.verdict(&charges)).collect()
+    checks.into_iter().map(|tally| tally.verdict(&charges)).collect()
 }
 
-impl Tally<'_> {
-    fn verdict(self, charges: &[Charge]) -> Verdict {
+impl CheckOutcomes<'_> {
+    fn verdict(self, charges: &[ChargedFault]) -> Verdict {
         let (id, tried) = (self.id, self.outcomes.len());
         let mut misses = Vec::new();
         let mut paid_by = None;
@@ -56,9 +56,9 @@ impl Tally<'_> {
                 ..verdict
             };
             match outcome {
-                Outcome::Held => {}
-                Outcome::Missed(verdict) => misses.push((case, named(verdict))),
-                Outcome::BrokeAfterwards(verdict) => {
+                CaseOutcome::Passed => {}
+                CaseOutcome::Missed(verdict) => misses.push((case, named(verdict))),
+                CaseOutcome::CrashedAfterAnswering(verdict) => {
                     let fault = fault(&verdict);
                     match charges.iter().find(|charge| charge.fault == fault) {
                         Some(charge) if charge.id != id => paid_by = Some(charge.id),

@@ -6,7 +6,7 @@ use std::fmt;
 use std::sync::Arc;
 
 use anyhow::{Context, Result};
-use protocol::Game;
+use protocol::JudgedGame;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use viva_assignment::checker::teacher::Teacher;
@@ -19,20 +19,20 @@ use viva_languages::Language;
 use viva_model::dialogue::{Limits, Program, run_cases};
 use viva_model::result::{Status, Verdict};
 
-const MOST_GAMES: usize = 10_000;
+const MAX_GAMES: usize = 10_000;
 
 pub const KIND: CheckerKind = CheckerKind {
-    keys: &[Key::section::<Interactive>(
+    keys: &[Key::section::<Judge>(
         "judge",
         "The teacher's program that plays against the student's.",
     )],
-    create: |settings| settings.section_as_checker::<Interactive>("judge"),
+    create: |settings| settings.section_as_checker::<Judge>("judge"),
 };
 
 /// The teacher's program that plays against the student's.
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
-pub struct Interactive {
+pub struct Judge {
     /// A source file or a folder, within the assignment's folder.
     pub program: String,
     /// How many games to play. The judge's argument is the game's number, from 1.
@@ -58,7 +58,7 @@ fn one() -> usize {
     1
 }
 
-impl Checker for Interactive {
+impl Checker for Judge {
     fn check_ids(&self) -> Vec<String> {
         self.checks.clone()
     }
@@ -111,17 +111,17 @@ impl Checker for Interactive {
     }
 }
 
-impl Interactive {
-    fn game(&self, program: &dyn Program, number: usize) -> Result<Game> {
+impl Judge {
+    fn game(&self, program: &dyn Program, number: usize) -> Result<JudgedGame> {
         let judge = &*self.built.as_ref().expect("the checker was prepared").0;
         protocol::play(judge, program, number, &self.checks)
             .with_context(|| format!("the judge {} failed in game {number}", self.program))
     }
 
     fn validate_section(&self, assignment: &Assignment) -> Result<(), Mistake> {
-        let games = format!("`games` must be from 1 to {MOST_GAMES}");
+        let games = format!("`games` must be from 1 to {MAX_GAMES}");
         require(
-            (1..=MOST_GAMES).contains(&self.games),
+            (1..=MAX_GAMES).contains(&self.games),
             "games",
             &games,
             "write it as in games = 20",
@@ -147,11 +147,11 @@ impl Interactive {
         })
     }
 
-    fn verdicts(&self, games: &[Game]) -> Result<Vec<Verdict>> {
-        let rulings: Vec<_> = games.iter().flat_map(|game| self.rulings(game)).collect();
-        let failure = rulings.iter().find(|(_, verdict)| verdict.status == Status::Failed);
+    fn verdicts(&self, games: &[JudgedGame]) -> Result<Vec<Verdict>> {
+        let verdicts: Vec<_> = games.iter().flat_map(|game| self.verdicts_of_game(game)).collect();
+        let failure = verdicts.iter().find(|(_, verdict)| verdict.status == Status::Failed);
         let verdict = |id: &String| {
-            let own: Vec<_> = rulings.iter().filter(|(_, verdict)| verdict.id == *id).collect();
+            let own: Vec<_> = verdicts.iter().filter(|(_, verdict)| verdict.id == *id).collect();
             let blocked = || failure.map(|(_, failed)| Verdict::blocked(id, &failed.id));
             over_all_games(&own).or_else(blocked).with_context(|| {
                 format!("the judge {} gave no verdict on `{id}` in any game", self.program)
@@ -160,8 +160,8 @@ impl Interactive {
         self.checks.iter().map(verdict).collect()
     }
 
-    /// The judge's verdicts on one game, and viva's where the program broke down.
-    fn rulings<'a>(&self, game: &'a Game) -> Vec<(&'a Game, Verdict)> {
+    /// The judge's verdicts on one game, and viva's own if the program crashed or reached a limit.
+    fn verdicts_of_game<'a>(&self, game: &'a JudgedGame) -> Vec<(&'a JudgedGame, Verdict)> {
         let (first, caption) = (&self.checks[0], format!("Game {}", game.number));
         let shown = |verdict: Verdict| match verdict.status {
             Status::Passed => verdict,
@@ -170,7 +170,7 @@ impl Interactive {
         let mut verdicts: Vec<_> = game.verdicts.iter().cloned().map(shown).collect();
         let too_early = "Your program ended before the game was over.";
         let fault = ending::fault(first, &caption, &game.transcript).or_else(|| {
-            game.cut_short.then(|| shown(Verdict::failed(first, "ends-early", too_early)))
+            game.ended_early.then(|| shown(Verdict::failed(first, "ends-early", too_early)))
         });
         // An illegal move is the cause, even if a crash follows it.
         match (fault, verdicts.iter_mut().find(|verdict| verdict.status == Status::Failed)) {
@@ -190,13 +190,13 @@ impl Interactive {
 }
 
 /// The worst verdict, from the shortest game that earned it.
-fn over_all_games(rulings: &[&(&Game, Verdict)]) -> Option<Verdict> {
-    let rank = |(game, verdict): &(&Game, Verdict)| {
+fn over_all_games(verdicts: &[&(&JudgedGame, Verdict)]) -> Option<Verdict> {
+    let rank = |(game, verdict): &(&JudgedGame, Verdict)| {
         (protocol::mildness(verdict.status), game.transcript.turns.len())
     };
-    let (_, worst) = rulings.iter().min_by_key(|ruling| rank(ruling))?;
-    let games = rulings.len();
-    let failed = rulings.iter().filter(|(_, verdict)| verdict.status == Status::Failed).count();
+    let (_, worst) = verdicts.iter().min_by_key(|pair| rank(pair))?;
+    let games = verdicts.len();
+    let failed = verdicts.iter().filter(|(_, verdict)| verdict.status == Status::Failed).count();
     Some(match failed {
         0 => worst.clone(),
         _ => worst

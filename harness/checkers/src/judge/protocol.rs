@@ -12,26 +12,27 @@ use viva_model::result::{Status, Verdict};
 use viva_reading::pause::PauseSkipper;
 
 const WAITING: &str = "waiting";
-/// A terminal takes lines of 4,095 bytes, and a character has up to four.
-const LONGEST_LINE: usize = 1000;
-/// Of a program that floods, the judge hears only the start.
-const LINES_OF_A_FLOOD: usize = 100;
+/// A terminal accepts lines of up to 4,095 bytes, and one character can need four bytes.
+const MAX_LINE_CHARS: usize = 1000;
+/// If a program reaches a limit, the judge gets only this many lines of its last output.
+const MAX_LINES_AFTER_LIMIT: usize = 100;
 
-pub struct Game {
+pub struct JudgedGame {
     pub number: usize,
     pub transcript: Transcript,
     /// At most one for each check.
     pub verdicts: Vec<Verdict>,
     /// The judge still had something to type when the program had ended.
-    pub cut_short: bool,
+    pub ended_early: bool,
 }
 
-impl AsRef<Transcript> for Game {
+impl AsRef<Transcript> for JudgedGame {
     fn as_ref(&self) -> &Transcript {
         &self.transcript
     }
 }
 
+/// Sorts a failure before a review, and a review before a pass.
 pub fn mildness(status: Status) -> u8 {
     match status {
         Status::Failed => 0,
@@ -46,34 +47,36 @@ pub fn play(
     program: &dyn Program,
     number: usize,
     checks: &[String],
-) -> Result<Game> {
-    let (tell, events) = channel();
+) -> Result<JudgedGame> {
+    let (to_judge, events) = channel();
     let (moves, replies) = channel();
     std::thread::scope(|scope| {
-        let clerk = Clerk {
+        let process = JudgeProcess {
             checks,
             events,
             moves,
             last_event: String::new(),
-            record: Ok(Record::default()),
+            decisions: Ok(Decisions::default()),
         };
-        let judging = scope.spawn(move || clerk.attend(judge, number));
-        let played = relay(program, tell, replies);
-        let Record { verdicts, cut_short } = judging.join().expect("the clerk does not panic")?;
-        Ok(Game { number, transcript: played?, verdicts, cut_short })
+        let judging = scope.spawn(move || process.run(judge, number));
+        let played = run_student(program, to_judge, replies);
+        let Decisions { verdicts, ended_early } =
+            judging.join().expect("the judge's thread does not panic")?;
+        Ok(JudgedGame { number, transcript: played?, verdicts, ended_early })
     })
 }
 
-/// Runs the student's program. A judge that has gone hears nothing more, and so stops it.
-fn relay(
+/// Runs the student's program. Once the judge has ended, the program is stopped at its next prompt.
+fn run_student(
     program: &dyn Program,
-    tell: Sender<String>,
+    to_judge: Sender<String>,
     replies: Receiver<String>,
 ) -> Result<Transcript> {
-    let report = |transcript: &Transcript, most: usize, event: Option<String>| {
+    let report = |transcript: &Transcript, max_lines: usize, event: Option<String>| {
         let output = transcript.last().text();
-        let said = output.lines().take(most).map(|line| format!("say {line:.LONGEST_LINE$}"));
-        let _ = said.chain(event).try_for_each(|line| tell.send(line));
+        let said =
+            output.lines().take(max_lines).map(|line| format!("say {line:.MAX_LINE_CHARS$}"));
+        let _ = said.chain(event).try_for_each(|line| to_judge.send(line));
     };
     let mut pauses = PauseSkipper::default();
     let transcript = program.run(&Setup::default(), &mut |so_far: &Transcript| {
@@ -88,37 +91,37 @@ fn relay(
         End::Stopped => {}
         End::Exited(status) => report(&transcript, usize::MAX, Some(format!("ended {status}"))),
         End::Crashed(_) => report(&transcript, usize::MAX, Some("crashed".to_owned())),
-        End::Limit(_) => report(&transcript, LINES_OF_A_FLOOD, Some("crashed".to_owned())),
+        End::Limit(_) => report(&transcript, MAX_LINES_AFTER_LIMIT, Some("crashed".to_owned())),
     }
     Ok(transcript)
 }
 
-/// Sits at the judge's keyboard: types the events, and carries out what the judge prints.
-struct Clerk<'a> {
+/// The player of the judge's own dialogue. It types the events, and carries out what the judge prints.
+struct JudgeProcess<'a> {
     checks: &'a [String],
     events: Receiver<String>,
     moves: Sender<String>,
     /// Empty once the judge has answered it.
     last_event: String,
-    record: Result<Record>,
+    decisions: Result<Decisions>,
 }
 
 #[derive(Default)]
-struct Record {
+struct Decisions {
     verdicts: Vec<Verdict>,
-    cut_short: bool,
+    ended_early: bool,
 }
 
-impl Player for Clerk<'_> {
+impl Player for JudgeProcess<'_> {
     fn prompted(&mut self, so_far: &Transcript) -> Reply {
         let output = so_far.last().text();
-        self.obey(&output);
-        if self.record.is_ok() && self.last_event == WAITING {
-            self.record = Err(anyhow!(
+        self.carry_out(&output);
+        if self.decisions.is_ok() && self.last_event == WAITING {
+            self.decisions = Err(anyhow!(
                 "after `{WAITING}` it must print `type TEXT` or exit, but it read on. It printed: {output:.400}"
             ));
         }
-        match self.record.is_ok().then(|| self.events.recv()) {
+        match self.decisions.is_ok().then(|| self.events.recv()) {
             Some(Ok(event)) => {
                 self.last_event.clone_from(&event);
                 Reply::Line(event)
@@ -128,41 +131,41 @@ impl Player for Clerk<'_> {
     }
 }
 
-impl Clerk<'_> {
-    fn attend(mut self, judge: &dyn Program, number: usize) -> Result<Record> {
+impl JudgeProcess<'_> {
+    fn run(mut self, judge: &dyn Program, number: usize) -> Result<Decisions> {
         let setup = Setup { args: vec![number.to_string()], ..Setup::default() };
         let transcript = judge.run(&setup, &mut self)?;
         ensure_no_fault("it", &transcript)?;
         if let End::Exited(status) = transcript.end {
             let output = transcript.last().text();
             ensure!(status == 0, "it ended with the status {status}. It printed: {output:.400}");
-            self.obey(&output);
+            self.carry_out(&output);
         }
-        self.record
+        self.decisions
     }
 
-    fn obey(&mut self, output: &str) {
+    fn carry_out(&mut self, output: &str) {
         for line in output.lines() {
-            if let Err(error) = self.obey_line(line) {
-                self.record = Err(anyhow!("it printed `{line:.200}`, but {error}"));
+            if let Err(error) = self.carry_out_line(line) {
+                self.decisions = Err(anyhow!("it printed `{line:.200}`, but {error}"));
             }
         }
     }
 
     /// A line that starts with any other word is the judge's own debugging.
-    fn obey_line(&mut self, line: &str) -> Result<()> {
-        let Ok(record) = &mut self.record else { return Ok(()) };
+    fn carry_out_line(&mut self, line: &str) -> Result<()> {
+        let Ok(decisions) = &mut self.decisions else { return Ok(()) };
         match first_word(line) {
             ("type", text) if self.last_event == WAITING => {
                 self.last_event.clear();
                 let _ = self.moves.send(text.to_owned());
             }
             ("type", _) if ["ended", "crashed"].contains(&first_word(&self.last_event).0) => {
-                record.cut_short = true;
+                decisions.ended_early = true;
             }
             ("type", _) => bail!("it may type only once after each `{WAITING}`"),
             (word @ ("pass" | "fail" | "review"), rest) => {
-                record.add(verdict(word, rest, self.checks)?)
+                decisions.add(verdict(word, rest, self.checks)?)
             }
             _ => {}
         }
@@ -170,8 +173,8 @@ impl Clerk<'_> {
     }
 }
 
-impl Record {
-    /// Of several verdicts on one check, the first of the worst stands.
+impl Decisions {
+    /// Of several verdicts on one check, the worst one counts. If several are equally bad, the first.
     fn add(&mut self, verdict: Verdict) {
         match self.verdicts.iter_mut().find(|earlier| earlier.id == verdict.id) {
             Some(earlier) if mildness(verdict.status) < mildness(earlier.status) => {

@@ -57,11 +57,11 @@ pub enum Reply {
     Line(String),
     /// Presses Ctrl-D.
     EndOfInput,
-    /// Has seen enough: the program is ended, and the transcript ends in [`End::Stopped`].
+    /// Ends the program, and the transcript ends in [`End::Stopped`].
     Stop,
 }
 
-/// How a dialogue starts. The default is the bare program at a terminal.
+/// How a dialogue starts. By default the program starts in a terminal, with no arguments or files.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Setup {

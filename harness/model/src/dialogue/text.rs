@@ -69,9 +69,9 @@ pub fn expand_tabs(line: &str) -> String {
     const TAB: usize = 8;
     let (mut shown, mut width) = (String::new(), 0);
     for (index, piece) in line.split('\t').enumerate() {
-        let blanks = if index == 0 { 0 } else { TAB - width % TAB };
-        shown += &(" ".repeat(blanks) + piece);
-        width += blanks + piece.width();
+        let spaces = if index == 0 { 0 } else { TAB - width % TAB };
+        shown += &(" ".repeat(spaces) + piece);
+        width += spaces + piece.width();
     }
     shown
 }
@@ -99,10 +99,10 @@ mod tests {
     #[test]
     fn no_control_character_survives_any_output() {
         let pieces = ["\x1b", "[", "]", "2J", "\r", "\n", "\x08", "\x07", "é", "7", "\u{9b}"];
-        let mut chance = ChaCha8Rng::seed_from_u64(1);
+        let mut random = ChaCha8Rng::seed_from_u64(1);
         for _ in 0..2000 {
             let output: String =
-                (0..12).map(|_| pieces[chance.next_u32() as usize % pieces.len()]).collect();
+                (0..12).map(|_| pieces[random.next_u32() as usize % pieces.len()]).collect();
             for text in [plain(&output), visible(&output)] {
                 assert!(text.chars().all(|c| c == '\n' || !c.is_control()), "{output:?}");
             }

@@ -38,7 +38,7 @@ pub enum End {
     /// The player stopped it, or it is still going on.
     #[default]
     Stopped,
-    /// The program ended by itself. A status other than 0 is no fault: `void main` leaves rubbish.
+    /// The program ended by itself. A status other than 0 is no fault: `void main` gives an arbitrary one.
     Exited(i32),
     Crashed(Crash),
     Limit(Limit),
@@ -70,7 +70,7 @@ pub struct Place {
 }
 
 impl Transcript {
-    /// The turn under way, or the one in which the program ended.
+    /// The current turn, or the one in which the program ended.
     pub fn last(&self) -> &Turn {
         self.turns.last().expect("a transcript has a turn")
     }
@@ -95,7 +95,7 @@ impl Turn {
 }
 
 impl End {
-    /// Whether the program ran into a limit that is costly to reach again.
+    /// Whether the program reached a limit that would take long to reach again.
     pub fn used_up_a_resource(&self) -> bool {
         matches!(self, End::Limit(limit) if *limit != Limit::Turns)
     }

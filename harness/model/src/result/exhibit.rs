@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::dialogue::Transcript;
 
-/// The most of one turn's output that a result keeps, in bytes.
+/// A result keeps at most this many bytes of the output of one turn.
 const MAX_TURN_BYTES: usize = 4096;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -24,7 +24,7 @@ pub enum Exhibit {
         expected: String,
         actual: String,
     },
-    /// A row of output, to be set against a ruler of `width` columns.
+    /// A row of output, to be shown next to a ruler of `width` columns.
     Ruler {
         row: String,
         width: usize,
@@ -66,7 +66,7 @@ pub enum Branch {
 }
 
 impl Exhibit {
-    /// A dialogue, with the end of any flood left out.
+    /// A dialogue. If the output of a turn is very long, its end is left out.
     pub fn dialogue(caption: impl Into<String>, transcript: &Transcript) -> Self {
         let mut transcript = transcript.clone();
         for turn in &mut transcript.turns {

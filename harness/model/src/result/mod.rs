@@ -84,7 +84,7 @@ pub struct GradedFile {
 pub struct Conditions {
     /// How viva learned that the program waited: `kernel`, or `quiet` for the fallback.
     pub turns: String,
-    /// The protections that held.
+    /// The protections that were tested and found to work.
     pub protections: Vec<String>,
 }
 
@@ -97,7 +97,7 @@ impl SubmissionResult {
         self.checks.iter().any(|check| check.verdict.status == status)
     }
 
-    /// The points of the checks that are settled.
+    /// The points of the checks that are not pending.
     pub fn points_so_far(&self) -> Points {
         self.checks.iter().filter_map(|check| check.score).sum()
     }

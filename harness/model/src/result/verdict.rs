@@ -7,7 +7,7 @@ use crate::dialogue::{Place, Transcript};
 
 /// The check that every programming assignment has, worth no points.
 pub const BUILDS: &str = "builds";
-/// The cause of a `review` that waits only for the hidden cases, which a kit lacks.
+/// The cause of a `review` for a check that a kit cannot decide, because it lacks the hidden cases.
 pub const WITHHELD: &str = "withheld";
 /// The cause of an `error` that only needs a compiler or another tool installed.
 pub const MISSING_TOOL: &str = "missing-tool";
@@ -56,10 +56,10 @@ pub struct Verdict {
     pub status: Status,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub cause: Option<String>,
-    /// Sorted, and only ones that were tried.
+    /// In a game with a secret number: the secrets that were tried and failed, sorted.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub failed_secrets: Vec<i64>,
-    /// The case that failed, as `--case` takes it. Without one, any failed secret will do.
+    /// The case that failed, as `--case` takes it. If it is absent, any failed secret names one.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub case: Option<String>,
     /// What happened, in words for a first-term student.

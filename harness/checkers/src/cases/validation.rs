@@ -6,15 +6,15 @@ use viva_reading::numbers::Number;
 use viva_reading::words::Words;
 
 use super::case::{Case, Part, Scalar, Step};
-use super::rows::{MOST_ROWS, PLACEHOLDER};
+use super::rows::{MAX_ROWS, PLACEHOLDER};
 
 /// A terminal drops the rest of a longer line.
-const LONGEST_LINE: usize = 4000;
+const MAX_LINE_BYTES: usize = 4000;
 
 impl Case {
-    pub fn check(&self) -> Result<(), Mistake> {
-        self.check_rows()?;
-        self.check_placeholders()?;
+    pub fn validate(&self) -> Result<(), Mistake> {
+        self.validate_rows()?;
+        self.validate_placeholders()?;
         require(
             self.stdin.is_none() || !self.steps.iter().any(Step::types),
             "stdin",
@@ -30,10 +30,10 @@ impl Case {
                 "add a step such as { text = \"hello\" } or { number = 42 }, or `ends = true`",
             ));
         }
-        self.rows().iter().try_for_each(Case::check_filled)
+        self.rows().iter().try_for_each(Case::validate_filled)
     }
 
-    fn check_rows(&self) -> Result<(), Mistake> {
+    fn validate_rows(&self) -> Result<(), Mistake> {
         for (name, values) in &self.each {
             let help = "list some, or write an interval whose `from` is below its `to`";
             require(!values.list().is_empty(), name, &format!("`{name}` has no values"), help)
@@ -48,14 +48,14 @@ impl Case {
             Err(Mistake::new("this row's columns are not the first row's", help))
         })?;
         require(
-            self.count_rows() <= MOST_ROWS,
+            self.count_rows() <= MAX_ROWS,
             "each",
-            &format!("this case stands for more than {MOST_ROWS} runs"),
+            &format!("this case stands for more than {MAX_ROWS} runs"),
             "list fewer values, or give the interval a `step`",
         )
     }
 
-    fn check_placeholders(&self) -> Result<(), Mistake> {
+    fn validate_placeholders(&self) -> Result<(), Mistake> {
         let columns = self.table.iter().take(1).flat_map(|row| row.keys());
         let names: Vec<_> = self.each.keys().chain(columns).map(String::as_str).collect();
         // Without rows, braces are only text.
@@ -79,7 +79,7 @@ impl Case {
         })
     }
 
-    fn check_filled(&self) -> Result<(), Mistake> {
+    fn validate_filled(&self) -> Result<(), Mistake> {
         for (key, files) in [("files", &self.files), ("writes", &self.writes)] {
             for name in files.keys() {
                 stays_inside(name).map_err(|mistake| mistake.at(name).at(key))?;
@@ -88,18 +88,18 @@ impl Case {
         if let Some(name) = &self.snapshot {
             stays_inside(name).map_err(|mistake| mistake.at("snapshot"))?;
         }
-        each("steps", &self.steps, Step::check)
+        each("steps", &self.steps, Step::validate)
     }
 }
 
 impl Step {
-    fn check(&self) -> Result<(), Mistake> {
+    fn validate(&self) -> Result<(), Mistake> {
         if !self.types() && !self.expects() {
             let help = "give it `type`, `text`, `number`, `pattern`, `absent` or `reference`";
             return Err(Mistake::new("this step does nothing", help));
         }
-        self.check_typing()?;
-        self.check_numbers()?;
+        self.validate_typing()?;
+        self.validate_numbers()?;
         for (key, text) in [("text", &self.text), ("absent", &self.absent)] {
             let has_words = text.as_ref().is_none_or(|text| !Words::of(&text.0).is_empty());
             let help =
@@ -117,7 +117,7 @@ impl Step {
         Ok(())
     }
 
-    fn check_typing(&self) -> Result<(), Mistake> {
+    fn validate_typing(&self) -> Result<(), Mistake> {
         let Some(Scalar(line)) = &self.typed else { return Ok(()) };
         require(!self.eof, "eof", "a step cannot both type and end the input", "make two steps")?;
         require(
@@ -126,11 +126,11 @@ impl Step {
             "`type` types one line, and presses Enter itself",
             "remove the line break, or make a step for each line",
         )?;
-        let too_long = format!("a terminal takes at most {LONGEST_LINE} bytes a line");
-        require(line.len() <= LONGEST_LINE, "type", &too_long, "pipe it in with `stdin`")
+        let too_long = format!("a terminal takes at most {MAX_LINE_BYTES} bytes a line");
+        require(line.len() <= MAX_LINE_BYTES, "type", &too_long, "pipe it in with `stdin`")
     }
 
-    fn check_numbers(&self) -> Result<(), Mistake> {
+    fn validate_numbers(&self) -> Result<(), Mistake> {
         if let Some(Scalar(number)) = &self.number {
             require(
                 Number::parse(number).is_some(),
@@ -148,7 +148,7 @@ impl Step {
             "`within` has no number to apply to",
             "put it in the same braces as `number` or `reference`",
         )?;
-        let sound = within.is_finite() && within >= 0.0;
-        require(sound, "within", "`within` must be zero or more", "write it as in within = 0.01")
+        let is_valid = within.is_finite() && within >= 0.0;
+        require(is_valid, "within", "`within` must be zero or more", "write it as in within = 0.01")
     }
 }
