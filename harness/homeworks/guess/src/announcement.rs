@@ -1,7 +1,8 @@
-//! Whether a game that ended without "is it?" ended with the secret named.
+//! Decides whether a program named the secret in a game that ended without asking "is it?".
 //!
-//! A number does not count because it happens to be printed: `between 0 and 100` holds two
-//! secrets, and `in 7 tries` a third. It must stand where the program puts its result.
+//! It is not enough that the secret is printed somewhere: `between 0 and 100` contains two secrets,
+//! and `in 7 tries` contains a third. It must be at the position where the program prints its
+//! result.
 
 use std::cmp::Ordering::Equal;
 use std::collections::{HashMap, HashSet};
@@ -9,60 +10,67 @@ use std::collections::{HashMap, HashSet};
 use viva_model::dialogue::End;
 
 use super::english;
-use super::game::{Game, Guessed, Outcome, Reading};
-use super::screen::{Number, Screen, Spot};
+use super::game::{GuessGame, RecordedGuess, SearchEnd};
+use super::interpretation::Interpretation;
+use super::screen::{GuessScreen, ScreenNumber, TextPosition};
 
-/// How often a spot was used in a last turn, and how often it held the secret.
+/// How often a number appeared at one position in a last turn, and how often it was the secret.
 #[derive(Clone, Copy, Default)]
-struct Tally {
+struct PositionCounts {
     seen: usize,
     right: usize,
-    /// A broken search is often off by one or two.
+    /// How often it was within two of the secret, as the result of a faulty search often is.
     near: usize,
 }
 
-/// Decides each game that the program left by itself. Gives the secrets of which a person must
-/// tell whether they were announced or only mentioned.
-pub fn settle(games: &mut [Game], reading: &Reading) -> Vec<i64> {
-    cut_where_the_search_ended(games, reading);
-    let mut tallies: HashMap<Spot, Tally> = HashMap::new();
-    for game in
-        games.iter().filter(|game| game.outcome == Outcome::Left || game.announced.is_some())
+/// Decides whether the secret was named in each game that the program ended by itself. It returns
+/// the secrets for which this is unclear, so that a person must decide.
+pub fn decide_results(games: &mut [GuessGame], interpretation: &Interpretation) -> Vec<i64> {
+    cut_where_the_search_ended(games, interpretation);
+    let mut position_counts: HashMap<TextPosition, PositionCounts> = HashMap::new();
+    for game in games
+        .iter()
+        .filter(|game| game.search_end == SearchEnd::Stopped || game.announced.is_some())
     {
-        for number in last_words(game, reading) {
-            let tally = tallies.entry(number.spot).or_default();
-            tally.seen += 1;
-            tally.near += usize::from((number.value - game.secret as f64).abs() <= 2.0);
-            tally.right += usize::from(number.value == game.secret as f64);
+        for number in possible_results(game, interpretation) {
+            let counts_of = position_counts.entry(number.position).or_default();
+            counts_of.seen += 1;
+            counts_of.near += usize::from((number.value - game.secret as f64).abs() <= 2.0);
+            counts_of.right += usize::from(number.value == game.secret as f64);
         }
     }
-    let left = games.iter_mut().filter(|game| game.outcome == Outcome::Left);
-    left.filter_map(|game| (!read_result(game, &tallies, reading)).then_some(game.secret)).collect()
+    let left = games.iter_mut().filter(|game| game.search_end == SearchEnd::Stopped);
+    left.filter_map(|game| {
+        (!read_result(game, &position_counts, interpretation)).then_some(game.secret)
+    })
+    .collect()
 }
 
-/// The player cannot tell a guess in a new sentence from "It is 37. Play again?". All the games
-/// together can: no game that was won went on after such a turn.
-fn cut_where_the_search_ended(games: &mut [Game], reading: &Reading) {
-    let goes_on = |game: &&Game, guess: &Guessed| {
-        // A program that compares may close with "Is it 37?", and name 38 if it is not.
+/// Removes guesses that were really the program's closing output.
+///
+/// During a game, the player cannot distinguish a guess in a new sentence from "It is 37. Play
+/// again?". Comparing all the games can, because no won game continues after closing output.
+fn cut_where_the_search_ended(games: &mut [GuessGame], interpretation: &Interpretation) {
+    let goes_on = |game: &&GuessGame, guess: &RecordedGuess| {
+        // A program that only compares may end with "Is it 37?", and name 38 if the answer is no.
         let names_it = || {
-            reading.dialect.tie().is_some()
+            interpretation.dialect.tie().is_some()
                 && guess.turn < game.closing
-                && game.outcome == Outcome::Left
+                && game.search_end == SearchEnd::Stopped
                 && game.screen(game.closing).values().contains(&(game.secret as f64))
         };
-        guess.familiar || guess.side != Equal && (game.found() || names_it())
+        guess.known_position || guess.side != Equal && (game.found() || names_it())
     };
-    let live = games
+    let real_guesses = games
         .iter()
         .flat_map(|game| game.guesses.iter().filter(move |guess| goes_on(&game, guess)));
-    let (spots, questions): (HashSet<Spot>, HashSet<String>) =
-        live.map(|guess| (guess.spot, guess.question.clone())).unzip();
+    let (positions, questions): (HashSet<TextPosition>, HashSet<String>) =
+        real_guesses.map(|guess| (guess.position, guess.question.clone())).unzip();
     for game in games {
-        let asks = |guess: &Guessed| {
-            spots.contains(&guess.spot)
+        let asks = |guess: &RecordedGuess| {
+            positions.contains(&guess.position)
                 || questions.contains(&guess.question)
-                || reading.by_wording && english::yes_when(&guess.question).is_some()
+                || interpretation.by_wording && english::yes_when(&guess.question).is_some()
         };
         if let Some(at) = game.guesses.iter().position(|guess| !asks(guess)) {
             game.end_before(at);
@@ -70,84 +78,97 @@ fn cut_where_the_search_ended(games: &mut [Game], reading: &Reading) {
     }
 }
 
-/// The last number in each spot that could hold a result.
-fn last_words(game: &Game, reading: &Reading) -> Vec<Number> {
-    let reader = &reading.reader;
+/// Returns the last number at each position of the closing output that could be a result.
+fn possible_results(game: &GuessGame, interpretation: &Interpretation) -> Vec<ScreenNumber> {
+    let reader = &interpretation.reader;
     let exited = matches!(game.transcript.end, End::Exited(_));
-    // Guesses that pour out with no wait for an answer, or ahead of a crash, were not made.
-    let could = |number: &&Number| !reader.rules_out(number) && (exited || !reader.knows(number));
-    let mut last: Vec<Number> = Vec::new();
-    for number in game.screen(game.closing).numbers.iter().rev().filter(could) {
-        if last.iter().all(|later| later.spot != number.spot) {
+    // Guesses that are printed without waiting for an answer, or just before a crash, do not count.
+    let may_be_result =
+        |number: &&ScreenNumber| !reader.rules_out(number) && (exited || !reader.knows(number));
+    let mut last: Vec<ScreenNumber> = Vec::new();
+    for number in game.screen(game.closing).numbers.iter().rev().filter(may_be_result) {
+        if last.iter().all(|later| later.position != number.position) {
             last.push(*number);
         }
     }
     last
 }
 
-/// Gives false if the turn can be read both ways.
-fn read_result(game: &mut Game, tallies: &HashMap<Spot, Tally>, reading: &Reading) -> bool {
+/// Records the result that the closing output names. It returns false if the output is ambiguous.
+fn read_result(
+    game: &mut GuessGame,
+    position_counts: &HashMap<TextPosition, PositionCounts>,
+    interpretation: &Interpretation,
+) -> bool {
     let (screen, secret) = (game.screen(game.closing), game.secret as f64);
-    // A program that was told the secret can name it without having found it.
-    let told = reading.dialect.tells_secret();
-    let was_next = reading.chance || game.open.is_halved_by(secret);
-    let tally = |number: &Number| tallies[&number.spot];
-    let numbers = last_words(game, reading);
+    // A program that was told the secret can print it without having found it.
+    let was_told_secret = interpretation.dialect.tells_secret();
+    let was_next = interpretation.uses_random || game.remaining.is_halved_by(secret);
+    let counts_of = |number: &ScreenNumber| position_counts[&number.position];
+    let numbers = possible_results(game, interpretation);
     let results = numbers.iter().copied().filter(|number| {
-        let Tally { seen, right, near } = tally(number);
+        let PositionCounts { seen, right, near } = counts_of(number);
         right >= 3 || 2 * right > seen || seen >= 5 && 2 * near > seen
     });
-    let Some(result) = results.rev().max_by_key(|number| tally(number).right) else {
-        // It may have compared its next guess with the secret, and stopped without showing it.
-        let silent = told && reading.dialect.right.is_empty() && !english::protests(&screen.text);
-        // A result that is seldom announced leaves too few games to know its spot by.
-        let may_name_it = |number: &Number| {
-            let Tally { seen, near, .. } = tally(number);
+    let Some(result) = results.rev().max_by_key(|number| counts_of(number).right) else {
+        // The program may have compared its next guess with the secret, and stopped without
+        // printing it.
+        let silent = was_told_secret
+            && interpretation.dialect.right.is_empty()
+            && !english::complains(&screen.text);
+        // If the program rarely announces a result, there are too few games to identify its
+        // position.
+        let may_name_it = |number: &ScreenNumber| {
+            let PositionCounts { seen, near, .. } = counts_of(number);
             number.value == secret
                 && near == seen
-                && !names_the_range(screen.line_of(number), reading)
+                && !names_the_range(screen.line_of(number), interpretation)
         };
         let unproven = numbers.iter().any(may_name_it);
         return !(unproven || silent && was_next && !game.guesses.is_empty());
     };
     if result.value == secret {
         let line = screen.line_of(&result);
-        let rare = tally(&result).right == 1;
-        if rare && names_the_range(line, reading) {
+        let rare = counts_of(&result).right == 1;
+        if rare && names_the_range(line, interpretation) {
             return true;
         }
-        if (rare || told) && english::protests(line)
-            || told && !was_next && !reading.reader.knows(&result)
+        if (rare || was_told_secret) && english::complains(line)
+            || was_told_secret && !was_next && !interpretation.reader.knows(&result)
         {
             return false;
         }
-        game.outcome = Outcome::Found;
+        game.search_end = SearchEnd::Found;
     }
     game.announced = Some(result.value);
     true
 }
 
-fn names_the_range(line: &str, reading: &Reading) -> bool {
-    let values = Screen::new(line).values();
+fn names_the_range(line: &str, interpretation: &Interpretation) -> bool {
+    let values = GuessScreen::new(line).values();
     let near = |end: i64| values.iter().any(|value| (value - end as f64).abs() <= 1.0);
-    near(reading.range.low) && near(reading.range.high)
+    near(interpretation.range.low) && near(interpretation.range.high)
 }
 
-/// A game in which the program had the secret, and then went on to give another number as its
-/// result, if it does so in many games.
-pub fn takes_it_back<'a>(games: &'a [Game], reading: &Reading) -> Option<&'a Game> {
-    let mut wrong: HashMap<Spot, Vec<&Game>> = HashMap::new();
+/// Returns a game in which the program found the secret and then gave another number as its result,
+/// if it does that in many games.
+pub fn contradicts_own_result<'a>(
+    games: &'a [GuessGame],
+    interpretation: &Interpretation,
+) -> Option<&'a GuessGame> {
+    let mut wrong: HashMap<TextPosition, Vec<&GuessGame>> = HashMap::new();
     for game in games.iter().filter(|game| game.found()) {
-        let (screen, reader) = (game.screen(game.closing), &reading.reader);
+        let (screen, reader) = (game.screen(game.closing), &interpretation.reader);
         let after =
             screen.numbers.iter().rev().take_while(|number| number.value != game.secret as f64);
         for number in after.filter(|number| !reader.rules_out(number) && !reader.knows(number)) {
             let counts = (number.value - game.guesses.len() as f64).abs() <= 1.0;
             if (number.value - game.secret as f64).abs() <= 3.0 && !counts {
-                wrong.entry(number.spot).or_default().push(game);
+                wrong.entry(number.position).or_default().push(game);
             }
         }
     }
-    let habits = wrong.into_values().filter(|games| games.len() > 8.max(reading.range.len() / 3));
-    habits.map(|games| games[0]).min_by_key(|game| game.secret)
+    let frequent =
+        wrong.into_values().filter(|games| games.len() > 8.max(interpretation.range.len() / 3));
+    frequent.map(|games| games[0]).min_by_key(|game| game.secret)
 }

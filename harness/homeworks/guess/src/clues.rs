@@ -1,24 +1,24 @@
-//! What the source, or an executable's imports, suggest before anything runs. A clue says what
-//! to try and what to wait for; it never decides a verdict.
+//! Clues from the source, or from an executable's imports, that are available before the program
+//! runs. They suggest what to try and what to wait for, but never decide a verdict.
 
 use std::sync::LazyLock;
 
 use regex::{Captures, Regex};
 use viva_assignment::checker::Work;
 
-/// A quoted string, or a digit that something is compared with.
+/// Matches a quoted string, or a digit that something is compared with.
 static LITERAL: LazyLock<Regex> = LazyLock::new(|| {
     let pattern =
         r#""((?:[^"\\\n]|\\.)*)"|'((?:[^'\\\n]|\\.)*)'|(?:[=!]=|case) *(-?[0-9])(?-u:\b)"#;
     Regex::new(pattern).expect("a valid pattern")
 });
 
-/// Signs that a line of source tests its literals, rather than printing them.
-const TESTS: [&str; 12] = [
+/// Signs that a line of source compares input with its literals, instead of printing them.
+const COMPARISON_SIGNS: [&str; 12] = [
     "==", "!=", "equals", "case ", "cmp", " in ", "=>", "with(", "includes", "contains", "match",
     "compare",
 ];
-/// Signs that a library does the testing, for `true` and `false`.
+/// Signs that a library function reads `true` or `false`.
 const READS_A_BOOLEAN: [&str; 7] = [
     "nextboolean",
     "readboolean",
@@ -28,21 +28,22 @@ const READS_A_BOOLEAN: [&str; 7] = [
     "<bool>",
     "json.parse",
 ];
-const CHANCE: [&str; 4] = ["rand", "shuffle", "secrets", "mt19937"];
-const CLOCK: [&str; 9] =
+const RANDOM_SIGNS: [&str; 4] = ["rand", "shuffle", "secrets", "mt19937"];
+const CLOCK_SIGNS: [&str; 9] =
     ["time(", "time (", "time_ns", "clock", "millis", "now(", "date(", "timeofday", "calendar"];
 
 #[derive(Clone, Debug, Default)]
 pub struct Clues {
-    /// Short literals on lines that test something.
+    /// The short literals on lines that compare something.
     pub tested: Vec<String>,
     /// The other short literals.
     pub literals: Vec<String>,
-    pub chance: bool,
-    pub clock: bool,
-    /// It prints without a newline, in a language that then holds the text back.
+    pub uses_random: bool,
+    pub uses_clock: bool,
+    /// Whether the program prints without a newline or a flush, in a language that buffers such
+    /// text.
     pub unflushed: bool,
-    /// It tests a string with `==`, in a language where that compares addresses.
+    /// Whether the program tests a string with `==`, in a language where that compares addresses.
     pub compares_addresses: bool,
 }
 
@@ -51,9 +52,13 @@ impl Clues {
         if work.sources.is_empty() {
             let programs = work.submission.files.iter().map(|file| imports(&file.bytes));
             let names = programs.collect::<Option<Vec<_>>>().map(|names| names.join(" "));
-            // Where there is no list of imports, anything is possible.
+            // If the imports cannot be read, assume that the program may use anything.
             let uses = |signs: &[&str]| names.as_ref().is_none_or(|names| mentions(names, signs));
-            return Clues { chance: uses(&CHANCE), clock: uses(&CLOCK), ..Clues::default() };
+            return Clues {
+                uses_random: uses(&RANDOM_SIGNS),
+                uses_clock: uses(&CLOCK_SIGNS),
+                ..Clues::default()
+            };
         }
         let texts: Vec<&str> = work.sources.iter().map(|source| source.text.as_str()).collect();
         let compares_addresses = work.sources.iter().any(|source| {
@@ -66,8 +71,8 @@ impl Clues {
     pub fn in_source(text: &str) -> Clues {
         let lower = text.to_lowercase();
         let mut clues = Clues {
-            chance: mentions(&lower, &CHANCE),
-            clock: mentions(&lower, &CLOCK),
+            uses_random: mentions(&lower, &RANDOM_SIGNS),
+            uses_clock: mentions(&lower, &CLOCK_SIGNS),
             unflushed: lower.contains("print!(") && !lower.contains("flush"),
             ..Clues::default()
         };
@@ -76,7 +81,7 @@ impl Clues {
                 line,
                 |found: &Captures| if found.get(3).is_some() { "==" } else { "" },
             );
-            let tests = mentions(&code.to_lowercase(), &TESTS);
+            let tests = mentions(&code.to_lowercase(), &COMPARISON_SIGNS);
             let list = if tests { &mut clues.tested } else { &mut clues.literals };
             for found in LITERAL.captures_iter(line) {
                 let literal =
@@ -105,8 +110,8 @@ fn could_be_typed(literal: &str) -> bool {
         && (literal.len() == 1 || !literal.ends_with([':', '?']))
 }
 
-/// The functions that an executable imports, each as `name(`. They share a table of strings
-/// with the name of the C library.
+/// Returns the functions that an executable imports, each as `name(`. Their names are in the same
+/// string table as the name of the C library.
 fn imports(executable: &[u8]) -> Option<String> {
     let at = executable.windows(8).position(|bytes| bytes == b"\0libc.so")?;
     let outside = |byte: &u8| *byte != 0 && !byte.is_ascii_graphic();
@@ -120,7 +125,7 @@ mod tests {
     use super::*;
 
     #[test]
-    fn tested_literals_are_told_from_printed_ones() {
+    fn compared_literals_are_separated_from_printed_ones() {
         let clues = Clues::in_source(
             "puts(\"it's\");\nif (!strcmp(a, \"zu hoch\\n\") || c == 'k' || n == -1)",
         );
@@ -129,14 +134,14 @@ mod tests {
     }
 
     #[test]
-    fn a_sleep_is_not_a_reading_of_the_clock() {
-        assert!(!Clues::in_source("import time\ntime.sleep(1)").clock);
-        assert!(Clues::in_source("srand(time(NULL));").clock);
+    fn sleeping_does_not_count_as_reading_the_clock() {
+        assert!(!Clues::in_source("import time\ntime.sleep(1)").uses_clock);
+        assert!(Clues::in_source("srand(time(NULL));").uses_clock);
     }
 
     #[test]
     fn only_imports_count_in_an_executable() {
         let names = imports(b"\x7fELF\x01\0puts\0srand\0libc.so.6\0\x02runtime\0").unwrap();
-        assert!(mentions(&names, &CHANCE) && !mentions(&names, &CLOCK));
+        assert!(mentions(&names, &RANDOM_SIGNS) && !mentions(&names, &CLOCK_SIGNS));
     }
 }

@@ -1,11 +1,11 @@
-//! What to type to one program.
+//! A dialect: the answers that one guessing program understands.
 
 use std::cmp::Ordering;
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::range::Range;
+use super::range::SecretRange;
 
 pub const LOW: &str = "{low}";
 pub const HIGH: &str = "{high}";
@@ -28,7 +28,7 @@ pub struct Dialect {
 }
 
 impl Dialect {
-    /// `Err` says why a dialect that a person wrote cannot be played.
+    /// Validates a dialect that a person wrote. The error says why it cannot be used.
     pub fn check(&self) -> Result<(), String> {
         let mut lines = [&self.start, &self.lower, &self.higher, &self.right].into_iter().flatten();
         if self.lower.is_empty() || self.higher.is_empty() {
@@ -49,14 +49,15 @@ impl Dialect {
         }
     }
 
-    /// For a program that compares and never asks "is it?": the side that equality counts as.
+    /// For a program that only compares and never asks "is it?", returns the direction to give when
+    /// the secret equals the guess.
     pub fn tie(&self) -> Option<Ordering> {
         [Ordering::Less, Ordering::Greater]
             .into_iter()
             .find(|&side| self.answer(side) == self.right)
     }
 
-    /// Whether the directions are a yes and a no, which leaves no room for a third answer.
+    /// Whether the two directions are a yes and a no, so that there cannot be a third answer.
     pub fn is_yes_or_no(&self) -> bool {
         const YES: [&str; 12] =
             ["y", "yes", "o", "oui", "j", "ja", "s", "si", "sí", "sim", "да", "true"];
@@ -64,7 +65,7 @@ impl Dialect {
         self.has_among_directions(&YES) && self.has_among_directions(&NO)
     }
 
-    /// The directions are 1 and 0, which may or may not be a yes and a no.
+    /// Whether the two directions are 1 and 0, which may or may not mean yes and no.
     pub fn is_binary(&self) -> bool {
         self.has_among_directions(&["1"]) && self.has_among_directions(&["0"])
     }
@@ -78,9 +79,13 @@ impl Dialect {
         tells_secret(&self.start)
     }
 
-    /// The dialect as a student reads it.
+    /// Describes the dialect in a sentence for the student.
     pub fn sentence(&self) -> String {
-        let (lower, higher, right) = (keys(&self.lower), keys(&self.higher), keys(&self.right));
+        let (lower, higher, right) = (
+            describe_lines(&self.lower),
+            describe_lines(&self.higher),
+            describe_lines(&self.right),
+        );
         let answers = match self.tie() {
             Some(Ordering::Less) => format!(
                 "{higher} when my number was higher than the one in the question, and {lower} \
@@ -100,7 +105,7 @@ impl Dialect {
         };
         match self.start.as_slice() {
             [] => format!("I typed {answers}."),
-            start => format!("I began with {}. Then I typed {answers}.", keys(start)),
+            start => format!("I began with {}. Then I typed {answers}.", describe_lines(start)),
         }
     }
 }
@@ -109,8 +114,8 @@ pub fn tells_secret(start: &[String]) -> bool {
     start.iter().any(|line| line.contains(SECRET))
 }
 
-/// The opening lines, with the numbers put in.
-pub fn fill(start: &[String], range: Range, secret: i64) -> Vec<String> {
+/// Returns the opening lines with their placeholders replaced by numbers.
+pub fn fill(start: &[String], range: SecretRange, secret: i64) -> Vec<String> {
     let numbers = [(LOW, range.low), (HIGH, range.high), (SECRET, secret)];
     let fill = |line: &String| {
         numbers.iter().fold(line.clone(), |line, (name, n)| line.replace(name, &n.to_string()))
@@ -118,8 +123,8 @@ pub fn fill(start: &[String], range: Range, secret: i64) -> Vec<String> {
     start.iter().map(fill).collect()
 }
 
-/// Lines to type, in words: "`n` then `h`".
-pub fn keys(lines: &[String]) -> String {
+/// Describes lines to type in words, as in "`n` then `h`".
+pub fn describe_lines(lines: &[String]) -> String {
     let key = |line: &String| match line.as_str() {
         "" => "Enter".to_owned(),
         LOW => "the lowest number".to_owned(),

@@ -1,6 +1,8 @@
-//! What English prompts plainly say. Behaviour decides what an answer means; wording only
-//! suggests what to try first, and shows when a program contradicts itself. Whatever is not
-//! plain, or not English, gives `None`.
+//! Reads the meaning of English prompts.
+//!
+//! The program's behaviour decides what an answer means. The wording only suggests what to try
+//! first, and shows when a program contradicts itself. Text that is ambiguous or not English gives
+//! `None`.
 
 use std::cmp::Ordering::{self, Equal, Greater, Less};
 
@@ -18,18 +20,20 @@ const THE_SECRET: &str = "your number|your secret|secret number|secret|yours|the
                           number you|your chosen number|actual number";
 const THE_GUESS: &str = "my guess|the guess|this guess|my number|#";
 
-/// Text as lower-case words and signs, to look for phrases in.
+/// Splits text into lower-case words and symbols, in which phrases can be searched for.
 fn words_of(text: &str) -> Words {
     Words::template(text, NOTATION)
 }
 
 /// What English words say about the secret.
 trait Meaning {
-    /// The one way that the words point, whoever they speak of.
+    /// Returns the direction that the words mention, whether it refers to the guess or to the
+    /// secret. It is `None` if they mention both directions or neither.
     fn direction(&self) -> Option<Ordering>;
-    /// In `l = my number is larger` the player speaks. After "if" it may be the program.
-    fn are_the_players(&self) -> bool;
-    /// Where the words say that the secret lies.
+    /// Whether the player is speaking, as in `l = my number is larger`. After "if", "my number" may
+    /// be the program's.
+    fn player_is_speaking(&self) -> bool;
+    /// Returns the side of the guess on which the words say that the secret is.
     fn side(&self) -> Option<Ordering>;
 }
 
@@ -42,7 +46,7 @@ impl Meaning for Words {
         }
     }
 
-    fn are_the_players(&self) -> bool {
+    fn player_is_speaking(&self) -> bool {
         self.has("my number is|my number ' s|mine is") && !self.has("if|when|whether|that")
     }
 
@@ -60,7 +64,7 @@ impl Meaning for Words {
         let than = |thing| ["than", "above", "below"].iter().any(|w| after.has_after(w, thing));
         if than(THE_SECRET) {
             Some(direction.reverse())
-        } else if before.has(THE_SECRET) || than("#|my guess") || before.are_the_players() {
+        } else if before.has(THE_SECRET) || than("#|my guess") || before.player_is_speaking() {
             Some(direction)
         } else {
             before.has("my guess is|my guess was").then_some(direction.reverse())
@@ -76,7 +80,7 @@ pub fn yes_or_no(answer: &str) -> Option<bool> {
     }
 }
 
-/// The sides of the secret for which the honest answer to this question is yes.
+/// Returns the sides on which the secret may be for the honest answer to this question to be yes.
 pub fn yes_when(question: &str) -> Option<Vec<Ordering>> {
     let question =
         question.split_inclusive(['?', '!']).rfind(|part| part.contains('?')).unwrap_or(question);
@@ -105,7 +109,7 @@ pub fn yes_when(question: &str) -> Option<Vec<Ordering>> {
     Some(if or_equal && side != Equal { vec![side, Equal] } else { vec![side] })
 }
 
-/// The stretches of text that speak of an answer: its clauses, then its sentences.
+/// Returns the parts of the text that mention an answer: first the clauses, and then the sentences.
 fn mentions(answer: &str, text: &str) -> Vec<Words> {
     let name = answer.to_lowercase();
     // In `1=go higher 2=go lower`, each key begins a clause.
@@ -119,7 +123,7 @@ fn mentions(answer: &str, text: &str) -> Vec<Words> {
     let clauses = sentences.iter().flat_map(|part| part.split([',', ';', '/', '|']));
     let clauses = clauses.flat_map(|part| part.split(" or ")).flat_map(|part| part.split(" and "));
     let spelled = |part: &str| {
-        // A menu's number would pass for the guess.
+        // Remove a menu entry's number, which would otherwise be read as the guess.
         let key = part.trim_start().strip_prefix(&name).filter(|_| name.parse::<u8>().is_ok());
         let part = key.filter(|rest| rest.starts_with(['=', ')', ':'])).unwrap_or(part);
         let joined = part.replace(&format!("({name})"), &name).replace(&format!("[{name}]"), &name);
@@ -129,7 +133,8 @@ fn mentions(answer: &str, text: &str) -> Vec<Words> {
     named.map(spelled).collect()
 }
 
-/// Where the secret lies according to the text, when this answer is given to this question.
+/// Returns the side on which the text says that the secret is, when this answer is given to this
+/// question.
 pub fn stated_side(answer: &str, question: &str, text: &str) -> Option<Ordering> {
     if let Some(yes) = yes_or_no(answer) {
         let side = *yes_when(question)?.first().filter(|side| **side != Equal)?;
@@ -141,14 +146,16 @@ pub fn stated_side(answer: &str, question: &str, text: &str) -> Option<Ordering>
             .side()
             .or_else(|| stated_by_question(explained.direction()?, explained, question));
     }
-    // A bare list, as in "Is your number higher or lower? (h/l)".
+    // The answer may be listed without an explanation, as in "Is your number higher or lower?
+    // (h/l)".
     let word = if answer.eq_ignore_ascii_case("h") { Greater } else { Less };
     let bare = mentions.first()?.as_str().split(' ').all(|word| word.len() < 2);
     let initial = ["h", "l"].contains(&answer.to_lowercase().as_str());
     stated_by_question(word, &words_of(""), question).filter(|_| bare && initial)
 }
 
-/// The side that a bare "higher" or "lower" means, if the question says whom it speaks of.
+/// Returns the side that a plain "higher" or "lower" means, if the question shows whether it is
+/// about the guess or the secret.
 fn stated_by_question(word: Ordering, clause: &Words, question: &str) -> Option<Ordering> {
     let question = words_of(question);
     if clause.has(THE_GUESS) || clause.has("guess|go|i") {
@@ -162,7 +169,8 @@ fn stated_by_question(word: Ordering, clause: &Words, question: &str) -> Option<
     }
 }
 
-/// The way that an answer's explanation points, whether it speaks of the guess or the secret.
+/// Returns the direction that an answer or its explanation mentions, whether it refers to the guess
+/// or to the secret.
 pub fn direction(answer: &str, text: &str) -> Option<Ordering> {
     let explained = || mentions(answer, text).iter().find_map(Words::direction);
     words_of(answer).direction().or_else(explained)
@@ -186,7 +194,7 @@ pub fn means_quit(answer: &str, text: &str) -> bool {
         && (quits(&words_of(answer)) || mentions(answer, text).first().is_some_and(quits))
 }
 
-/// What a prompt before the game asks for.
+/// Returns the reply that a prompt before the game seems to ask for.
 pub fn asks_for(prompt: &str) -> Option<&'static str> {
     let words = words_of(prompt);
     let low = words.has("min|minimum|lower|lowest|smallest|low|starting|start of|bottom");
@@ -208,8 +216,8 @@ pub fn asks_for(prompt: &str) -> Option<&'static str> {
     }
 }
 
-/// Whether a line complains or gives up, so that a number in it is no answer.
-pub fn protests(line: &str) -> bool {
+/// Whether a line complains or gives up, in which case a number in it is not a result.
+pub fn complains(line: &str) -> bool {
     words_of(line).has(
         "cheat|cheated|cheating|cheater|lie|lied|lying|liar|impossible|invalid|error|give up|\
          gave up|failed|couldn|could not|can ' t|cannot|inconsistent|out of|lost|lose",
@@ -230,7 +238,7 @@ mod tests {
     use super::*;
 
     #[test]
-    fn only_plain_wording_states_a_side() {
+    fn only_unambiguous_wording_states_a_side() {
         for (answer, text, side) in [
             ("h", "Enter 'h' if the guess is too high. Enter 'l' if it is too low.", Some(Less)),
             ("H", "Is 50 too high (H), too low (L), or correct (C)?", Some(Less)),

@@ -1,7 +1,8 @@
-//! The guessing game, in any wording: the program finds a secret by binary search.
+//! The checker for the guessing game, in which the program finds a secret by binary search. The
+//! program may use any wording.
 //!
-//! Three steps are kept apart. `learn` finds out by experiment how to talk to the program,
-//! `evidence` plays every secret that way, and `checks` turns what happened into verdicts.
+//! There are three steps. `learn` finds the program's dialect by experiment, `evidence` plays every
+//! secret in that dialect, and `checks` turns the games into verdicts.
 //!
 //! This crate is internal to viva. Its public items may change in any release.
 
@@ -12,24 +13,26 @@ mod dialect;
 mod english;
 mod evidence;
 mod game;
+mod interpretation;
 mod learn;
-mod pin;
+mod player;
 mod range;
 mod reader;
 mod runs;
 mod screen;
 #[cfg(test)]
 mod tests;
+mod written_dialect;
 
 use std::collections::BTreeMap;
 
 use anyhow::{Context, Result, anyhow, ensure};
-use checks::Rules;
+use checks::CheckSettings;
 use clues::Clues;
 use dialect::Dialect;
-use learn::Lab;
-use range::Range;
-use runs::Runs;
+use learn::ProgramTester;
+use range::SecretRange;
+use runs::BatchRunner;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use viva_assignment::checker::teacher::Teacher;
@@ -39,9 +42,9 @@ use viva_assignment::checker::{
 use viva_model::dialogue::{Program, Setup};
 use viva_model::result::{Status, Verdict};
 
-/// The fewest and the most secrets that a range may hold.
-const SECRETS: std::ops::RangeInclusive<i64> = 10..=10_001;
-const ADDRESSES: &str = "Your source seems to test a string with `==` or `!=`. That asks whether \
+/// The minimum and maximum number of secrets in the range.
+const ALLOWED_SECRET_COUNTS: std::ops::RangeInclusive<i64> = 10..=10_001;
+const STRING_COMPARISON_NOTE: &str = "Your source seems to test a string with `==` or `!=`. That asks whether \
     two strings are in the same place, not whether they read the same. Use `a.equals(b)` in Java, \
     or `strcmp(a, b) == 0` in C.";
 
@@ -56,18 +59,18 @@ pub const KIND: CheckerKind = CheckerKind {
 /// A game in which the program finds the player's number.
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
-pub struct Guess {
+struct Guess {
     /// The smallest secret.
-    pub low: i64,
+    low: i64,
     /// The largest secret.
-    pub high: i64,
+    high: i64,
     /// The most guesses for one secret. The default is one more than a perfect search needs.
-    pub max_guesses: Option<usize>,
+    max_guesses: Option<usize>,
     /// The dialect to try first on every program.
-    pub dialect: Option<Dialect>,
+    dialect: Option<Dialect>,
     /// Dialects by student id. They are taken on trust.
     #[serde(default)]
-    pub students: BTreeMap<String, Dialect>,
+    students: BTreeMap<String, Dialect>,
 }
 
 impl Checker for Guess {
@@ -77,33 +80,36 @@ impl Checker for Guess {
 
     fn run(&self, work: &Work, program: &dyn Program) -> Result<Vec<Verdict>> {
         self.check()?;
-        let range = Range { low: self.low, high: self.high };
-        let mut lab = Lab { runs: Runs::new(program), range, clues: Clues::of(work) };
+        let range = SecretRange { low: self.low, high: self.high };
+        let mut tester =
+            ProgramTester { runs: BatchRunner::new(program), range, clues: Clues::of(work) };
         let trusted = work.student.and_then(|id| self.students.get(id));
-        let rules = Rules {
-            max_guesses: self.max_guesses.unwrap_or(range.optimum() + 1),
+        let settings = CheckSettings {
+            max_guesses: self.max_guesses.unwrap_or(range.optimal_guesses() + 1),
             student: work.student,
             trusted: trusted.is_some(),
-            unflushed: lab.clues.unflushed,
+            unflushed: tester.clues.unflushed,
         };
         let mut notes = Vec::new();
         let learned = match trusted {
-            Some(dialect) => Ok(vec![lab.adopt(dialect)?.0]),
-            None => self.adopt_or_learn(&mut lab, work, &mut notes)?,
+            Some(dialect) => Ok(vec![tester.adopt(dialect)?.0]),
+            None => self.adopt_or_learn(&mut tester, work, &mut notes)?,
         };
         let mut verdicts = match learned {
-            Ok(readings) => checks::judge(&evidence::gather(&mut lab, readings)?, &rules),
-            Err(stuck) => checks::without_dialect(&stuck, &rules),
+            Ok(interpretations) => {
+                checks::decide(&evidence::gather(&mut tester, interpretations)?, &settings)
+            }
+            Err(failure) => checks::without_dialect(&failure, &settings),
         };
         verdicts[0].notes.extend(notes);
-        let adverse = verdicts.iter_mut().find(|verdict| verdict.status != Status::Passed);
-        if let Some(verdict) = adverse.filter(|_| lab.clues.compares_addresses) {
-            verdict.notes.push(ADDRESSES.to_owned());
+        let not_passed = verdicts.iter_mut().find(|verdict| verdict.status != Status::Passed);
+        if let Some(verdict) = not_passed.filter(|_| tester.clues.compares_addresses) {
+            verdict.notes.push(STRING_COMPARISON_NOTE.to_owned());
         }
         Ok(verdicts)
     }
 
-    /// The dialects of single students name those students.
+    /// Removes the dialects for single students from the kit, because they contain student ids.
     fn add_to_kit(&self, kit: &mut KitDraft, _: &dyn Teacher) -> Result<()> {
         kit.section_mut("guess").map(|section| section.remove("students"));
         Ok(())
@@ -121,15 +127,16 @@ impl Checker for Guess {
         program: &dyn Program,
     ) -> Result<ReplayedCase> {
         self.check()?;
-        let range = Range { low: self.low, high: self.high };
-        let mut lab = Lab { runs: Runs::new(program), range, clues: Clues::of(work) };
-        let readings = self.adopt_or_learn(&mut lab, work, &mut Vec::new())?.ok();
-        let readings = readings
+        let range = SecretRange { low: self.low, high: self.high };
+        let mut tester =
+            ProgramTester { runs: BatchRunner::new(program), range, clues: Clues::of(work) };
+        let interpretations = self.adopt_or_learn(&mut tester, work, &mut Vec::new())?.ok();
+        let interpretations = interpretations
             .context("I cannot play with this program yet: check it without --case to see why")?;
-        // Only all the games tell which reading the verdicts rest on.
-        let reading = evidence::gather(&mut lab, readings)?.reading;
-        let transcript =
-            program.run(&Setup::default(), &mut game::Honest::new(&reading, secret))?;
+        // The interpretation that the verdicts are based on is known only after all the games.
+        let interpretation = evidence::gather(&mut tester, interpretations)?.interpretation;
+        let transcript = program
+            .run(&Setup::default(), &mut player::HonestPlayer::new(&interpretation, secret))?;
         Ok(ReplayedCase::new(format!("With the secret {secret}"), transcript))
     }
 }
@@ -138,35 +145,39 @@ impl Guess {
     fn check(&self) -> Result<()> {
         let secrets = self.high.saturating_sub(self.low).saturating_add(1);
         ensure!(
-            SECRETS.contains(&secrets) && self.low.abs() <= 1_000_000_000,
-            "in [guess], `low` to `high` must hold {} to {} secrets, not {secrets}",
-            SECRETS.start(),
-            SECRETS.end()
+            ALLOWED_SECRET_COUNTS.contains(&secrets) && self.low.abs() <= 1_000_000_000,
+            "in [guess], `low` to `high` must contain {} to {} secrets, not {secrets}",
+            ALLOWED_SECRET_COUNTS.start(),
+            ALLOWED_SECRET_COUNTS.end()
         );
         let mut dialects = self.dialect.iter().chain(self.students.values());
         dialects.try_for_each(Dialect::check).map_err(|fault| anyhow!("in [guess], {fault}"))
     }
 
-    /// A dialect that does not fit the program costs nothing: the program is then studied as usual.
+    /// Uses a written dialect if the guesses follow it, and otherwise learns the dialect as usual.
     fn adopt_or_learn(
         &self,
-        lab: &mut Lab,
+        tester: &mut ProgramTester,
         work: &Work,
         notes: &mut Vec<String>,
     ) -> Result<learn::Learned> {
-        let own = pin::in_submission(work.submission).transpose().unwrap_or_else(|fault| {
-            notes.push(fault);
-            None
-        });
-        let pins = [(own.as_ref(), pin::FILE), (self.dialect.as_ref(), "the rubric")];
-        for (dialect, source) in pins.into_iter().filter_map(|(pin, source)| Some((pin?, source))) {
-            match lab.adopt(dialect)? {
-                (reading, true) => return Ok(Ok(vec![reading])),
+        let own =
+            written_dialect::in_submission(work.submission).transpose().unwrap_or_else(|fault| {
+                notes.push(fault);
+                None
+            });
+        let written_dialects =
+            [(own.as_ref(), written_dialect::FILE), (self.dialect.as_ref(), "the rubric")];
+        for (dialect, source) in
+            written_dialects.into_iter().filter_map(|(dialect, source)| Some((dialect?, source)))
+        {
+            match tester.adopt(dialect)? {
+                (interpretation, true) => return Ok(Ok(vec![interpretation])),
                 _ => notes.push(format!(
                     "The guesses do not follow the answers in {source}, so I looked for others."
                 )),
             }
         }
-        lab.learn()
+        tester.learn()
     }
 }

@@ -1,54 +1,61 @@
-//! Picks the guess out of a turn's numbers, by where guesses and other numbers stood before.
+//! Picks the guess from the numbers of a turn, using the positions at which guesses and other
+//! numbers appeared before.
 
-use super::range::Range;
-use super::screen::{Number, SAME, Screen, Spot};
+use super::range::SecretRange;
+use super::screen::{GuessScreen, MAX_SIMILARITY, ScreenNumber, TextPosition};
 
 #[derive(Clone, Debug, Default)]
-pub struct Reader {
-    guesses: Vec<Spot>,
-    /// Counters, bounds, menu entries and the like.
-    others: Vec<Spot>,
+pub struct GuessReader {
+    guesses: Vec<TextPosition>,
+    /// The positions of counters, bounds, menu entries and other numbers that are not guesses.
+    others: Vec<TextPosition>,
 }
 
-impl Reader {
-    /// Remembers that this number of the screen is a guess, and that those of other values are not.
-    pub fn learn(&mut self, screen: &Screen, guess: &Number) {
-        self.others.retain(|spot| *spot != guess.spot);
+impl GuessReader {
+    /// Remembers that this number is a guess, and that the screen's numbers with other values are
+    /// not.
+    pub fn learn(&mut self, screen: &GuessScreen, guess: &ScreenNumber) {
+        self.others.retain(|position| *position != guess.position);
         if !self.knows(guess) {
-            self.guesses.push(guess.spot);
+            self.guesses.push(guess.position);
         }
         for number in &screen.numbers {
             if number.value != guess.value && !self.knows(number) && !self.rules_out(number) {
-                self.others.push(number.spot);
+                self.others.push(number.position);
             }
         }
     }
 
-    /// Whether a guess has stood in this very spot.
-    pub fn knows(&self, number: &Number) -> bool {
-        self.guesses.contains(&number.spot)
+    /// Whether a guess has appeared at exactly this position.
+    pub fn knows(&self, number: &ScreenNumber) -> bool {
+        self.guesses.contains(&number.position)
     }
 
-    /// Whether something other than a guess has stood in this very spot.
-    pub fn rules_out(&self, number: &Number) -> bool {
-        self.others.contains(&number.spot)
+    /// Whether something other than a guess has appeared at exactly this position.
+    pub fn rules_out(&self, number: &ScreenNumber) -> bool {
+        self.others.contains(&number.position)
     }
 
-    /// The last number in a known spot. In a sentence never seen before, it is the number most
-    /// like a guess, by its neighbours and by how it splits the secrets that are still `open`.
-    pub fn read(&self, screen: &Screen, open: Range) -> Option<Number> {
-        let nearest = |spots: &[Spot], number: &Number| {
-            spots.iter().map(|spot| spot.likeness(&number.spot)).max().unwrap_or(0)
+    /// Returns the last number at a known position. In a new sentence it returns the most likely
+    /// guess, judging by the nearby words and by how well the number halves the `remaining`
+    /// secrets.
+    pub fn read(&self, screen: &GuessScreen, remaining: SecretRange) -> Option<ScreenNumber> {
+        let nearest = |positions: &[TextPosition], number: &ScreenNumber| {
+            positions
+                .iter()
+                .map(|position| position.similarity(&number.position))
+                .max()
+                .unwrap_or(0)
         };
-        let promise = |number: &&Number| {
+        let score = |number: &&ScreenNumber| {
             if self.knows(number) {
-                return 2 * SAME;
+                return 2 * MAX_SIMILARITY;
             }
-            let fit = 4 * i32::from(open.is_halved_by(number.value))
-                + 2 * i32::from(open.holds(number.value));
+            let fit = 4 * i32::from(remaining.is_halved_by(number.value))
+                + 2 * i32::from(remaining.contains(number.value));
             fit + nearest(&self.guesses, number) - nearest(&self.others, number)
         };
-        screen.numbers.iter().filter(|number| !self.rules_out(number)).max_by_key(promise).copied()
+        screen.numbers.iter().filter(|number| !self.rules_out(number)).max_by_key(score).copied()
     }
 }
 
@@ -57,10 +64,11 @@ mod tests {
     use super::*;
 
     fn read(text: &str, low: i64, high: i64) -> Option<f64> {
-        let lesson = Screen::new("Guess 2 of 7 (51 to 100): is it 75?\n1 = yes, 2 = up, 3 = down");
-        let mut reader = Reader::default();
-        reader.learn(&lesson, &lesson.numbers[4]);
-        reader.read(&Screen::new(text), Range { low, high }).map(|number| number.value)
+        let example =
+            GuessScreen::new("Guess 2 of 7 (51 to 100): is it 75?\n1 = yes, 2 = up, 3 = down");
+        let mut reader = GuessReader::default();
+        reader.learn(&example, &example.numbers[4]);
+        reader.read(&GuessScreen::new(text), SecretRange { low, high }).map(|number| number.value)
     }
 
     #[test]
@@ -77,7 +85,7 @@ mod tests {
     }
 
     #[test]
-    fn a_menu_alone_holds_no_guess() {
+    fn a_menu_alone_contains_no_guess() {
         assert_eq!(read("Pardon?\n1 = yes, 2 = up, 3 = down", 1, 3), None);
     }
 }

@@ -1,4 +1,4 @@
-//! One turn's output, taken apart: its numbers, and the words around each.
+//! Parses one turn's output into its numbers and the words around each.
 
 use std::hash::{DefaultHasher, Hash, Hasher};
 
@@ -9,54 +9,55 @@ use viva_reading::words::{Token, Words, tokens};
 pub const NOTATION: Notation =
     Notation { expect: Expect::Positive, commas: Commas::GroupBeforeZero };
 /// Only this many bytes at the end of a turn are read.
-const READ_OF_A_TURN: usize = 6000;
-/// How many words or signs on each side of a number make up its [`Spot`].
-const CONTEXT: usize = 4;
-/// The likeness of a spot to itself, well above that of any two that differ.
-pub const SAME: i32 = 12;
+const MAX_BYTES_READ: usize = 6000;
+/// How many words or symbols on each side of a number make up its [`TextPosition`].
+const CONTEXT_TOKENS: usize = 4;
+/// The similarity of a position to itself. It is well above that of any two different positions.
+pub const MAX_SIMILARITY: i32 = 12;
 
 #[derive(Clone, Debug, Default)]
-pub struct Screen {
+pub struct GuessScreen {
     pub text: String,
-    pub numbers: Vec<Number>,
+    pub numbers: Vec<ScreenNumber>,
 }
 
 #[derive(Clone, Copy, Debug)]
-pub struct Number {
+pub struct ScreenNumber {
     pub value: f64,
-    pub spot: Spot,
+    pub position: TextPosition,
     /// The index of its line.
     pub line: usize,
 }
 
-/// A place in a sentence: digests of what stands on either side, nearest first, and 0 past
-/// the ends of the line. All numbers look alike, so `Try 2: 75` has the spots of `Try 3: 88`.
+/// A position in a sentence. It consists of hashes of the tokens on each side, nearest first, with
+/// 0 beyond the ends of the line. All numbers have the same hash, so `Try 2: 75` has the same
+/// positions as `Try 3: 88`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct Spot([[u64; CONTEXT]; 2]);
+pub struct TextPosition([[u64; CONTEXT_TOKENS]; 2]);
 
-impl Spot {
-    pub fn likeness(&self, other: &Spot) -> i32 {
+impl TextPosition {
+    pub fn similarity(&self, other: &TextPosition) -> i32 {
         if self == other {
-            return SAME;
+            return MAX_SIMILARITY;
         }
         let shared = |side: usize| {
             let pairs = self.0[side].iter().zip(&other.0[side]);
-            let alike = pairs.take_while(|(a, b)| a == b);
-            alike.filter(|(piece, _)| **piece != 0).count() as i32
+            let equal = pairs.take_while(|(a, b)| a == b);
+            equal.filter(|(piece, _)| **piece != 0).count() as i32
         };
         shared(0) + shared(1)
     }
 }
 
-impl Screen {
-    pub fn of(turn: &Turn) -> Screen {
+impl GuessScreen {
+    pub fn of(turn: &Turn) -> GuessScreen {
         let text = turn.text();
-        let from = text.len().saturating_sub(READ_OF_A_TURN);
+        let from = text.len().saturating_sub(MAX_BYTES_READ);
         let from = (from..).find(|&at| text.is_char_boundary(at)).unwrap_or(0);
-        Screen::new(&text[from..])
+        GuessScreen::new(&text[from..])
     }
 
-    pub fn new(text: &str) -> Screen {
+    pub fn new(text: &str) -> GuessScreen {
         let mut numbers = Vec::new();
         let lines = text.lines().enumerate();
         for (line, text) in lines.filter(|(_, text)| text.bytes().any(|b| b.is_ascii_digit())) {
@@ -68,14 +69,18 @@ impl Screen {
                     let value = number.value.clamp(-1e18, 1e18) + 0.0;
                     let before = std::array::from_fn(|step| digest_at(at.checked_sub(step + 1)));
                     let after = std::array::from_fn(|step| digest_at(Some(at + step + 1)));
-                    numbers.push(Number { value, spot: Spot([before, after]), line });
+                    numbers.push(ScreenNumber {
+                        value,
+                        position: TextPosition([before, after]),
+                        line,
+                    });
                 }
             }
         }
-        Screen { text: text.to_owned(), numbers }
+        GuessScreen { text: text.to_owned(), numbers }
     }
 
-    pub fn line_of(&self, number: &Number) -> &str {
+    pub fn line_of(&self, number: &ScreenNumber) -> &str {
         self.text.lines().nth(number.line).unwrap_or_default()
     }
 
@@ -83,21 +88,21 @@ impl Screen {
         self.numbers.iter().map(|number| number.value).collect()
     }
 
-    /// The last line with a word in it, or else the last line at all.
+    /// Returns the last line that has a letter or a digit, or else the last line that is not empty.
     pub fn prompt(&self) -> &str {
         let mut lines = self.text.lines().rev().map(str::trim).filter(|line| !line.is_empty());
         let worded = lines.clone().find(|line| line.chars().any(char::is_alphanumeric));
         worded.or(lines.next()).unwrap_or_default()
     }
 
-    /// The [`shape`] of the prompt, by which a question is known again.
+    /// Returns the [`template`] of the prompt, which is compared to recognise a repeated question.
     pub fn question(&self) -> String {
-        shape(self.prompt())
+        template(self.prompt())
     }
 }
 
-/// Text in lower case, with `#` for each number and one blank between words and signs.
-pub fn shape(text: &str) -> String {
+/// Returns the text in lower case, with `#` for each number and one space between tokens.
+pub fn template(text: &str) -> String {
     Words::template(text, NOTATION).as_str().to_owned()
 }
 
@@ -115,8 +120,8 @@ mod tests {
     use super::*;
 
     #[test]
-    fn a_question_keeps_its_shape_when_its_numbers_change() {
-        let question = |text| Screen::new(text).question();
+    fn a_question_is_recognised_when_its_numbers_change() {
+        let question = |text| GuessScreen::new(text).question();
         assert_eq!(question("Hello\nTry 1: 50?\n> "), question("TRY 2:  75 ?"));
         assert_ne!(question("Is it 50?\n> "), question("Again?\n> "));
     }

@@ -1,4 +1,4 @@
-//! What learning and playing cost, counted on programs that are simulated in memory.
+//! Tests of how many runs learning and grading take, using programs that are simulated in memory.
 
 use std::sync::atomic::AtomicUsize;
 use std::sync::atomic::Ordering::Relaxed;
@@ -8,13 +8,13 @@ use viva_model::result::Status;
 
 use super::*;
 
-/// Gives the program's reaction to an answer at a guess: `None` for the usual one.
+/// Returns how the program ends on an answer to a guess, or `None` if it behaves normally.
 type Quirk = fn(&str, i64) -> Option<End>;
 
-/// A right search with the answers h, l and c, and a quirk.
+/// A correct binary search with the answers h, l and c, and one unusual behaviour.
 struct Simulated {
     quirk: Quirk,
-    /// How many runs are started at once, before any has ended.
+    /// How many runs are started in parallel.
     width: usize,
     runs: AtomicUsize,
     hangs: AtomicUsize,
@@ -55,20 +55,27 @@ impl Program for Simulated {
     }
 }
 
-/// The verdicts, the number of runs, and the number of those that hung.
+/// Returns the verdicts, the number of runs, and the number of runs that hung.
 fn grade(quirk: Quirk, width: usize) -> (Vec<Verdict>, usize, usize) {
     let program = Simulated { quirk, width, runs: 0.into(), hangs: 0.into() };
     let clues = Clues::in_source("answer == 'h' or answer == 'l' or answer == 'c'");
-    let mut lab = Lab { runs: Runs::new(&program), range: Range { low: 0, high: 100 }, clues };
-    let rules = Rules { max_guesses: 8, student: None, trusted: false, unflushed: false };
-    let verdicts = match lab.learn().unwrap() {
-        Ok(readings) => checks::judge(&evidence::gather(&mut lab, readings).unwrap(), &rules),
-        Err(stuck) => checks::without_dialect(&stuck, &rules),
+    let mut tester = ProgramTester {
+        runs: BatchRunner::new(&program),
+        range: SecretRange { low: 0, high: 100 },
+        clues,
+    };
+    let settings =
+        CheckSettings { max_guesses: 8, student: None, trusted: false, unflushed: false };
+    let verdicts = match tester.learn().unwrap() {
+        Ok(interpretations) => {
+            checks::decide(&evidence::gather(&mut tester, interpretations).unwrap(), &settings)
+        }
+        Err(failure) => checks::without_dialect(&failure, &settings),
     };
     (verdicts, program.runs.load(Relaxed), program.hangs.load(Relaxed))
 }
 
-fn spins(when: bool) -> Option<End> {
+fn hangs_if(when: bool) -> Option<End> {
     when.then_some(End::Limit(Limit::Cpu))
 }
 
@@ -80,8 +87,8 @@ fn learning_a_plain_dialect_adds_few_runs() {
 }
 
 #[test]
-fn a_program_that_spins_after_any_answer_is_run_to_its_limit_three_times() {
-    let (verdicts, _, hangs) = grade(|_, _| spins(true), 1);
+fn a_program_that_hangs_after_any_answer_is_run_to_its_limit_three_times() {
+    let (verdicts, _, hangs) = grade(|_, _| hangs_if(true), 1);
     assert_eq!(
         (verdicts[0].status, verdicts[0].cause.as_deref(), hangs),
         (Status::Failed, Some("timeout"), 3)
@@ -89,15 +96,15 @@ fn a_program_that_spins_after_any_answer_is_run_to_its_limit_three_times() {
 }
 
 #[test]
-fn a_program_that_spins_on_nonsense_loses_nothing() {
-    let (verdicts, _, hangs) = grade(|answer, _| spins(!["h", "l", "c"].contains(&answer)), 1);
+fn a_program_that_hangs_on_nonsense_loses_nothing() {
+    let (verdicts, _, hangs) = grade(|answer, _| hangs_if(!["h", "l", "c"].contains(&answer)), 1);
     assert!(verdicts.iter().all(|verdict| verdict.status == Status::Passed));
     assert!(hangs <= 3, "{hangs}");
 }
 
 #[test]
-fn a_program_that_spins_after_the_win_loses_stops_alone() {
-    let (verdicts, _, hangs) = grade(|answer, _| spins(answer == "c"), 1);
+fn a_program_that_hangs_after_the_win_fails_only_stops() {
+    let (verdicts, _, hangs) = grade(|answer, _| hangs_if(answer == "c"), 1);
     let statuses: Vec<_> = verdicts.iter().map(|verdict| verdict.status).collect();
     assert_eq!(statuses, [Status::Passed, Status::Passed, Status::Passed, Status::Failed]);
     assert!(hangs <= 4, "{hangs}");
@@ -105,9 +112,9 @@ fn a_program_that_spins_after_the_win_loses_stops_alone() {
 
 #[test]
 fn no_untried_secret_is_called_missed_however_the_runs_overlap() {
-    let quirk: Quirk = |answer, guess| spins(answer == "h" && guess == 5);
+    let quirk: Quirk = |answer, guess| hangs_if(answer == "h" && guess == 5);
     assert_eq!(grade(quirk, 1).0, grade(quirk, 16).0);
-    let quirk: Quirk = |answer, guess| spins(answer == "l" && guess == 37);
+    let quirk: Quirk = |answer, guess| hangs_if(answer == "l" && guess == 37);
     let (verdicts, ..) = grade(quirk, 1);
     assert_eq!(verdicts, grade(quirk, 16).0);
     assert_eq!(verdicts[0].failed_secrets, Vec::from_iter(25..=36));

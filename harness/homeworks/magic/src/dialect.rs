@@ -1,7 +1,7 @@
-//! Finds by experiment the words that a program takes for yes and no.
+//! Finds out by experiment which words a program accepts for yes and no.
 //!
-//! A word is only ever tried in its own sense, so a program that has yes and no the wrong way
-//! round stays wrong.
+//! A known word is tried only with its usual meaning, so a program that confuses yes and no still
+//! fails.
 
 use std::sync::LazyLock;
 
@@ -10,19 +10,21 @@ use regex::Regex;
 use viva_languages::{Source, syntax};
 use viva_model::dialogue::{End, Limit, run_cases};
 
-use super::game::Game;
-use super::player::{NAME, Table};
+use super::game::MagicGame;
+use super::player::{GameRunner, PLAYER_NAME};
 use super::reading::numbers;
 
-/// Between them, the first two get both answers for every list.
-pub const PROBES: [i64; 3] = [77, 178, 255];
-/// The most pairs of words that are tried, each in two games at most.
-const MOST_PAIRS: usize = 48;
-const STOCK: &str = "y/n 1/0 Y/N Yes/No YES/NO 1/2 true/false True/False t/f si/no sí/no s/n \
+/// The secrets that are played first. For every list, one of the first two is in it and the other
+/// is not.
+pub const FIRST_SECRETS: [i64; 3] = [77, 178, 255];
+/// The maximum number of word pairs to try. Each pair is tried in at most two games.
+const MAX_PAIRS: usize = 48;
+const COMMON_PAIRS: &str = "y/n 1/0 Y/N Yes/No YES/NO 1/2 true/false True/False t/f si/no sí/no s/n \
     S/N sim/não sim/nao oui/non o/n ja/nein ja/nee j/n да/нет tak/nie 是/否";
 
-/// Two words that a prompt offers: in brackets, around a stroke or an "or", or in quotes.
-static OFFERS: LazyLock<[Regex; 4]> = LazyLock::new(|| {
+/// Patterns for two words that a prompt offers: in brackets, around a slash or "or", in quotes, or
+/// as in "a for yes, b for no".
+static OFFER_PATTERNS: LazyLock<[Regex; 4]> = LazyLock::new(|| {
     [
         r"[(\[]\W*(\w+)\W+(?:\w+\W+)?(\w+)\W*[)\]]",
         r"(\w+)\W?\s*(?:/|\sor\s)\s*\W?(\w+)",
@@ -32,61 +34,68 @@ static OFFERS: LazyLock<[Regex; 4]> = LazyLock::new(|| {
     .map(|pattern| Regex::new(pattern).expect("a valid pattern"))
 });
 
+/// The words that one program accepts as answers.
 #[derive(Clone, Debug, PartialEq)]
-pub struct Dialect {
+pub struct YesNoDialect {
     pub yes: String,
     pub no: String,
-    /// What to type before the first list, where Enter, a name or a yes does not do.
+    /// What to type before the first list, if the program accepts neither Enter, a name nor a yes.
     pub opener: Option<String>,
 }
 
-impl Dialect {
+impl YesNoDialect {
     pub fn word(&self, yes: bool) -> &str {
         if yes { &self.yes } else { &self.no }
     }
 }
 
-/// A dialect, and the games that tried it.
-pub struct Trial {
-    pub dialect: Dialect,
-    pub games: Vec<Game>,
+/// A dialect, and the games that were played to test it.
+pub struct DialectTrial {
+    pub dialect: YesNoDialect,
+    pub games: Vec<MagicGame>,
 }
 
+/// How a program reacted to a dialect, from worst to best.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Effect {
     None,
-    /// The program's result changes with the answers.
-    Heard,
+    /// The program's result changes with the answers, but it is not their sum.
+    ChangesResult,
     Understood,
 }
 
-impl Trial {
+impl DialectTrial {
     fn effect(&self) -> Effect {
         let [one, other, ..] = &self.games[..] else { return Effect::None };
-        let values =
-            |game: &Game| game.statements.iter().map(|said| said.value).collect::<Vec<_>>();
-        let ending =
-            |game: &Game| game.ending().iter().map(|s| s.remarks.clone()).collect::<String>();
+        let values = |game: &MagicGame| {
+            game.printed_numbers.iter().map(|said| said.value).collect::<Vec<_>>()
+        };
+        let ending = |game: &MagicGame| {
+            game.ending().iter().map(|s| s.result_text.clone()).collect::<String>()
+        };
         let answered =
-            |game: &Game| !game.gave_up && !game.skipped_a_list() && !game.lists().is_empty();
-        let sound = |game: &Game| game.sound_results().iter().any(|sum| values(game).contains(sum));
+            |game: &MagicGame| !game.gave_up && !game.skipped_a_list() && !game.lists().is_empty();
+        let valid = |game: &MagicGame| {
+            game.acceptable_results().iter().any(|sum| values(game).contains(sum))
+        };
         if !answered(one)
             || !answered(other)
-            || one.broke() != other.broke()
+            || one.crashed_or_hit_limit() != other.crashed_or_hit_limit()
             || ending(one) == ending(other)
         {
             Effect::None
-        } else if sound(one) && sound(other) {
+        } else if valid(one) && valid(other) {
             Effect::Understood
-        } else if one.broke() {
+        } else if one.crashed_or_hit_limit() {
             Effect::None
         } else {
-            Effect::Heard
+            Effect::ChangesResult
         }
     }
 
-    /// No other words could change the outcome, or trying them would take too long.
-    fn is_dead_end(&self) -> bool {
+    /// Whether trying other words is useless, because the program reads no input or always runs
+    /// into a slow limit.
+    fn is_pointless_to_retry(&self) -> bool {
         self.games.iter().all(|game| {
             let slow = matches!(game.transcript.end, End::Limit(limit) if limit != Limit::Output);
             slow || game.transcript.typed().next().is_none()
@@ -97,7 +106,8 @@ impl Trial {
         self.games.iter().any(|game| !game.lists().is_empty())
     }
 
-    /// All that the program says around its first question.
+    /// Returns the text that may explain what to type: the first question, the start of the next
+    /// turn and the opening.
     fn instructions(&self) -> [&str; 3] {
         let Some(game) = self.games.first() else { return [""; 3] };
         let turn = game.questions.first().map_or(0, |question| question.turn);
@@ -107,14 +117,15 @@ impl Trial {
     }
 }
 
-/// The dialect that works best, and whether there is good reason to think it the program's own.
-pub fn learn(table: &Table, sources: &[Source]) -> Result<(Trial, bool)> {
-    let rules = table.rules;
-    let dialect = Dialect { yes: rules.yes.clone(), no: rules.no.clone(), opener: None };
-    let games = run_cases(table.program, &PROBES, |&secret| table.play(secret, &dialect))?;
-    let mut best = Trial { dialect, games };
-    if !best.saw_a_list() && !best.is_dead_end() {
-        best = find_opener(table, best)?;
+/// Returns the dialect that works best, and whether there is good evidence that the program expects
+/// it.
+pub fn learn(runner: &GameRunner, sources: &[Source]) -> Result<(DialectTrial, bool)> {
+    let rules = runner.rules;
+    let dialect = YesNoDialect { yes: rules.yes.clone(), no: rules.no.clone(), opener: None };
+    let games = run_cases(runner.program, &FIRST_SECRETS, |&secret| runner.play(secret, &dialect))?;
+    let mut best = DialectTrial { dialect, games };
+    if !best.saw_a_list() && !best.is_pointless_to_retry() {
+        best = find_opener(runner, best)?;
     }
     if best.effect() == Effect::Understood {
         return Ok((best, true));
@@ -123,24 +134,27 @@ pub fn learn(table: &Table, sources: &[Source]) -> Result<(Trial, bool)> {
     let names_yes = |text: &str| words(text).any(|word| word.eq_ignore_ascii_case(&rules.yes));
     let offers_yes = best.instructions().into_iter().any(names_yes);
     let literals = literal_words(sources);
-    let has_clue = offers_yes || literals.iter().any(|word| sense(word) == Some(true));
+    let has_clue = offers_yes || literals.iter().any(|word| meaning(word) == Some(true));
     let mut rounds = vec![offered];
-    if !best.is_dead_end() {
-        rounds.push(stock().map(owned).chain(from_literals(&literals, &best.dialect)).collect());
+    if !best.is_pointless_to_retry() {
+        rounds.push(
+            common_pairs().map(owned).chain(from_literals(&literals, &best.dialect)).collect(),
+        );
     }
     let mut tried = vec![best.dialect.clone()];
     for (round, pairs) in rounds.into_iter().enumerate() {
         let first_new = tried.len();
         for (yes, no) in pairs {
-            let dialect = Dialect { yes, no, opener: best.dialect.opener.clone() };
-            if tried.len() <= MOST_PAIRS && dialect.yes != dialect.no && !tried.contains(&dialect) {
+            let dialect = YesNoDialect { yes, no, opener: best.dialect.opener.clone() };
+            if tried.len() <= MAX_PAIRS && dialect.yes != dialect.no && !tried.contains(&dialect) {
                 tried.push(dialect);
             }
         }
-        for (index, trial) in try_all(table, &tried[first_new..])?.into_iter().enumerate() {
-            // Where nothing has an effect, the fault is best shown in the prompt's own words.
+        for (index, trial) in try_all(runner, &tried[first_new..])?.into_iter().enumerate() {
+            // If no words have any effect, prefer those that the prompt offers, so that the student
+            // recognises them in the transcript.
             let own_words =
-                (round, index) == (0, 0) && !offers_yes && sense(&trial.dialect.yes).is_some();
+                (round, index) == (0, 0) && !offers_yes && meaning(&trial.dialect.yes).is_some();
             if trial.effect() > best.effect() || own_words && trial.effect() == best.effect() {
                 best = trial;
             }
@@ -153,69 +167,78 @@ pub fn learn(table: &Table, sources: &[Source]) -> Result<(Trial, bool)> {
     Ok((best, sure))
 }
 
-fn find_opener(table: &Table, first: Trial) -> Result<Trial> {
+/// Looks for a first reply that makes the program show its lists.
+fn find_opener(runner: &GameRunner, first: DialectTrial) -> Result<DialectTrial> {
     let offered = offered(first.instructions()).into_iter().map(|(yes, _)| yes);
-    let openers = offered.chain(["1", "y", NAME, "255", "8", "start"].map(str::to_owned));
-    let dialects: Vec<_> =
-        openers.map(|opener| Dialect { opener: Some(opener), ..first.dialect.clone() }).collect();
-    let trials = try_all(table, &dialects)?.into_iter().filter(Trial::saw_a_list);
-    let fullest = |trial: &Trial| trial.games[0].lists().iter().filter(|l| l.is_right()).count();
-    Ok(trials.rev().max_by_key(fullest).unwrap_or(first))
+    let openers = offered.chain(["1", "y", PLAYER_NAME, "255", "8", "start"].map(str::to_owned));
+    let dialects: Vec<_> = openers
+        .map(|opener| YesNoDialect { opener: Some(opener), ..first.dialect.clone() })
+        .collect();
+    let trials = try_all(runner, &dialects)?.into_iter().filter(DialectTrial::saw_a_list);
+    let correct_lists =
+        |trial: &DialectTrial| trial.games[0].lists().iter().filter(|l| l.is_right()).count();
+    Ok(trials.rev().max_by_key(correct_lists).unwrap_or(first))
 }
 
-/// Plays one game in each dialect, and a second where the first came to an end.
-fn try_all(table: &Table, dialects: &[Dialect]) -> Result<Vec<Trial>> {
-    let firsts = run_cases(table.program, dialects, |dialect| table.play(PROBES[0], dialect))?;
-    let trial =
-        |(dialect, game): (&Dialect, Game)| Trial { dialect: dialect.clone(), games: vec![game] };
+/// Plays one game in each dialect, and a second game if the first one finished.
+fn try_all(runner: &GameRunner, dialects: &[YesNoDialect]) -> Result<Vec<DialectTrial>> {
+    let firsts =
+        run_cases(runner.program, dialects, |dialect| runner.play(FIRST_SECRETS[0], dialect))?;
+    let trial = |(dialect, game): (&YesNoDialect, MagicGame)| DialectTrial {
+        dialect: dialect.clone(),
+        games: vec![game],
+    };
     let mut trials: Vec<_> = dialects.iter().zip(firsts).map(trial).collect();
-    let hopeful = |trial: &&mut Trial| trial.games[0].finished() || trial.games[0].seems_over();
-    let mut hopeful: Vec<_> = trials.iter_mut().filter(hopeful).collect();
-    let seconds =
-        run_cases(table.program, &hopeful, |trial| table.play(PROBES[1], &trial.dialect))?;
-    for (trial, game) in hopeful.iter_mut().zip(seconds) {
+    let promising =
+        |trial: &&mut DialectTrial| trial.games[0].finished() || trial.games[0].seems_over();
+    let mut promising: Vec<_> = trials.iter_mut().filter(promising).collect();
+    let seconds = run_cases(runner.program, &promising, |trial| {
+        runner.play(FIRST_SECRETS[1], &trial.dialect)
+    })?;
+    for (trial, game) in promising.iter_mut().zip(seconds) {
         trial.games.push(game);
     }
     Ok(trials)
 }
 
-type Pair = (String, String);
+type WordPair = (String, String);
 
-fn owned((yes, no): (&str, &str)) -> Pair {
+fn owned((yes, no): (&str, &str)) -> WordPair {
     (yes.to_owned(), no.to_owned())
 }
 
-fn stock() -> impl Iterator<Item = (&'static str, &'static str)> {
-    STOCK.split(' ').filter_map(|pair| pair.split_once('/'))
+fn common_pairs() -> impl Iterator<Item = (&'static str, &'static str)> {
+    COMMON_PAIRS.split(' ').filter_map(|pair| pair.split_once('/'))
 }
 
 fn words(text: &str) -> impl Iterator<Item = &str> {
     text.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty())
 }
 
-/// Whether a word is known to mean yes, or no. Digits mean what the prompt says.
-fn sense(word: &str) -> Option<bool> {
+/// Returns `true` for a known word for yes, and `false` for a known word for no. Digits give
+/// `None`, because their meaning depends on the prompt.
+fn meaning(word: &str) -> Option<bool> {
     let word = word.to_lowercase();
-    let known = stock().filter(|_| !word.starts_with(|c: char| c.is_ascii_digit()));
-    let mut senses = known.flat_map(|(yes, no)| [(yes, true), (no, false)]);
-    senses.find(|(known, _)| known.to_lowercase() == word).map(|(_, sense)| sense)
+    let known = common_pairs().filter(|_| !word.starts_with(|c: char| c.is_ascii_digit()));
+    let mut meanings = known.flat_map(|(yes, no)| [(yes, true), (no, false)]);
+    meanings.find(|(known, _)| known.to_lowercase() == word).map(|(_, meaning)| meaning)
 }
 
-/// The pairs that the program's own words suggest, each with its yes first.
-fn offered(instructions: [&str; 3]) -> Vec<Pair> {
+/// Returns the pairs of words that the program's instructions suggest, with the word for yes first.
+fn offered(instructions: [&str; 3]) -> Vec<WordPair> {
     let mut pairs = Vec::new();
     for text in instructions {
-        let no_first = words(text).filter(|word| word.len() > 1).find_map(sense) == Some(false);
+        let no_first = words(text).filter(|word| word.len() > 1).find_map(meaning) == Some(false);
         let digits: Vec<_> =
             numbers(text).iter().map(|n| n.value).filter(|n| (0..=2).contains(n)).collect();
         let digits = digits.last_chunk().map(|[a, b]| (a.to_string(), b.to_string()));
-        let matches = OFFERS.iter().filter_map(|offer| offer.captures_iter(text).last());
+        let matches = OFFER_PATTERNS.iter().filter_map(|offer| offer.captures_iter(text).last());
         for (a, b) in matches.map(|found| owned((&found[1], &found[2]))).chain(digits) {
             let numeric = a.parse::<u8>().is_ok();
             let swapped =
-                sense(&a) == Some(false) || sense(&b) == Some(true) || numeric && no_first;
+                meaning(&a) == Some(false) || meaning(&b) == Some(true) || numeric && no_first;
             let (yes, no) = if swapped { (b, a) } else { (a, b) };
-            if sense(&yes) != Some(false) && sense(&no) != Some(true) {
+            if meaning(&yes) != Some(false) && meaning(&no) != Some(true) {
                 pairs.extend([(yes.clone(), no.clone()), (yes.to_lowercase(), no.to_lowercase())]);
             }
         }
@@ -223,29 +246,30 @@ fn offered(instructions: [&str; 3]) -> Vec<Pair> {
     pairs
 }
 
-/// The source's literals that are short enough to be an answer.
+/// Returns the string literals in the source that are short enough to be an answer.
 fn literal_words(sources: &[Source]) -> Vec<String> {
     let mut found: Vec<String> = Vec::new();
     for literal in sources.iter().flat_map(syntax::string_literals) {
         let word = literal.text.trim();
         let short = (1..=12).contains(&word.chars().count());
         let plain = word.chars().all(char::is_alphabetic) || ["+", "-"].contains(&word);
-        if short && plain && found.len() < MOST_PAIRS && !found.iter().any(|known| known == word) {
+        if short && plain && found.len() < MAX_PAIRS && !found.iter().any(|known| known == word) {
             found.push(word.to_owned());
         }
     }
     found
 }
 
-/// Each word as a yes, with its neighbour or a known no; then each as a no.
-fn from_literals(words: &[String], usual: &Dialect) -> Vec<Pair> {
-    let known_no = words.iter().find(|word| sense(word) == Some(false)).unwrap_or(&usual.no);
+/// Builds pairs from literals. It pairs each word with the next one, then with a known no, and then
+/// with the usual yes.
+fn from_literals(words: &[String], usual: &YesNoDialect) -> Vec<WordPair> {
+    let known_no = words.iter().find(|word| meaning(word) == Some(false)).unwrap_or(&usual.no);
     let neighbours = words.windows(2).map(|pair| (&pair[0], &pair[1]));
     let as_yes = words.iter().map(|word| (word, known_no));
     let as_no = words.iter().map(|word| (&usual.yes, word));
     let pairs = neighbours.chain(as_yes).chain(as_no);
-    let sound = pairs.filter(|(yes, no)| sense(yes) != Some(false) && sense(no) != Some(true));
-    sound.map(|(yes, no)| owned((yes, no))).collect()
+    let valid = pairs.filter(|(yes, no)| meaning(yes) != Some(false) && meaning(no) != Some(true));
+    valid.map(|(yes, no)| owned((yes, no))).collect()
 }
 
 #[cfg(test)]
@@ -253,7 +277,7 @@ mod tests {
     use super::*;
 
     #[test]
-    fn a_prompt_offers_its_words_in_their_own_sense() {
+    fn the_words_that_a_prompt_offers_keep_their_meaning() {
         for (prompt, yes, no) in [
             ("Is it there? [Y/n] ", "y", "n"),
             ("Onko se listassa (kyllä tai ei)? ", "kyllä", "ei"),

@@ -1,7 +1,8 @@
-//! The Magic judge: plays all 255 secrets as a person would, and reads the source for its loops.
+//! The checker for Magic. It plays all 255 secrets as a person would, and looks for nested loops in
+//! the source.
 //!
-//! `reading` makes sense of output, `player` holds one game, `dialect` finds the words that the
-//! program takes, `evidence` gathers the games, and `checks` turns them into verdicts.
+//! `reading` parses the output, `player` plays one game, `dialect` finds the words that the program
+//! accepts, `evidence` collects the games, and `checks` turns them into verdicts.
 //!
 //! This crate is internal to viva. Its public items may change in any release.
 
@@ -21,10 +22,10 @@ use viva_assignment::checker::{CaseRange, Checker, CheckerKind, Key, ReplayedCas
 use viva_model::dialogue::Program;
 use viva_model::result::Verdict;
 
-const LISTS: usize = 8;
-const LARGEST: i64 = 255;
-/// Stands for the result in [`Magic::last_line`].
-const NUMBER: &str = "{number}";
+const LIST_COUNT: usize = 8;
+const MAX_SECRET: i64 = 255;
+/// The placeholder for the result in [`Magic::last_line`].
+const NUMBER_PLACEHOLDER: &str = "{number}";
 
 pub const KIND: CheckerKind = CheckerKind {
     keys: &[Key::section::<Magic>("magic", "The rules of Magic.")],
@@ -34,7 +35,7 @@ pub const KIND: CheckerKind = CheckerKind {
 /// The rules of Magic. Letter case, spacing and punctuation in what is printed never matter.
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
-pub struct Magic {
+struct Magic {
     /// The lines before the first list.
     opening: Vec<String>,
     /// What the program asks after each list.
@@ -65,11 +66,11 @@ impl Checker for Magic {
     }
 
     fn run(&self, work: &Work, program: &dyn Program) -> Result<Vec<Verdict>> {
-        Ok(checks::of_play(self, &evidence::gather(self, work.sources, program)?))
+        Ok(checks::from_games(self, &evidence::gather(self, work.sources, program)?))
     }
 
     fn cases(&self) -> Vec<CaseRange> {
-        vec![CaseRange { check: None, numbers: 1..=LARGEST }]
+        vec![CaseRange { check: None, numbers: 1..=MAX_SECRET }]
     }
 
     fn replay(
@@ -79,19 +80,20 @@ impl Checker for Magic {
         work: &Work,
         program: &dyn Program,
     ) -> Result<ReplayedCase> {
-        let table = player::Table { rules: self, program, screens: reading::Screens::default() };
-        let game = table.play(secret, &dialect::learn(&table, work.sources)?.0.dialect)?;
+        let runner =
+            player::GameRunner { rules: self, program, screens: reading::ScreenCache::default() };
+        let game = runner.play(secret, &dialect::learn(&runner, work.sources)?.0.dialect)?;
         Ok(ReplayedCase::new(game.caption(), game.transcript))
     }
 }
 
-/// The numbers that belong in the list for a bit.
+/// Returns the numbers that belong in the list for `bit`.
 fn members(bit: usize) -> impl Iterator<Item = i64> {
-    (1..=LARGEST).filter(move |&number| belongs(number, bit))
+    (1..=MAX_SECRET).filter(move |&number| belongs(number, bit))
 }
 
 fn belongs(number: i64, bit: usize) -> bool {
-    (1..=LARGEST).contains(&number) && number >> bit & 1 == 1
+    (1..=MAX_SECRET).contains(&number) && number >> bit & 1 == 1
 }
 
 #[cfg(test)]

@@ -1,4 +1,4 @@
-//! The player, who thinks of a number and answers truthfully from the list that is shown.
+//! The player, who thinks of a number and answers truthfully from the list that the program shows.
 
 use std::collections::VecDeque;
 use std::sync::{Arc, LazyLock};
@@ -8,75 +8,83 @@ use regex::Regex;
 use viva_model::dialogue::{End, Limit, Player, Program, Reply, Setup, Transcript};
 use viva_reading::pause::{Pause, offers_a_choice};
 
-use super::dialect::Dialect;
-use super::game::{Game, Question};
-use super::reading::{self, List, Screen, Screens};
-use super::{LISTS, Magic};
+use super::dialect::YesNoDialect;
+use super::game::{MagicGame, Question};
+use super::reading::{self, List, MagicScreen, ScreenCache};
+use super::{LIST_COUNT, Magic};
 
-/// The player leaves a program that has asked about this many lists.
-const MOST_QUESTIONS: usize = 2 * LISTS + 1;
-/// The player leaves after this many replies in a row that are about no list.
-const MOST_ASIDES: usize = 5;
-pub const NAME: &str = "Sam";
+/// The player stops after answering this many questions about lists.
+const MAX_QUESTIONS: usize = 2 * LIST_COUNT + 1;
+/// The player stops after this many consecutive replies that are not about a list.
+const MAX_OTHER_REPLIES: usize = 5;
+pub const PLAYER_NAME: &str = "Sam";
 
-static GO_ON: LazyLock<Regex> = LazyLock::new(|| pattern(r"\b(sure|ready|continue|proceed)\b"));
+static ASKS_TO_CONTINUE: LazyLock<Regex> =
+    LazyLock::new(|| pattern(r"\b(sure|ready|continue|proceed)\b"));
 static ASKS_NAME: LazyLock<Regex> = LazyLock::new(|| pattern(r"\b(name|nombre|nome?)\b"));
 
 fn pattern(text: &str) -> Regex {
     Regex::new(&format!("(?i){text}")).expect("a valid pattern")
 }
 
-/// What all the games of one program share.
-pub struct Table<'a> {
+/// Plays games against one program, and shares the parsed output between them.
+pub struct GameRunner<'a> {
     pub rules: &'a Magic,
     pub program: &'a dyn Program,
-    pub screens: Screens,
+    pub screens: ScreenCache,
 }
 
-impl Table<'_> {
-    pub fn play(&self, secret: i64, dialect: &Dialect) -> Result<Game> {
-        let game = Game { secret, ..Game::default() };
-        let mut seat = Seat { table: self, dialect, game, waiting: VecDeque::new(), asides: 0 };
-        let transcript = self.program.run(&Setup::default(), &mut seat)?;
-        Ok(seat.leave(transcript))
+impl GameRunner<'_> {
+    pub fn play(&self, secret: i64, dialect: &YesNoDialect) -> Result<MagicGame> {
+        let game = MagicGame { secret, ..MagicGame::default() };
+        let mut player = MagicPlayer {
+            runner: self,
+            dialect,
+            game,
+            unanswered_lists: VecDeque::new(),
+            other_replies: 0,
+        };
+        let transcript = self.program.run(&Setup::default(), &mut player)?;
+        Ok(player.finish(transcript))
     }
 }
 
-struct Seat<'a> {
-    table: &'a Table<'a>,
-    dialect: &'a Dialect,
-    game: Game,
-    /// Lists that were shown and not yet asked about.
-    waiting: VecDeque<Arc<List>>,
-    asides: usize,
+struct MagicPlayer<'a> {
+    runner: &'a GameRunner<'a>,
+    dialect: &'a YesNoDialect,
+    game: MagicGame,
+    /// The lists that were shown but have not been asked about yet.
+    unanswered_lists: VecDeque<Arc<List>>,
+    other_replies: usize,
 }
 
-enum Move<'a> {
-    /// Says whether the secret is in a list, which may be an empty one.
+enum Action<'a> {
+    /// Says whether the secret is in the list. If no list was shown, the answer is no.
     Answer(Option<Arc<List>>),
-    /// Types something that is about no list.
-    Aside(&'a str),
-    Leave,
+    /// Types something that is not about a list, such as a name.
+    OtherReply(&'a str),
+    Stop,
 }
 
-impl Player for Seat<'_> {
+impl Player for MagicPlayer<'_> {
     fn prompted(&mut self, so_far: &Transcript) -> Reply {
-        let screen = self.look(&so_far.last().output);
+        let screen = self.record_screen(&so_far.last().output);
         match self.choose(&screen) {
-            Move::Answer(list) if self.game.questions.len() < MOST_QUESTIONS => {
-                let yes = list.as_ref().is_some_and(|list| list.holds(self.game.secret));
+            Action::Answer(list) if self.game.questions.len() < MAX_QUESTIONS => {
+                let yes = list.as_ref().is_some_and(|list| list.contains(self.game.secret));
                 self.game.questions.push(Question { turn: so_far.turns.len() - 1, list, yes });
-                self.game.statements.clear();
-                self.asides = 0;
+                self.game.printed_numbers.clear();
+                self.other_replies = 0;
                 Reply::Line(self.dialect.word(yes).to_owned())
             }
-            Move::Aside(text) if self.asides < MOST_ASIDES => {
-                self.asides += 1;
+            Action::OtherReply(text) if self.other_replies < MAX_OTHER_REPLIES => {
+                self.other_replies += 1;
                 Reply::Line(text.to_owned())
             }
-            Move::Leave => Reply::Stop,
+            Action::Stop => Reply::Stop,
             unanswered => {
-                let closing = matches!(unanswered, Move::Aside(_)) && self.has_heard_a_result();
+                let closing =
+                    matches!(unanswered, Action::OtherReply(_)) && self.has_seen_a_result();
                 self.game.gave_up = !closing;
                 Reply::Stop
             }
@@ -84,53 +92,59 @@ impl Player for Seat<'_> {
     }
 }
 
-impl<'a> Seat<'a> {
-    fn look(&mut self, output: &str) -> Arc<Screen> {
-        let screen = self.table.screens.read(output, self.table.rules);
+impl<'a> MagicPlayer<'a> {
+    fn record_screen(&mut self, output: &str) -> Arc<MagicScreen> {
+        let screen = self.runner.screens.read(output, self.runner.rules);
         self.game.screens.push(Arc::clone(&screen));
-        // A screen in the thick of the game states no result, and there are many of those.
-        if screen.lists.is_empty() || self.game.questions.len() >= LISTS {
-            self.game.statements.extend(reading::statements(&screen.remarks, self.table.rules));
+        // Most screens show a list in the middle of a game and cannot state a result, so skipping
+        // them saves time.
+        if screen.lists.is_empty() || self.game.questions.len() >= LIST_COUNT {
+            self.game
+                .printed_numbers
+                .extend(reading::printed_numbers(&screen.result_text, self.runner.rules));
         }
         screen
     }
 
-    fn choose(&mut self, screen: &Screen) -> Move<'a> {
+    fn choose(&mut self, screen: &MagicScreen) -> Action<'a> {
         if self.is_over(screen) {
-            return if pauses(screen) { Move::Aside("") } else { Move::Leave };
+            return if pauses(screen) { Action::OtherReply("") } else { Action::Stop };
         }
-        self.take_lists(screen);
+        self.queue_lists(screen);
         if pauses(screen) {
-            return Move::Aside("");
+            return Action::OtherReply("");
         }
-        if let Some(list) = self.waiting.pop_front() {
-            return Move::Answer(Some(list));
+        if let Some(list) = self.unanswered_lists.pop_front() {
+            return Action::Answer(Some(list));
         }
         if self.repeats_the_question(screen) {
-            return Move::Answer(None);
+            return Action::Answer(None);
         }
         match self.game.questions.last() {
-            None => Move::Aside(self.opener(screen)),
-            Some(_) if GO_ON.is_match(screen.prompt()) => Move::Aside(&self.dialect.yes),
-            // The last answer was not understood, or went to a pause before the question.
-            Some(last) => Move::Aside(self.dialect.word(last.yes)),
+            None => Action::OtherReply(self.opener(screen)),
+            Some(_) if ASKS_TO_CONTINUE.is_match(screen.prompt()) => {
+                Action::OtherReply(&self.dialect.yes)
+            }
+            // The program did not understand the last answer, or a pause consumed it, so it is
+            // typed again.
+            Some(last) => Action::OtherReply(self.dialect.word(last.yes)),
         }
     }
 
-    fn has_heard_a_result(&self) -> bool {
-        !self.game.questions.is_empty() && !self.game.statements.is_empty()
+    fn has_seen_a_result(&self) -> bool {
+        !self.game.questions.is_empty() && !self.game.printed_numbers.is_empty()
     }
 
-    fn is_over(&self, screen: &Screen) -> bool {
+    fn is_over(&self, screen: &MagicScreen) -> bool {
         let game = &self.game;
-        let announced = game.statements.iter().any(|said| said.announced);
+        let announced = game.printed_numbers.iter().any(|said| said.announced);
         let asks_again = self.repeats_the_question(screen);
-        if game.questions.len() < LISTS {
-            let idle = screen.lists.is_empty() && self.waiting.is_empty() && !asks_again;
+        if game.questions.len() < LIST_COUNT {
+            let idle = screen.lists.is_empty() && self.unanswered_lists.is_empty() && !asks_again;
             return announced
                 && idle
                 && !game.questions.is_empty()
-                && !GO_ON.is_match(screen.prompt());
+                && !ASKS_TO_CONTINUE.is_match(screen.prompt());
         }
         match screen.lists.first() {
             None => announced || !asks_again && game.seems_over(),
@@ -141,63 +155,73 @@ impl<'a> Seat<'a> {
         }
     }
 
-    fn take_lists(&mut self, screen: &Screen) {
+    fn queue_lists(&mut self, screen: &MagicScreen) {
         let asked = self.game.questions.len();
-        let whole_deck = screen.lists.len() >= if asked == 0 { LISTS / 2 } else { LISTS };
-        if whole_deck {
-            self.waiting = screen.lists.iter().take(LISTS).skip(asked).cloned().collect();
+        let shows_all_lists =
+            screen.lists.len() >= if asked == 0 { LIST_COUNT / 2 } else { LIST_COUNT };
+        if shows_all_lists {
+            self.unanswered_lists =
+                screen.lists.iter().take(LIST_COUNT).skip(asked).cloned().collect();
         } else if let Some(nearest) = screen.lists.last() {
-            self.waiting = VecDeque::from([Arc::clone(nearest)]);
+            self.unanswered_lists = VecDeque::from([Arc::clone(nearest)]);
         }
     }
 
-    fn repeats_the_question(&self, screen: &Screen) -> bool {
+    fn repeats_the_question(&self, screen: &MagicScreen) -> bool {
         let mut earlier = self.game.questions.iter().map(|q| &self.game.screens[q.turn]);
-        let same = |other: &Arc<Screen>| !other.lists.is_empty() && other.letters == screen.letters;
-        // A question that was not flushed shows only now, when it has been answered.
+        let same =
+            |other: &Arc<MagicScreen>| !other.lists.is_empty() && other.letters == screen.letters;
+        // A question that was not flushed appears only after its answer, and is not a new question.
         let late =
             self.game.questions.first().is_some_and(|q| !self.game.screens[q.turn].has_question);
         screen.has_question && !late || !screen.letters.is_empty() && earlier.any(same)
     }
 
-    /// The reply to whatever is asked before the first list.
-    fn opener(&self, screen: &Screen) -> &'a str {
+    /// Chooses the reply to a prompt that comes before the first list.
+    fn opener(&self, screen: &MagicScreen) -> &'a str {
         let prompt = last_line(screen);
         match &self.dialect.opener {
-            _ if ASKS_NAME.is_match(prompt) => NAME,
+            _ if ASKS_NAME.is_match(prompt) => PLAYER_NAME,
             Some(opener) => opener,
-            None if offers_a_choice(prompt) || GO_ON.is_match(prompt) => &self.dialect.yes,
-            None => ["", NAME, "1"][self.asides % 3],
+            None if offers_a_choice(prompt) || ASKS_TO_CONTINUE.is_match(prompt) => {
+                &self.dialect.yes
+            }
+            None => ["", PLAYER_NAME, "1"][self.other_replies % 3],
         }
     }
 
-    fn leave(mut self, mut transcript: Transcript) -> Game {
-        let stated_before_last_turn = self.game.questions.len() >= LISTS && self.game.seems_over();
+    fn finish(mut self, mut transcript: Transcript) -> MagicGame {
+        let stated_before_last_turn =
+            self.game.questions.len() >= LIST_COUNT && self.game.seems_over();
         if self.game.screens.len() < transcript.turns.len() {
-            let flooded = transcript.end == End::Limit(Limit::Output);
-            let screen = self.look(if flooded { "" } else { &transcript.last().output });
-            if !screen.lists.is_empty() && self.game.questions.len() < LISTS {
-                self.game.statements.extend(reading::statements(&screen.remarks, self.table.rules));
+            let hit_output_limit = transcript.end == End::Limit(Limit::Output);
+            let screen =
+                self.record_screen(if hit_output_limit { "" } else { &transcript.last().output });
+            if !screen.lists.is_empty() && self.game.questions.len() < LIST_COUNT {
+                self.game
+                    .printed_numbers
+                    .extend(reading::printed_numbers(&screen.result_text, self.runner.rules));
             }
         }
-        let stated = self.game.questions.len() >= LISTS && self.game.seems_over();
-        // A closing pause costs nothing: not a long sleep, nor a crash on what we typed into it.
+        let stated = self.game.questions.len() >= LIST_COUNT && self.game.seems_over();
+        // A pause after the result costs no points, even if it is a long sleep or if the program
+        // crashes on what the player typed there.
         match transcript.end {
             End::Limit(Limit::Silence) if stated => transcript.end = End::Stopped,
             End::Crashed(_) if stated_before_last_turn => transcript.end = End::Stopped,
             _ => {}
         }
-        Game { transcript, ..self.game }
+        MagicGame { transcript, ..self.game }
     }
 }
 
 /// Whether the program only waits for Enter.
-fn pauses(screen: &Screen) -> bool {
+fn pauses(screen: &MagicScreen) -> bool {
     let asks_about_list = !screen.lists.is_empty() && screen.prompt().contains('?');
     let line = last_line(screen);
     !asks_about_list && Pause::of(line) > Pause::No && !offers_a_choice(line)
 }
 
-fn last_line(screen: &Screen) -> &str {
+fn last_line(screen: &MagicScreen) -> &str {
     screen.prompt().lines().rfind(|line| line.contains(char::is_alphabetic)).unwrap_or_default()
 }

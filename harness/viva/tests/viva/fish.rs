@@ -1,4 +1,4 @@
-//! Go Fish as a student and a teacher meet it: the server, the libraries, the explanations
+//! Tests of Go Fish as students and teachers use it: the server, the libraries, the explanations
 //! and the tournament.
 
 use std::io::{BufRead, BufReader, Read, Write};
@@ -30,7 +30,7 @@ impl Server {
         server
     }
 
-    /// The rest of the next line of the log that starts so.
+    /// Returns the rest of the next log line that begins with `start`.
     fn logged(&mut self, start: &str) -> String {
         let mut lines = (&mut self.log).lines().map(Result::unwrap);
         lines.find_map(|line| line.strip_prefix(start).map(str::to_owned)).unwrap()
@@ -50,7 +50,7 @@ impl Drop for Server {
     }
 }
 
-/// A client, built by hand in a folder of its own as the handout says.
+/// A client that is built in its own folder, with the commands from the handout.
 struct Client {
     folder: TempDir,
     run: &'static [&'static str],
@@ -113,9 +113,9 @@ impl Client {
     }
 }
 
-/// Has two clients name each other, and checks their last lines against the server's log.
-/// Then runs each with no server.
-fn meet(clients: [Client; 2]) {
+/// Lets two clients play each other, and checks their last lines against the server's log. It then
+/// checks the error that each prints when there is no server.
+fn play_each_other(clients: [Client; 2]) {
     let mut server = Server::start();
     let ann = clients[0].start(&server.address, "Ann Sample", "ben");
     let ben = clients[1].start(&server.address, "ben", " ann sample");
@@ -127,10 +127,10 @@ fn meet(clients: [Client; 2]) {
     assert_eq!(said.each_ref().map(|it| it.ends_with("I won!\n")), [anns > bens, bens > anns]);
     assert_eq!(said.each_ref().map(|it| it.ends_with("tie.\n")), [anns == bens; 2]);
 
-    // The port of a connection's own end is ours, and nothing listens on it.
+    // The local port of an open connection is reserved for this test, and nothing listens on it.
     let listener = TcpListener::bind("127.0.0.1:0").unwrap();
-    let held = TcpStream::connect(listener.local_addr().unwrap()).unwrap();
-    let address = held.local_addr().unwrap().to_string();
+    let connection = TcpStream::connect(listener.local_addr().unwrap()).unwrap();
+    let address = connection.local_addr().unwrap().to_string();
     for client in clients {
         let Output { stderr, .. } =
             client.start(&address, "ann", "bob").wait_with_output().unwrap();
@@ -144,14 +144,14 @@ fn meet(clients: [Client; 2]) {
 #[test]
 fn a_java_and_a_python_client_play_each_other() {
     if installed("javac") && installed("python3") {
-        meet([Client::java("FishNet.java"), Client::python()]);
+        play_each_other([Client::java("FishNet.java"), Client::python()]);
     }
 }
 
 #[test]
 fn a_c_and_a_rust_client_play_each_other() {
     if installed("gcc") {
-        meet([Client::c(), Client::rust()]);
+        play_each_other([Client::c(), Client::rust()]);
     }
 }
 
@@ -188,12 +188,12 @@ fn a_misbehaving_client_ends_only_its_own_game() {
     let mut bystander = server.connect("FISH 1 cy memory\n");
     let told: Vec<_> =
         bystander.by_ref().lines().map(Result::unwrap).take_while(|it| it != "1").collect();
-    for misdeed in [&b"\xff\x00 rubbish\n"[..], &[b'9'; 10_000], b"ASK 13 8\n", b""] {
-        let mut culprit = server.connect("FISH 1 ann ben\n");
+    for bad_input in [&b"\xff\x00 rubbish\n"[..], &[b'9'; 10_000], b"ASK 13 8\n", b""] {
+        let mut misbehaving = server.connect("FISH 1 ann ben\n");
         let opponent = server.connect("FISH 1 ben ann\n");
-        culprit.by_ref().lines().find(|line| line.as_ref().unwrap().starts_with("2 "));
-        culprit.get_mut().write_all(misdeed).unwrap();
-        let _still_connected = (!misdeed.is_empty()).then_some(culprit);
+        misbehaving.by_ref().lines().find(|line| line.as_ref().unwrap().starts_with("2 "));
+        misbehaving.get_mut().write_all(bad_input).unwrap();
+        let _still_connected = (!bad_input.is_empty()).then_some(misbehaving);
         assert_eq!(opponent.lines().last().unwrap().unwrap(), "9 2");
     }
     let kept = |rank: &&str| !told.iter().any(|line| line.starts_with(&format!("5 {rank} ")));

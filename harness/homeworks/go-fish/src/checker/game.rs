@@ -1,34 +1,37 @@
-//! The evidence of one game: what the client was told, what it requested and what it printed.
+//! The record of one graded game: the messages that the client was sent, its requests and its
+//! output.
 
 use viva_model::dialogue::{End, Limit, Transcript};
 use viva_model::result::{Exhibit, Verdict};
 
-use crate::game::{Foul, Hand, Message, Outcome, RANKS};
+use crate::game::{GameResult, Hand, IllegalRequest, Message, RANKS};
 
-/// How many of the last messages a fault shows.
-const SHOWN: usize = 8;
+/// How many of the last messages are shown with a failure.
+const MESSAGES_SHOWN: usize = 8;
 
 #[derive(Clone, Debug, Default)]
-pub struct Game {
+pub struct GradedGame {
     pub title: String,
     /// The opponent's name, as typed.
     pub name: &'static str,
     /// The opponent that the client connected to.
-    pub named: Option<String>,
-    pub told: Vec<Message>,
+    pub connected_to: Option<String>,
+    pub messages: Vec<Message>,
     pub requests: Vec<Request>,
     /// The first illegal request, and how many messages the client had read by then.
-    pub foul: Option<(Foul, usize)>,
-    /// The turn of the transcript in which it first asked its user for more than the name.
+    pub illegal_request: Option<(IllegalRequest, usize)>,
+    /// The first turn of the transcript in which the client asked its user for more than the
+    /// opponent's name.
     pub extra_prompt: Option<usize>,
-    /// Why the referee stopped the client, other than for a foul.
-    pub stopped: Option<Stop>,
-    /// What it printed once it had the game's last message, if it came that far.
+    /// Why the checker stopped the client, unless it was for an illegal request.
+    pub stopped: Option<StopReason>,
+    /// What the client printed after it received the last message, or `None` if it never received
+    /// it.
     pub ending: Option<String>,
     pub transcript: Transcript,
 }
 
-/// A request that was made in turn.
+/// A request that the client made during its turn.
 #[derive(Clone, Copy, Debug)]
 pub struct Request {
     pub rank: i64,
@@ -39,55 +42,57 @@ pub struct Request {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Stop {
-    /// The result was known, and nothing else was wanted of this game.
+pub enum StopReason {
+    /// The result was known, and only the result was needed.
     Decided,
-    /// It asked for a message when it owed a request.
+    /// The client waited for a message when it should have made a request.
     SkippedTurn,
-    /// It asked for a message after the last one.
-    ReadOn,
+    /// The client waited for a message after the last one.
+    ReadAfterEnd,
     ConnectedAgain,
-    Rubbish,
+    InvalidLine,
 }
 
-impl AsRef<Transcript> for Game {
+impl AsRef<Transcript> for GradedGame {
     fn as_ref(&self) -> &Transcript {
         &self.transcript
     }
 }
 
-impl Game {
-    /// The client's books and the opponent's, if the game came to a result.
+impl GradedGame {
+    /// Returns the client's and the opponent's numbers of books, if the game had a result.
     pub fn books(&self) -> Option<(u8, u8)> {
-        match self.told.last()? {
+        match self.messages.last()? {
             &Message::GameOver { mine, theirs } => Some((mine, theirs)),
             _ => None,
         }
     }
 
-    pub fn outcome(&self) -> Option<Outcome> {
-        self.books().map(|(mine, theirs)| Outcome::of(mine, theirs))
+    pub fn outcome(&self) -> Option<GameResult> {
+        self.books().map(|(mine, theirs)| GameResult::of(mine, theirs))
     }
 
     pub fn ends_in_error(&self) -> bool {
-        matches!(self.told.last(), Some(Message::Error(_)))
+        matches!(self.messages.last(), Some(Message::Error(_)))
     }
 
-    /// Whether the client failed to get to the game's last message.
-    pub fn broke_down(&self) -> bool {
+    /// Whether the client failed to reach the game's last message.
+    pub fn is_unfinished(&self) -> bool {
         self.ending.is_none()
-            && self.stopped != Some(Stop::Decided)
-            && !self.flooded_at_the_end()
+            && self.stopped != Some(StopReason::Decided)
+            && !self.hit_output_limit_at_the_end()
             && !self.ends_in_error()
     }
 
-    /// A flood is cut short in the transcript, which may lose the mark of the game's end.
-    fn flooded_at_the_end(&self) -> bool {
+    /// Whether the client exceeded the output limit after the result. The transcript is then
+    /// truncated, and may lack the mark of the game's end.
+    fn hit_output_limit_at_the_end(&self) -> bool {
         self.books().is_some() && self.transcript.end == End::Limit(Limit::Output)
     }
 
-    /// Whether all thirteen books were laid down, so that anyone could tell the game was over.
-    pub fn is_booked_out(&self) -> bool {
+    /// Whether all thirteen books were laid down, so that the client could know that the game was
+    /// over without reading `GAME_OVER`.
+    pub fn all_books_laid_down(&self) -> bool {
         self.books().is_some_and(|(mine, theirs)| mine + theirs == RANKS)
     }
 
@@ -95,35 +100,36 @@ impl Game {
         matches!(self.transcript.end, End::Exited(_))
     }
 
-    /// Whether the client passed on the ranks that its user typed, and chose none itself.
+    /// Whether the client requested the ranks that its user typed, instead of choosing them itself.
     pub fn user_chose(&self) -> bool {
         let passed_on = |request: &Request| request.typed == Some(request.rank);
         self.requests.len() > 4 && self.requests.iter().all(passed_on)
     }
 
-    /// How many messages the client had certainly read: those up to its last request.
-    pub fn surely_read(&self) -> usize {
+    /// Returns how many messages the client had read at its last request. It may not have read the
+    /// later ones.
+    pub fn read_at_last_request(&self) -> usize {
         self.requests.last().map_or(0, |request| request.read)
     }
 
-    /// The true hand after this many messages.
+    /// Returns the client's true hand after `read` messages.
     pub fn hand_after(&self, read: usize) -> Hand {
         let mut hand = Hand::default();
-        self.told[..read].iter().for_each(|message| message.apply(&mut hand));
+        self.messages[..read].iter().for_each(|message| message.apply(&mut hand));
         hand
     }
 
-    /// The last few of `read` messages, each beside the true hand. `blamed` is marked, and shown
-    /// however long ago it came.
-    pub fn table(&self, read: usize, blamed: Option<usize>) -> Exhibit {
-        let recent = read.saturating_sub(SHOWN)..read;
+    /// Builds a table of the last few of the first `read` messages, each beside the true hand. The
+    /// message at the index `blamed` is marked, and is always included.
+    pub fn message_table(&self, read: usize, blamed: Option<usize>) -> Exhibit {
+        let recent = read.saturating_sub(MESSAGES_SHOWN)..read;
         let earlier = blamed.filter(|blamed| !recent.contains(blamed));
         let shown: Vec<usize> = earlier.into_iter().chain(recent).collect();
         let row = |&index: &usize| {
             let request = self.requests.iter().find(|request| request.read == index + 1);
             vec![
                 (index + 1).to_string(),
-                self.told[index].to_string(),
+                self.messages[index].to_string(),
                 self.hand_after(index + 1).to_string(),
                 request.map(|request| request.rank.to_string()).unwrap_or_default(),
             ]

@@ -1,22 +1,27 @@
-//! The check `legal`: a client requests only ranks that it holds, and only when prompted.
+//! The check `legal`: a client requests only ranks that are in its hand, and only during its turn.
 
 use viva_model::result::Verdict;
 
-use super::bookkeeping::Slip;
-use super::game::Game;
+use super::game::GradedGame;
+use super::hand_mistakes::HandMistake;
 use super::{FINISHES, LEGAL};
-use crate::game::{Foul, Message, RANKS};
+use crate::game::{IllegalRequest, Message, RANKS};
 
-pub fn check(games: &[Game]) -> Verdict {
-    if games.iter().any(Game::user_chose) {
+pub fn check(games: &[GradedGame]) -> Verdict {
+    if games.iter().any(GradedGame::user_chose) {
         return Verdict::blocked(LEGAL, FINISHES);
     }
-    let fouls = games.iter().filter_map(|game| Some((game, game.foul?)));
-    // A request out of turn upsets all that follows. Otherwise the shortest story is the best.
-    let first = fouls.clone().min_by_key(|(_, (foul, read))| (*foul != Foul::OutOfTurn, *read));
+    let illegal_requests = games.iter().filter_map(|game| Some((game, game.illegal_request?)));
+    // A request out of turn is reported first, because it can cause the other failures. Otherwise
+    // the earliest illegal request is the easiest to understand.
+    let first = illegal_requests.clone().min_by_key(|(_, (illegal_request, read))| {
+        (*illegal_request != IllegalRequest::OutOfTurn, *read)
+    });
     let verdict = match first {
-        Some((game, (Foul::OutOfTurn, read))) => out_of_turn(game, read),
-        Some((game, (Foul::RankNotHeld(rank), read))) => rank_not_held(game, rank, read, games),
+        Some((game, (IllegalRequest::OutOfTurn, read))) => out_of_turn(game, read),
+        Some((game, (IllegalRequest::RankNotHeld(rank), read))) => {
+            rank_not_held(game, rank, read, games)
+        }
         None if games.iter().all(|game| game.requests.len() <= 1) => {
             return Verdict::blocked(LEGAL, FINISHES);
         }
@@ -26,11 +31,15 @@ pub fn check(games: &[Game]) -> Verdict {
             return Verdict::passed(LEGAL, message);
         }
     };
-    verdict.note(format!("{} of {} games had an illegal request.", fouls.count(), games.len()))
+    verdict.note(format!(
+        "{} of {} games had an illegal request.",
+        illegal_requests.count(),
+        games.len()
+    ))
 }
 
-fn out_of_turn(game: &Game, read: usize) -> Verdict {
-    let when = match read.checked_sub(1).map(|last| game.told[last]) {
+fn out_of_turn(game: &GradedGame, read: usize) -> Verdict {
+    let when = match read.checked_sub(1).map(|last| game.messages[last]) {
         None => "before it had taken any message".to_owned(),
         Some(Message::YourTurn) => "twice for one `YOUR_TURN`".to_owned(),
         Some(message) => format!("after `{message}`"),
@@ -38,58 +47,63 @@ fn out_of_turn(game: &Game, read: usize) -> Verdict {
     Verdict::failed(LEGAL, "out-of-turn", format!("Your program requested a card {when}."))
         .expected("One request after each `YOUR_TURN`, and none at any other time.")
         .hint("Whenever you may ask again, another `YOUR_TURN` comes. Wait for it.")
-        .showing(game.table(read, read.checked_sub(1)))
+        .showing(game.message_table(read, read.checked_sub(1)))
 }
 
-fn rank_not_held(game: &Game, rank: i64, read: usize, games: &[Game]) -> Verdict {
-    let slip = Slip::behind_fouls(games);
+fn rank_not_held(game: &GradedGame, rank: i64, read: usize, games: &[GradedGame]) -> Verdict {
+    let mistake = HandMistake::explaining_illegal_requests(games);
     let gave_up = given_up_at(game, rank, read);
     let is_a_rank = (0..i64::from(RANKS)).contains(&rank);
-    let but = match gave_up.map(|index| (game.told[index], turns_ago(game, index, read))) {
+    let reason = match gave_up.map(|index| (game.messages[index], turns_ago(game, index, read))) {
         Some((Message::Booked(_), ago)) => format!("your {rank}s were laid down as a book {ago}"),
         Some((_, ago)) => format!("you handed your {rank}s over {ago}"),
         None if is_a_rank => "you never held one in this game".to_owned(),
         None => "the ranks go from 0 to 12".to_owned(),
     };
-    let mut message = format!("You asked for {rank}, but {but}.");
-    // A client with several slips fits none, but its fouls are all for cards that it once had.
-    let only_stale_cards = games.iter().all(|game| match game.foul {
-        Some((Foul::RankNotHeld(rank), read)) => given_up_at(game, rank, read).is_some(),
+    let mut message = format!("You asked for {rank}, but {reason}.");
+    // A client with several mistakes matches no single model. A message can still be blamed if
+    // every illegal request is for a rank that the client once had.
+    let only_former_cards = games.iter().all(|game| match game.illegal_request {
+        Some((IllegalRequest::RankNotHeld(rank), read)) => given_up_at(game, rank, read).is_some(),
         _ => true,
     });
-    let blamed = match slip {
-        Some(slip) => slip.last_missed(game, Some(rank), read),
-        None => gave_up.filter(|_| only_stale_cards),
+    let blamed = match mistake {
+        Some(mistake) => mistake.last_mishandled(game, Some(rank), read),
+        None => gave_up.filter(|_| only_former_cards),
     };
     if let Some(index) = blamed {
-        message += &format!(" Most likely your program ignored `{}`", game.told[index]);
-        message += match slip {
-            Some(slip) if slip.loses_cards() => ", and lost track of cards that it was given.",
-            None | Some(Slip::IgnoresAsked | Slip::IgnoresBooked) => ".",
+        message += &format!(" Most likely your program ignored `{}`", game.messages[index]);
+        message += match mistake {
+            Some(mistake) if mistake.loses_cards() => {
+                ", and lost track of cards that it was given."
+            }
+            None | Some(HandMistake::IgnoresAsked | HandMistake::IgnoresBooked) => ".",
             Some(_) => " in part.",
         };
     }
-    let hint = slip.map_or(
+    let hint = mistake.map_or(
         "Keep a count of each rank, from 0 to 12. Add to it on `DEALT`, `RECEIVED` and `DREW`, \
          and take from it on `ASKED` and `BOOKED`. No other message changes your hand.",
-        Slip::hint,
+        HandMistake::hint,
     );
     Verdict::failed(LEGAL, "rank-not-held", message)
         .expected(format!("A rank from your hand, which was {}.", game.hand_after(read)))
         .hint(hint)
-        .showing(game.table(read, blamed.or(gave_up)))
+        .showing(game.message_table(read, blamed.or(gave_up)))
 }
 
-/// The index of the last of `read` messages that took the rank out of the hand.
-fn given_up_at(game: &Game, rank: i64, read: usize) -> Option<usize> {
-    game.told[..read].iter().rposition(|message| match *message {
+/// Returns the index of the last message, among the first `read`, that removed the rank from the
+/// hand.
+fn given_up_at(game: &GradedGame, rank: i64, read: usize) -> Option<usize> {
+    game.messages[..read].iter().rposition(|message| match *message {
         Message::Asked(taken, 1..) | Message::Booked(taken) => i64::from(taken) == rank,
         _ => false,
     })
 }
 
-fn turns_ago(game: &Game, index: usize, read: usize) -> String {
-    match game.told[index..read].iter().filter(|&&message| message == Message::YourTurn).count() {
+fn turns_ago(game: &GradedGame, index: usize, read: usize) -> String {
+    match game.messages[index..read].iter().filter(|&&message| message == Message::YourTurn).count()
+    {
         0 | 1 => "just before".to_owned(),
         turns => format!("{turns} turns earlier"),
     }

@@ -1,20 +1,20 @@
-//! Go Fish: types an opponent's name, referees the client over the real protocol, and judges
-//! its requests, its manners, its last line and its strength.
+//! The checker for Go Fish. It types an opponent's name and acts as the server. It then checks the
+//! client's requests, how it starts and ends, its last line and how well it plays.
 
-mod bookkeeping;
+mod driver;
 mod finishes;
 mod game;
+mod hand_mistakes;
 mod legal;
 mod plans;
-mod sitter;
 mod strength;
 mod winner;
 
 use std::sync::LazyLock;
 
 use anyhow::Result;
-use game::Game;
-use plans::Plan;
+use game::GradedGame;
+use plans::GamePlan;
 use regex::Regex;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -35,7 +35,7 @@ pub const KIND: CheckerKind = CheckerKind {
 /// Go Fish over the network: the checks `legal`, `finishes`, `winner` and `strength`.
 #[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
-pub struct Fish {
+struct Fish {
     /// Fixes the shuffled deals and the opponent's choices.
     pub seed: u64,
 }
@@ -51,35 +51,40 @@ impl Checker for Fish {
 
     fn run(&self, work: &Work, program: &dyn Program) -> Result<Vec<Verdict>> {
         let threaded = work.sources.iter().any(|source| starts_threads(&source.text));
-        let play = |plans: &[Plan]| {
-            run_cases(program, plans, |plan| sitter::play(program, plan, threaded))
+        let play = |plans: &[GamePlan]| {
+            run_cases(program, plans, |plan| driver::play(program, plan, threaded))
         };
 
         let mut games = play(&plans::without_a_turn())?;
-        if games.iter().any(|game| game.named.is_some()) {
+        if games.iter().any(|game| game.connected_to.is_some()) {
             games.extend(play(&plans::with_turns(self.seed))?);
         }
-        let mut tally = strength::Tally::default();
-        let sound = |game: &Game| game.foul.is_none() && !game.broke_down();
-        while games.iter().all(sound) && !games.iter().any(Game::user_chose) {
-            let Some(batch) = tally.next_batch() else { break };
+        let mut strength_test = strength::StrengthTest::default();
+        let valid = |game: &GradedGame| game.illegal_request.is_none() && !game.is_unfinished();
+        while games.iter().all(valid) && !games.iter().any(GradedGame::user_chose) {
+            let Some(batch) = strength_test.next_batch() else { break };
             let batch =
                 play(&batch.map(|n| plans::for_strength(self.seed, n)).collect::<Vec<_>>())?;
-            batch.iter().filter_map(Game::outcome).for_each(|outcome| tally.count(outcome));
+            batch
+                .iter()
+                .filter_map(GradedGame::outcome)
+                .for_each(|outcome| strength_test.count(outcome));
             games.extend(batch);
         }
 
         let legal = legal::check(&games);
         let finishes = finishes::check(&games, &legal);
-        let culprit = if legal.status == Status::Failed { LEGAL } else { FINISHES };
-        let winner = winner::check(&games).unwrap_or_else(|| Verdict::blocked(WINNER, culprit));
-        let strength = tally.verdict().filter(|_| legal.status == Status::Passed);
-        let strength = strength.unwrap_or_else(|| Verdict::blocked(STRENGTH, culprit));
+        let blocking_check = if legal.status == Status::Failed { LEGAL } else { FINISHES };
+        let winner =
+            winner::check(&games).unwrap_or_else(|| Verdict::blocked(WINNER, blocking_check));
+        let strength = strength_test.verdict().filter(|_| legal.status == Status::Passed);
+        let strength = strength.unwrap_or_else(|| Verdict::blocked(STRENGTH, blocking_check));
         Ok(vec![legal, finishes, winner, strength])
     }
 }
 
-/// Whether one thread of the client might wait for messages while another one answers.
+/// Whether the source seems to start threads, so that one thread may wait for messages while
+/// another makes a request.
 pub fn starts_threads(source: &str) -> bool {
     static STARTS: LazyLock<Regex> = LazyLock::new(|| {
         let ways = r"(new|extends)\s+Thread\b|Thread\.(of|start)|Executors\b|CompletableFuture";

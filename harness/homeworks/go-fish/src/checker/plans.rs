@@ -1,42 +1,44 @@
-//! The games that a client is put through.
+//! The games that each client plays during grading.
 //!
-//! Chance hardly ever deals a book or empties the pond, so those games are stacked. Each
-//! stacked deal forces its result, whatever legal ranks the client picks.
+//! A shuffled deck rarely deals a book or empties the pond, so those games use prepared deals. Each
+//! prepared deal has the same result whichever legal ranks the client picks.
 
-use crate::game::{BuiltIn, Chance, Deal, Rank, Seat, Strategy};
+use crate::game::{BuiltInPlayer, Deal, PlayerIndex, Rank, SeededRandom, Strategy};
 
-/// The name that is typed in most games, and another, so that no client can assume it.
+/// The opponent names that are typed. There are two, so that a client cannot pass with a hard-coded
+/// name.
 pub const NAMES: [&str; 2] = ["bob", "marisol"];
 const SHUFFLED_GAMES: u64 = 16;
 
-pub struct Plan {
-    /// Follows "In", as in "a stacked game with an empty pond".
+pub struct GamePlan {
+    /// Describes the game in messages, as in "a stacked game with an empty pond".
     pub title: String,
-    /// The name to type.
+    /// The opponent's name, which is typed at the client's prompt.
     pub name: &'static str,
     pub deal: Deal,
-    /// The client's.
-    pub seat: Seat,
+    /// Whether the client goes first or second.
+    pub player_index: PlayerIndex,
     pub opponent: Opponent,
-    /// Only the result is wanted, so the client is stopped as soon as there is one.
-    pub cut_short: bool,
+    /// Whether to stop the client as soon as the result is known, because only the result is
+    /// needed.
+    pub stop_at_result: bool,
 }
 
 pub enum Opponent {
-    Plays(Box<BuiltIn>),
-    /// Is lost when its first turn comes.
+    Plays(Box<BuiltInPlayer>),
+    /// The opponent disconnects when its first turn comes.
     Leaves,
     Unknown,
 }
 
-/// A win, a loss and a tie in which the client never has to request a card, so that its last
-/// line can be judged even if it cannot play; and a game that never starts.
-pub fn without_a_turn() -> Vec<Plan> {
+/// Returns a win, a loss and a tie in which the client never has to request a card, and a game that
+/// never starts. With these, the last line can be checked even if the client cannot play.
+pub fn without_a_turn() -> Vec<GamePlan> {
     vec![
         stacked("a book in the first hand", 1, [0, 0, 0, 0, 1, 2, 3], [4, 5, 6, 7, 8, 9, 10], &[]),
         stacked("a quick loss", 1, [0, 0, 5, 6, 7, 8, 9], [0, 0, 1, 2, 3, 4, 10], &[]),
         stacked("a quick tie", 1, [0, 5, 5, 5, 5, 7, 8], [0, 0, 0, 1, 2, 3, 4], &[]),
-        Plan {
+        GamePlan {
             title: "a game whose opponent is unknown".to_owned(),
             opponent: Opponent::Unknown,
             ..shuffled(0, 0)
@@ -44,8 +46,9 @@ pub fn without_a_turn() -> Vec<Plan> {
     ]
 }
 
-/// The long games come first: they are the likeliest to show that a client is hopeless.
-pub fn with_turns(seed: u64) -> Vec<Plan> {
+/// Returns the games in which the client makes requests. The long games come first, because they
+/// are the most likely to reveal a client that always exceeds a limit.
+pub fn with_turns(seed: u64) -> Vec<GamePlan> {
     let (low, high) = ([0, 1, 2, 3, 4, 5, 6], [7, 8, 9, 10, 11, 12, 12]);
     let stacked = [
         stacked(
@@ -69,7 +72,7 @@ pub fn with_turns(seed: u64) -> Vec<Plan> {
         won_lost_and_drawn_again(5),
         won_lost_and_drawn_again(9),
         stacked("an empty pond", 0, low, high, &[]),
-        Plan {
+        GamePlan {
             opponent: Opponent::Leaves,
             ..stacked("an opponent who leaves", 0, low, high, &[7, 8])
         },
@@ -77,42 +80,57 @@ pub fn with_turns(seed: u64) -> Vec<Plan> {
     (0..SHUFFLED_GAMES).map(|number| shuffled(seed, number)).chain(stacked).collect()
 }
 
-/// The client catches a 6, loses both of its 6s, and is left with a third as its only card. One
-/// that did not count the catch then believes that its hand is empty. This needs it to ask for
-/// `other` at one point, so `other` is lower than 6 in one game and higher in the next.
-fn won_lost_and_drawn_again(other: Rank) -> Plan {
+/// In this game the client receives a 6, loses both of its 6s, and is left with a third 6 as its
+/// only card. A client that did not count the received card then believes that its hand is empty.
+/// The client must ask for `other` at one point, so `other` is lower than 6 in one game and higher
+/// in the next.
+fn won_lost_and_drawn_again(other: Rank) -> GamePlan {
     let pond = [12, other, 6, 2, 3, 6, 10, other, other, other];
     stacked("a rank that comes and goes", 1, [0, 0, 0, 1, 1, 1, 6], [0, 1, 2, 2, 2, 6, 11], &pond)
 }
 
-pub fn for_strength(seed: u64, number: usize) -> Plan {
-    Plan { name: NAMES[0], cut_short: true, ..shuffled(seed, SHUFFLED_GAMES + number as u64) }
-}
-
-/// Each deal is played from both seats, so that the luck of a seed favours no one.
-fn shuffled(seed: u64, number: u64) -> Plan {
-    let chance = Chance::new(!seed, number);
-    Plan {
-        title: format!("shuffled game {}", number + 1),
-        name: NAMES[usize::from(number % 3 == 2)],
-        deal: Deal::shuffled(&mut Chance::new(seed, number / 2)),
-        seat: number as Seat % 2,
-        opponent: Opponent::Plays(Box::new(BuiltIn::new(Strategy::Random, chance))),
-        cut_short: false,
+pub fn for_strength(seed: u64, number: usize) -> GamePlan {
+    GamePlan {
+        name: NAMES[0],
+        stop_at_result: true,
+        ..shuffled(seed, SHUFFLED_GAMES + number as u64)
     }
 }
 
-/// A game against the player who always asks for its lowest rank.
-fn stacked(what: &str, seat: Seat, mine: [Rank; 7], theirs: [Rank; 7], pond: &[Rank]) -> Plan {
+/// Plans a game with a shuffled deck. Each deal is played from both sides, so that a lucky deal
+/// favours neither player.
+fn shuffled(seed: u64, number: u64) -> GamePlan {
+    let random = SeededRandom::new(!seed, number);
+    GamePlan {
+        title: format!("shuffled game {}", number + 1),
+        name: NAMES[usize::from(number % 3 == 2)],
+        deal: Deal::shuffled(&mut SeededRandom::new(seed, number / 2)),
+        player_index: number as PlayerIndex % 2,
+        opponent: Opponent::Plays(Box::new(BuiltInPlayer::new(Strategy::Random, random))),
+        stop_at_result: false,
+    }
+}
+
+/// Plans a game with a prepared deal, against the player that always asks for its lowest rank.
+fn stacked(
+    what: &str,
+    player_index: PlayerIndex,
+    mine: [Rank; 7],
+    theirs: [Rank; 7],
+    pond: &[Rank],
+) -> GamePlan {
     let mut hands = [mine, theirs];
-    hands.rotate_left(seat);
-    Plan {
+    hands.rotate_left(player_index);
+    GamePlan {
         title: format!("a stacked game with {what}"),
         name: NAMES[0],
         deal: Deal { hands, pond: pond.to_vec() },
-        seat,
-        opponent: Opponent::Plays(Box::new(BuiltIn::new(Strategy::Weak, Chance::new(0, 0)))),
-        cut_short: false,
+        player_index,
+        opponent: Opponent::Plays(Box::new(BuiltInPlayer::new(
+            Strategy::Weak,
+            SeededRandom::new(0, 0),
+        ))),
+        stop_at_result: false,
     }
 }
 
@@ -121,21 +139,24 @@ mod tests {
     use std::collections::BTreeSet;
 
     use super::*;
-    use crate::game::{Outcome, Table};
+    use crate::game::{GameResult, GameSession};
 
-    /// The result of every game that legal requests can bring about.
-    fn ends(table: &Table, seat: Seat) -> BTreeSet<&'static str> {
-        let told = table.referee.told(seat);
-        if table.referee.turn().is_none() {
-            let books = table.referee.books();
-            return [Outcome::of(books[seat], books[1 - seat]).noun()].into();
+    /// Returns every result that a sequence of legal requests can lead to.
+    fn possible_results(
+        session: &GameSession,
+        player_index: PlayerIndex,
+    ) -> BTreeSet<&'static str> {
+        let messages = session.state.messages(player_index);
+        if session.state.turn().is_none() {
+            let books = session.state.books();
+            return [GameResult::of(books[player_index], books[1 - player_index]).noun()].into();
         }
         let after = |rank: Rank| {
-            let mut table = table.clone();
-            table.request(seat, rank.into(), told.len()).unwrap();
-            ends(&table, seat)
+            let mut session = session.clone();
+            session.request(player_index, rank.into(), messages.len()).unwrap();
+            possible_results(&session, player_index)
         };
-        table.referee.hand(seat).ranks().into_iter().flat_map(after).collect()
+        session.state.hand(player_index).ranks().into_iter().flat_map(after).collect()
     }
 
     #[test]
@@ -145,8 +166,10 @@ mod tests {
         for plan in plans.filter(|plan| plan.title.contains("stacked")) {
             assert!(plan.deal.fits_a_deck(), "{}", plan.title);
             if let Opponent::Plays(player) = plan.opponent {
-                results
-                    .extend(ends(&Table::against(&plan.deal, 1 - plan.seat, *player), plan.seat));
+                results.extend(possible_results(
+                    &GameSession::against(&plan.deal, 1 - plan.player_index, *player),
+                    plan.player_index,
+                ));
             }
         }
         assert_eq!(results.join(" "), "win loss tie win loss loss tie win win loss loss tie");

@@ -1,17 +1,16 @@
-//! Cards, hands and deals, and the chance that shuffles them.
+//! Cards, hands and deals.
 
 use std::fmt;
 
-use rand_chacha::ChaCha8Rng;
-use rand_chacha::rand_core::{Rng, SeedableRng};
+use super::SeededRandom;
 
 /// A card's rank, from 0 to 12. Suits play no part in the game.
 pub type Rank = u8;
 
 pub const RANKS: Rank = 13;
-/// The cards of a rank, which together make a book.
+/// The number of cards of each rank. Together they make a book.
 pub const BOOK: u8 = 4;
-/// The cards of a first hand.
+/// The number of cards that each player is dealt.
 pub const FIRST_HAND: usize = 7;
 
 /// How many cards of each rank a player holds.
@@ -36,7 +35,7 @@ impl Hand {
         self.0[usize::from(rank)] += count;
     }
 
-    /// Gives up every card of the rank, and says how many there were.
+    /// Removes every card of the rank, and returns how many there were.
     pub fn take(&mut self, rank: Rank) -> u8 {
         std::mem::take(&mut self.0[usize::from(rank)])
     }
@@ -50,55 +49,28 @@ impl fmt::Display for Hand {
     }
 }
 
-/// Where every card starts. A stacked deal may leave some of the 52 out.
+/// The starting position of every card. A prepared deal may use fewer than 52 cards.
 #[derive(Clone, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
 pub struct Deal {
     /// The hand of the player who goes first, then the other's.
     pub hands: [[Rank; FIRST_HAND]; 2],
-    /// The top card first.
+    /// The cards that are left to draw, with the top card first.
     pub pond: Vec<Rank>,
 }
 
 impl Deal {
-    pub fn shuffled(chance: &mut Chance) -> Deal {
+    pub fn shuffled(random: &mut SeededRandom) -> Deal {
         let mut pond: Vec<Rank> = (0..RANKS * BOOK).map(|card| card / BOOK).collect();
-        chance.shuffle(&mut pond);
+        random.shuffle(&mut pond);
         let hands = [(); 2].map(|()| std::array::from_fn(|_| pond.pop().expect("52 cards")));
         Deal { hands, pond }
     }
 
-    /// Whether one deck holds all of these cards.
+    /// Whether all of these cards could come from one deck.
     pub fn fits_a_deck(&self) -> bool {
         let cards = [self.hands.as_flattened(), &self.pond].concat();
         let copies = |rank: &Rank| cards.iter().filter(|card| *card == rank).count();
         cards.iter().all(|rank| *rank < RANKS && copies(rank) <= BOOK.into())
-    }
-}
-
-/// Chance that a seed fixes, in this release and in every later one.
-#[derive(Clone, Debug)]
-pub struct Chance(ChaCha8Rng);
-
-impl Chance {
-    /// The chance of one game, in the series of games that a seed stands for.
-    pub fn new(seed: u64, game: u64) -> Chance {
-        let mut source = ChaCha8Rng::seed_from_u64(seed);
-        source.set_stream(game);
-        Chance(source)
-    }
-
-    pub fn below(&mut self, bound: usize) -> usize {
-        (self.0.next_u64() % bound as u64) as usize
-    }
-
-    pub fn shuffle<T>(&mut self, items: &mut [T]) {
-        for last in (1..items.len()).rev() {
-            items.swap(last, self.below(last + 1));
-        }
-    }
-
-    pub fn pick<T: Copy>(&mut self, choices: &[T]) -> T {
-        choices[self.below(choices.len())]
     }
 }
 
@@ -108,14 +80,14 @@ mod tests {
 
     #[test]
     fn a_seed_gives_the_same_deal_in_every_release() {
-        let deal = Deal::shuffled(&mut Chance::new(1, 0));
+        let deal = Deal::shuffled(&mut SeededRandom::new(1, 0));
         assert_eq!(deal.hands, [[12, 9, 8, 3, 9, 12, 0], [0, 6, 11, 3, 4, 2, 3]]);
         assert!(deal.pond.len() == 38 && deal.fits_a_deck());
-        assert_ne!(deal, Deal::shuffled(&mut Chance::new(1, 1)));
+        assert_ne!(deal, Deal::shuffled(&mut SeededRandom::new(1, 1)));
     }
 
     #[test]
-    fn a_fifth_card_or_a_fourteenth_rank_fits_no_deck() {
+    fn a_deal_with_a_fifth_card_of_a_rank_or_an_unknown_rank_is_invalid() {
         let deal = |pond| Deal { hands: [[0, 0, 0, 0, 1, 1, 1], [2, 2, 2, 2, 3, 3, 3]], pond };
         assert!(deal(vec![1, 12]).fits_a_deck());
         assert!(!deal(vec![0]).fits_a_deck());

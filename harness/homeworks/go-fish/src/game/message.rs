@@ -1,4 +1,4 @@
-//! What the referee tells a player.
+//! The messages that the server sends to a player.
 
 use std::cmp::Ordering;
 use std::fmt;
@@ -16,58 +16,60 @@ pub enum Message {
     OpponentDrew { lucky: bool },
     Booked(Rank),
     OpponentBooked(Rank),
-    Error(Trouble),
+    Error(ErrorCode),
 }
 
-/// Why a game is over without a result. The numbers are the codes of `ERROR`.
+/// Why a game ended without a result. The numbers are the codes of `ERROR`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Trouble {
+pub enum ErrorCode {
     UnknownOpponent = 1,
     LostOpponent = 2,
     IllegalRequest = 3,
-    /// The server hung up: the client was too slow or unreadable, or there is no room.
+    /// The server closed the connection, because the client was too slow or sent an invalid line,
+    /// or because the server is full.
     Disconnected = 4,
 }
 
 /// How a game went for one player.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Outcome {
+pub enum GameResult {
     Win,
     Loss,
     Tie,
 }
 
-impl Outcome {
-    pub const ALL: [Outcome; 3] = [Outcome::Win, Outcome::Loss, Outcome::Tie];
+impl GameResult {
+    pub const ALL: [GameResult; 3] = [GameResult::Win, GameResult::Loss, GameResult::Tie];
 
-    pub fn of(mine: u8, theirs: u8) -> Outcome {
+    pub fn of(mine: u8, theirs: u8) -> GameResult {
         match mine.cmp(&theirs) {
-            Ordering::Greater => Outcome::Win,
-            Ordering::Less => Outcome::Loss,
-            Ordering::Equal => Outcome::Tie,
+            Ordering::Greater => GameResult::Win,
+            Ordering::Less => GameResult::Loss,
+            Ordering::Equal => GameResult::Tie,
         }
     }
 
-    /// How the same game went for the other player.
-    pub fn reversed(self) -> Outcome {
+    /// Returns the result of the same game for the other player.
+    pub fn reversed(self) -> GameResult {
         match self {
-            Outcome::Win => Outcome::Loss,
-            Outcome::Loss => Outcome::Win,
-            Outcome::Tie => Outcome::Tie,
+            GameResult::Win => GameResult::Loss,
+            GameResult::Loss => GameResult::Win,
+            GameResult::Tie => GameResult::Tie,
         }
     }
 
     pub fn noun(self) -> &'static str {
         match self {
-            Outcome::Win => "win",
-            Outcome::Loss => "loss",
-            Outcome::Tie => "tie",
+            GameResult::Win => "win",
+            GameResult::Loss => "loss",
+            GameResult::Tie => "tie",
         }
     }
 }
 
 impl Message {
-    /// The type's name in the handout, and the numbers that a client gets, the type first.
+    /// Returns the message's name in the handout, and the numbers that a client receives. The first
+    /// number is the type.
     fn parts(self) -> (&'static str, Vec<u8>) {
         match self {
             Message::GameOver { mine, theirs } => ("GAME_OVER", vec![0, mine, theirs]),
@@ -79,7 +81,7 @@ impl Message {
             Message::OpponentDrew { lucky } => ("OPPONENT_DREW", vec![6, lucky.into()]),
             Message::Booked(rank) => ("BOOKED", vec![7, rank]),
             Message::OpponentBooked(rank) => ("OPPONENT_BOOKED", vec![8, rank]),
-            Message::Error(trouble) => ("ERROR", vec![9, trouble as u8]),
+            Message::Error(error_code) => ("ERROR", vec![9, error_code as u8]),
         }
     }
 
@@ -87,17 +89,17 @@ impl Message {
         self.parts().0
     }
 
-    /// The message as it goes over the wire, such as `5 4 2`.
+    /// Returns the message as it is sent, such as `5 4 2`.
     pub fn line(self) -> String {
         self.parts().1.iter().map(u8::to_string).collect::<Vec<_>>().join(" ")
     }
 
-    /// Whether no message follows it.
+    /// Whether this message ends the game.
     pub fn is_last(self) -> bool {
         matches!(self, Message::GameOver { .. } | Message::Error(_))
     }
 
-    /// Does to a hand what the message says has happened to it.
+    /// Updates a hand with the change that the message reports.
     pub fn apply(self, hand: &mut Hand) {
         match self {
             Message::Dealt(rank) | Message::Drew(rank) => hand.add(rank, 1),
@@ -108,7 +110,7 @@ impl Message {
     }
 }
 
-/// The message as the handout names it, such as `ASKED 4 2`.
+/// Shows the message as the handout writes it, such as `ASKED 4 2`.
 impl fmt::Display for Message {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let (name, numbers) = self.parts();

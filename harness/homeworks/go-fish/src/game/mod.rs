@@ -1,18 +1,21 @@
-//! The game of Go Fish: its rules, its built-in players, its wire protocol and its server.
+//! The game of Go Fish: its rules, its built-in players, its protocol and its server.
 //!
-//! Only `server` does any input or output. Grading and tournaments seat their clients at the
-//! same [`Table`] that the server does.
+//! Only `server` does any input or output. The server, the checker and tournaments all run their
+//! games through [`GameSession`].
 
 mod cards;
 mod message;
 mod players;
-mod referee;
+mod random;
+mod rules;
 pub mod server;
-mod table;
+mod session;
 pub mod wire;
 
-pub use cards::{Chance, Deal, Hand, RANKS, Rank};
-pub use message::{Message, Outcome, Trouble};
-pub use players::{BuiltIn, Strategy};
-pub use referee::{Referee, Seat};
-pub use table::{Foul, Table};
+pub(crate) use cards::{Deal, Hand, RANKS, Rank};
+pub(crate) use message::{ErrorCode, GameResult, Message};
+pub(crate) use players::BuiltInPlayer;
+pub use players::Strategy;
+pub(crate) use random::SeededRandom;
+pub(crate) use rules::{GameState, PlayerIndex};
+pub(crate) use session::{GameSession, IllegalRequest};

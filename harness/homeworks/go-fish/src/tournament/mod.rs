@@ -1,17 +1,18 @@
-//! A class's Go Fish clients play each other, and are ranked.
+//! Runs a tournament in which a class's Go Fish clients play each other and are ranked.
 
-mod duel;
 mod record;
+mod single_game;
 mod standings;
 
 use anyhow::{Result, ensure};
-pub use record::{Absent, Game, Record};
+use record::TournamentGame;
+pub use record::{Absent, Record};
 use viva_model::dialogue::Program;
 use viva_model::submission::Submission;
 use viva_model::{jobs, retry};
 
 use crate::checker::starts_threads;
-use crate::game::{Chance, Deal};
+use crate::game::{Deal, SeededRandom};
 
 /// A client that was built and can play.
 pub struct Entrant {
@@ -28,8 +29,8 @@ impl Entrant {
     }
 }
 
-/// Has each entrant play about `games` games, `threads` games at a time. Each time a game ends,
-/// `progress` is called with the total number of games.
+/// Lets each entrant play about `games` games, with `threads` games running at a time. Each time
+/// that a game ends, `progress` is called with the total number of games.
 pub fn run(
     entries: Vec<Result<Entrant, Absent>>,
     games: usize,
@@ -44,13 +45,13 @@ pub fn run(
             Err(why) => absent.push(why),
         }
     }
-    let excuses: String = absent.iter().map(|it| format!("\n{}: {}", it.id, it.why)).collect();
-    ensure!(entrants.len() >= 2, "a tournament needs two clients that build{excuses}");
+    let reasons: String = absent.iter().map(|it| format!("\n{}: {}", it.id, it.why)).collect();
+    ensure!(entrants.len() >= 2, "a tournament needs two clients that build{reasons}");
 
     let schedule = schedule(entrants.len(), games, seed);
-    let games = jobs::try_map(&schedule, threads, |&(round, seats)| {
-        let deal = Deal::shuffled(&mut Chance::new(seed, round));
-        let play = || duel::play(seats.map(|seat| &entrants[seat]), &deal);
+    let games = jobs::try_map(&schedule, threads, |&(round, pairing)| {
+        let deal = Deal::shuffled(&mut SeededRandom::new(seed, round));
+        let play = || single_game::play(pairing.map(|player_index| &entrants[player_index]), &deal);
         let game = retry::AFTER_ANY_FAILURE.run(play);
         progress(schedule.len());
         game
@@ -58,14 +59,15 @@ pub fn run(
     Ok(Record::new(games, absent))
 }
 
-/// Each game's round, which fixes the deal, and who sits in each seat.
+/// Returns each game's round, which determines the deal, and its two players in playing order.
 ///
-/// In a round everyone meets one opponent twice, with the seats swapped. If there are rounds
-/// enough for all to meet, all meet equally often.
+/// In a round, each entrant plays one opponent twice, and each of them goes first once. If there
+/// are enough rounds for all pairs to meet, all pairs meet equally often.
 fn schedule(entrants: usize, games: usize, seed: u64) -> Vec<(u64, [usize; 2])> {
-    // An odd class gets one more place, and whoever is set against that one rests.
+    // This is the circle method for a round robin. An odd number of entrants gets one empty place,
+    // and the entrant who is paired with it skips the round.
     let mut circle: Vec<usize> = (0..entrants.next_multiple_of(2)).collect();
-    Chance::new(seed, u64::MAX).shuffle(&mut circle);
+    SeededRandom::new(seed, u64::MAX).shuffle(&mut circle);
     let (places, wanted) = (circle.len(), games.div_ceil(2));
     let rounds =
         if wanted < places - 1 { wanted } else { wanted.div_ceil(entrants - 1) * (places - 1) };
@@ -85,10 +87,10 @@ mod tests {
     use super::*;
 
     #[test]
-    fn all_meet_equally_often_with_the_seats_swapped_on_each_deal() {
+    fn all_pairs_meet_equally_often_and_play_each_deal_from_both_sides() {
         for entrants in 2..10 {
             let schedule = schedule(entrants, 20, 1);
-            let meetings = |seats| schedule.iter().filter(|game| game.1 == seats).count();
+            let meetings = |pairing| schedule.iter().filter(|game| game.1 == pairing).count();
             for &(round, [one, other]) in &schedule {
                 assert!(one != other && schedule.contains(&(round, [other, one])));
                 assert_eq!(meetings([one, other]) * entrants * (entrants - 1), schedule.len());
@@ -98,7 +100,7 @@ mod tests {
     }
 
     #[test]
-    fn a_large_class_plays_no_more_games_each() {
+    fn each_entrant_of_a_large_class_plays_the_requested_number_of_games() {
         assert_eq!(schedule(300, 100, 1).len(), 300 * 100 / 2);
     }
 }

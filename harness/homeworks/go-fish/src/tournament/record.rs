@@ -1,4 +1,4 @@
-//! `tournament.json`: the standings, and enough of each game to play it again.
+//! The file `tournament.json`, which contains the standings and enough of each game to replay it.
 
 use std::io::Write;
 use std::path::Path;
@@ -7,7 +7,7 @@ use anyhow::{Context, Result, ensure};
 use serde::{Deserialize, Serialize};
 
 use super::standings::{self, Standing};
-use crate::game::{Deal, Message, Outcome, Rank, Referee, Seat};
+use crate::game::{Deal, GameResult, GameState, Message, PlayerIndex, Rank};
 
 const FORMAT: u32 = 1;
 const FILE: &str = "tournament.json";
@@ -15,13 +15,13 @@ const FILE: &str = "tournament.json";
 #[derive(Debug, Serialize, Deserialize)]
 pub struct Record {
     format: u32,
-    /// The best first.
+    /// The standings, with the best client first.
     pub standings: Vec<Standing>,
     pub absent: Vec<Absent>,
-    pub games: Vec<Game>,
+    pub games: Vec<TournamentGame>,
 }
 
-/// An entry with no program to play.
+/// A submission that could not play because it has no working program.
 #[derive(Debug, Serialize, Deserialize)]
 pub struct Absent {
     pub id: String,
@@ -29,25 +29,26 @@ pub struct Absent {
 }
 
 #[derive(Debug, Serialize, Deserialize)]
-pub struct Game {
-    /// The one who goes first, then the other.
-    pub players: [String; 2],
-    pub deal: Deal,
-    /// The legal requests of both, in order.
-    pub requests: Vec<Rank>,
-    pub books: [u8; 2],
+pub struct TournamentGame {
+    /// The player who goes first, and then the other.
+    pub(super) players: [String; 2],
+    pub(super) deal: Deal,
+    /// The legal requests of both players, in order.
+    pub(super) requests: Vec<Rank>,
+    pub(super) books: [u8; 2],
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub forfeit: Option<Forfeit>,
+    pub(super) forfeit: Option<Forfeit>,
 }
 
 #[derive(Debug, Serialize, Deserialize)]
 pub struct Forfeit {
-    pub seat: Seat,
+    #[serde(rename = "seat")]
+    pub player_index: PlayerIndex,
     pub why: String,
 }
 
 impl Record {
-    pub fn new(games: Vec<Game>, absent: Vec<Absent>) -> Record {
+    pub(super) fn new(games: Vec<TournamentGame>, absent: Vec<Absent>) -> Record {
         Record { format: FORMAT, standings: standings::of(&games), absent, games }
     }
 
@@ -69,22 +70,23 @@ impl Record {
         })?;
         let record: Record = serde_json::from_slice(&bytes).with_context(|| name.to_string())?;
         ensure!(record.format == FORMAT, "{name}: this viva reads format {FORMAT}");
-        let possible = |game: &Game| game.deal.fits_a_deck() && game.forfeiter().unwrap_or(0) < 2;
-        ensure!(record.games.iter().all(possible), "{name} holds an impossible game");
+        let possible =
+            |game: &TournamentGame| game.deal.fits_a_deck() && game.forfeiter().unwrap_or(0) < 2;
+        ensure!(record.games.iter().all(possible), "{name} contains an impossible game");
         Ok(record)
     }
 }
 
-impl Game {
-    pub fn forfeiter(&self) -> Option<Seat> {
-        self.forfeit.as_ref().map(|forfeit| forfeit.seat)
+impl TournamentGame {
+    pub(super) fn forfeiter(&self) -> Option<PlayerIndex> {
+        self.forfeit.as_ref().map(|forfeit| forfeit.player_index)
     }
 
-    pub fn outcome(&self, seat: Seat) -> Outcome {
+    pub(super) fn outcome(&self, player_index: PlayerIndex) -> GameResult {
         match self.forfeiter() {
-            Some(forfeiter) if forfeiter == seat => Outcome::Loss,
-            Some(_) => Outcome::Win,
-            None => Outcome::of(self.books[seat], self.books[1 - seat]),
+            Some(forfeiter) if forfeiter == player_index => GameResult::Loss,
+            Some(_) => GameResult::Win,
+            None => GameResult::of(self.books[player_index], self.books[1 - player_index]),
         }
     }
 
@@ -92,41 +94,46 @@ impl Game {
         let ([first, second], [firsts, seconds]) = (&self.players, self.books);
         let score = format!("{first} {firsts}, {second} {seconds}");
         match &self.forfeit {
-            Some(Forfeit { seat, why }) => {
-                format!("{score}; {} forfeits, as it {why}", self.players[*seat])
+            Some(Forfeit { player_index, why }) => {
+                format!("{score}; {} forfeits, as it {why}", self.players[*player_index])
             }
             None => score,
         }
     }
 
-    /// The game move by move, with both hands after each, as the referee plays it again.
+    /// Replays the game, and describes each move and both hands after it.
     pub fn replay(&self) -> Result<Vec<String>> {
-        let mut referee = Referee::new(&self.deal);
+        let mut state = GameState::new(&self.deal);
         let mut lines = vec!["The deal.".to_owned()];
-        lines.extend(self.hands(&referee));
+        lines.extend(self.hands(&state));
         for (number, &rank) in (1..).zip(&self.requests) {
-            let seat = referee.turn().context("the record goes on after the game's end")?;
-            let heard = referee.told(seat).len();
-            ensure!(referee.request(rank), "move {number} of the record is illegal");
-            let events: String = referee.told(seat)[heard..].iter().map(narrate).collect();
-            lines.push(format!("{number}. {} asks for {rank}{events}.", self.players[seat]));
-            lines.extend(self.hands(&referee));
+            let player_index = state.turn().context("the record goes on after the game's end")?;
+            let earlier_messages = state.messages(player_index).len();
+            ensure!(state.request(rank), "move {number} of the record is illegal");
+            let events: String =
+                state.messages(player_index)[earlier_messages..].iter().map(describe).collect();
+            lines
+                .push(format!("{number}. {} asks for {rank}{events}.", self.players[player_index]));
+            lines.extend(self.hands(&state));
         }
         lines.push(format!("Result: {}", self.summary()));
         Ok(lines)
     }
 
-    fn hands(&self, referee: &Referee) -> [String; 2] {
+    fn hands(&self, state: &GameState) -> [String; 2] {
         let width = self.players.iter().map(|id| id.chars().count()).max().unwrap_or(0);
-        [0, 1].map(|seat| {
-            let (id, books, hand) =
-                (&self.players[seat], referee.books()[seat], referee.hand(seat));
+        [0, 1].map(|player_index| {
+            let (id, books, hand) = (
+                &self.players[player_index],
+                state.books()[player_index],
+                state.hand(player_index),
+            );
             format!("      {id:width$}  books {books:<2}  hand {hand}")
         })
     }
 }
 
-fn narrate(message: &Message) -> String {
+fn describe(message: &Message) -> String {
     match message {
         Message::Received(_, 0) => ", goes fishing".to_owned(),
         Message::Received(_, count) => format!(", gets {count}"),

@@ -1,20 +1,20 @@
-//! `finds`: does the program reach every secret, and if not, why not?
+//! The check `finds`: the program finds every secret. If it does not, this module explains why.
 
 use viva_assignment::checker::ending;
 use viva_model::result::{Status, Verdict};
 
-use super::search_model::{Method, Model, Rounding};
+use super::search_model::{Rounding, SearchMethod, SearchModel};
 use super::{FINDS, exhibits};
 use crate::announcement;
-use crate::evidence::Evidence;
-use crate::game::{Game, Outcome};
-use crate::range::Range;
+use crate::evidence::GuessEvidence;
+use crate::game::{GuessGame, SearchEnd};
+use crate::range::SecretRange;
 
-pub fn finds(evidence: &Evidence) -> Verdict {
-    let range = evidence.reading.range;
+pub fn finds(evidence: &GuessEvidence) -> Verdict {
+    let range = evidence.interpretation.range;
     if evidence.ignores_answers() {
         let game =
-            evidence.games.iter().max_by_key(|game| game.guesses.len()).expect("two games part");
+            evidence.games.iter().max_by_key(|game| game.guesses.len()).expect("two games differ");
         return Verdict::failed(FINDS, "wrong-update", "Your program's guesses take no notice of whether my number is higher or lower.")
             .hint("Keep the lowest and the highest number that are still possible, and move one of them after each answer.")
             .showing(exhibits::game(game));
@@ -26,11 +26,13 @@ pub fn finds(evidence: &Evidence) -> Verdict {
         );
         return Verdict::review(FINDS, message).showing(exhibits::game(game));
     }
-    if let Some(game) = announcement::takes_it_back(&evidence.games, &evidence.reading) {
+    if let Some(game) =
+        announcement::contradicts_own_result(&evidence.games, &evidence.interpretation)
+    {
         let message = "Your program reaches the secret, and then seems to give another number as its result. A person should read its last lines.";
         return Verdict::review(FINDS, message).showing(exhibits::game(game));
     }
-    let edge = |game: &Game| {
+    let edge = |game: &GuessGame| {
         range.edges().iter().position(|&edge| edge == game.secret).unwrap_or(usize::MAX)
     };
     let Some(shortest) = evidence.missed().min_by_key(|game| (game.guesses.len(), edge(game)))
@@ -45,7 +47,7 @@ pub fn finds(evidence: &Evidence) -> Verdict {
     };
     let mut verdict = missing(evidence, shortest);
     let untried = range.len() - evidence.games.len();
-    if evidence.discord.is_some() {
+    if evidence.differing_games.is_some() {
         verdict = Verdict {
             status: Status::Review,
             cause: None,
@@ -67,10 +69,11 @@ pub fn finds(evidence: &Evidence) -> Verdict {
     verdict
 }
 
-fn missing(evidence: &Evidence, shortest: &Game) -> Verdict {
-    let range = evidence.reading.range;
+/// Gives the failure for a program that misses secrets. `shortest` is the game to show.
+fn missing(evidence: &GuessEvidence, shortest: &GuessGame) -> Verdict {
+    let range = evidence.interpretation.range;
     let missed: Vec<i64> = evidence.missed().map(|game| game.secret).collect();
-    let model = Model::fit(evidence);
+    let model = SearchModel::fit(evidence);
     let fault = ending::fault(FINDS, "", &shortest.transcript);
     let all_faults =
         evidence.missed().all(|game| ending::fault(FINDS, "", &game.transcript).is_some());
@@ -105,12 +108,12 @@ fn missing(evidence: &Evidence, shortest: &Game) -> Verdict {
     verdict.hint = model
         .and_then(|model| explain(&model, &missed, range))
         .or(fault.and_then(|fault| fault.hint));
-    verdict.hint = verdict.hint.or_else(|| strays(shortest, range));
+    verdict.hint = verdict.hint.or_else(|| ruled_out_guess_hint(shortest, range));
     verdict.missing(missed)
 }
 
-/// The handout's name for a set of misses.
-fn cause(missed: &[i64], range: Range, model: Option<Model>) -> &'static str {
+/// Chooses the cause that describes a set of missed secrets.
+fn cause(missed: &[i64], range: SecretRange, model: Option<SearchModel>) -> &'static str {
     let misses = |secret: i64| missed.contains(&secret);
     let (low, high) = (range.low, range.high);
     let out_of_range =
@@ -124,12 +127,12 @@ fn cause(missed: &[i64], range: Range, model: Option<Model>) -> &'static str {
     }
 }
 
-fn what_happened(game: &Game) -> String {
+fn what_happened(game: &GuessGame) -> String {
     let last = game.values().last();
-    match (game.outcome, game.announced, last) {
+    match (game.search_end, game.announced, last) {
         (_, Some(announced), _) => format!("it says that my number is {announced}."),
-        (Outcome::Repeats, _, Some(last)) => format!("it asks about {last} again and again."),
-        (Outcome::Wanders, _, Some(last)) => {
+        (SearchEnd::Repeats, _, Some(last)) => format!("it asks about {last} again and again."),
+        (SearchEnd::Diverges, _, Some(last)) => {
             format!("it is at {last} after {} guesses.", game.guesses.len())
         }
         (_, _, Some(last)) => format!("it stops searching after {last}."),
@@ -137,18 +140,18 @@ fn what_happened(game: &Game) -> String {
     }
 }
 
-fn expected(game: &Game) -> String {
-    match game.open {
-        Range { low, high } if low < high => {
+fn expected(game: &GuessGame) -> String {
+    match game.remaining {
+        SecretRange { low, high } if low < high => {
             format!("a guess from {low} to {high}, the numbers that my answers left")
         }
         _ => format!("a guess of {}, the only number that my answers left", game.secret),
     }
 }
 
-/// The bound or the rounding that loses the secrets.
-fn explain(model: &Model, missed: &[i64], range: Range) -> Option<String> {
-    let Method::Bounds { low, high, past_low, past_high } = model.method else {
+/// Gives a hint about the bound or the rounding that makes the program miss these secrets.
+fn explain(model: &SearchModel, missed: &[i64], range: SecretRange) -> Option<String> {
+    let SearchMethod::Bounds { low, high, past_low, past_high } = model.method else {
         let hint = "Your program seems to move its guess by a step that it halves, and rounding shrinks the step to \
                     nothing too soon. Keep a lowest and a highest possible number instead, and guess their middle.";
         return Some(hint.to_owned());
@@ -168,13 +171,14 @@ fn explain(model: &Model, missed: &[i64], range: Range) -> Option<String> {
         [("lower", low, range.low, past_low, '+'), ("upper", high, range.high, past_high, '-')]
     {
         let outside = if sign == '+' { starts > end } else { starts < end };
-        let sticks = model.rounding != if sign == '+' { Rounding::Up } else { Rounding::Down };
+        let repeats_guess =
+            model.rounding != if sign == '+' { Rounding::Up } else { Rounding::Down };
         if outside {
             reasons
                 .push(format!("Your {name} bound seems to start at {starts}. Start it at {end}."));
         }
         match past {
-            ..=0 if sticks && (!outside || missed.len() > 1) && model.tie.is_none() => reasons.push(format!(
+            ..=0 if repeats_guess && (!outside || missed.len() > 1) && model.tie.is_none() => reasons.push(format!(
                 "Your {name} bound seems to keep the guess that was just ruled out, and the middle of two neighbours \
                  {rounds}, so that guess comes back. Set the bound to `guess {sign} 1`."
             )),
@@ -188,18 +192,18 @@ fn explain(model: &Model, missed: &[i64], range: Range) -> Option<String> {
     (!reasons.is_empty()).then(|| reasons.join(" "))
 }
 
-/// The first guess that the answers had already ruled out.
-fn strays(game: &Game, mut open: Range) -> Option<String> {
+/// Gives a hint about the first guess that earlier answers had already ruled out.
+fn ruled_out_guess_hint(game: &GuessGame, mut remaining: SecretRange) -> Option<String> {
     for (at, guess) in game.guesses.iter().enumerate() {
-        if at > 0 && !open.holds(guess.value) {
+        if at > 0 && !remaining.contains(guess.value) {
             return Some(format!(
                 "The guess {} came when only {} was still possible. Check how each answer changes your bounds, and \
                  that each new guess is the middle of both.",
                 guess.value,
-                exhibits::list(&open.secrets().collect::<Vec<_>>())
+                exhibits::list(&remaining.secrets().collect::<Vec<_>>())
             ));
         }
-        open = open.beyond(guess.value, guess.side);
+        remaining = remaining.narrowed(guess.value, guess.side);
     }
     None
 }

@@ -1,14 +1,14 @@
-//! `halves`: is each secret that the program finds found in few guesses?
+//! The check `halves`: the program needs only a few guesses for each secret that it finds.
 
 use viva_model::result::Verdict;
 
 use super::{HALVES, exhibits};
-use crate::evidence::Evidence;
-use crate::game::Game;
+use crate::evidence::GuessEvidence;
+use crate::game::GuessGame;
 
-/// Some game must have been won.
-pub fn halves(evidence: &Evidence, max_guesses: usize) -> Verdict {
-    let range = evidence.reading.range;
+/// Decides the check. The program must have found at least one secret.
+pub fn halves(evidence: &GuessEvidence, max_guesses: usize) -> Verdict {
+    let range = evidence.interpretation.range;
     let worst = evidence.found().max_by_key(|game| game.cost()).expect("a game was won");
     let slow = || evidence.found().filter(|game| game.cost() > max_guesses);
     let Some(shortest) = slow().min_by_key(|game| game.cost()) else {
@@ -19,17 +19,17 @@ pub fn halves(evidence: &Evidence, max_guesses: usize) -> Verdict {
                 worst.cost()
             ),
         );
-        if worst.cost() <= range.optimum() {
+        if worst.cost() <= range.optimal_guesses() {
             return verdict;
         }
         return verdict.note(format!(
             "The secret {} took {} guesses. {} are enough for every secret, if no guess stays in the range once it is ruled out.",
             worst.secret,
             worst.cost(),
-            range.optimum()
+            range.optimal_guesses()
         ));
     };
-    let (cause, hint) = if counts_along(worst) && 4 * worst.cost() > range.len() {
+    let (cause, hint) = if is_linear_search(worst) && 4 * worst.cost() > range.len() {
         (
             "linear",
             "Your program tries one number after another. Guess the middle of the numbers that are still possible: each answer then rules out half of them.",
@@ -58,8 +58,8 @@ pub fn halves(evidence: &Evidence, max_guesses: usize) -> Verdict {
     exhibits::shown_by(verdict, shortest)
 }
 
-/// Whether most guesses are one or two away from the guess before.
-fn counts_along(game: &Game) -> bool {
+/// Whether most guesses differ from the previous guess by one or two.
+fn is_linear_search(game: &GuessGame) -> bool {
     let steps = game.guesses.windows(2).map(|pair| (pair[1].value - pair[0].value).abs());
     2 * steps.filter(|step| [1.0, 2.0].contains(step)).count() > game.guesses.len()
 }

@@ -1,4 +1,4 @@
-//! From evidence to verdicts. Nothing here runs a program.
+//! Turns the evidence into verdicts. Nothing in this module runs a program.
 
 mod exhibits;
 mod finds;
@@ -10,7 +10,7 @@ mod stops;
 pub use review::without_dialect;
 use viva_model::result::{Status, Verdict};
 
-use super::evidence::Evidence;
+use super::evidence::GuessEvidence;
 
 const FINDS: &str = "finds";
 const HALVES: &str = "halves";
@@ -18,23 +18,24 @@ const NOT_RANDOM: &str = "not-random";
 const STOPS: &str = "stops";
 pub const ALL: [&str; 4] = [FINDS, HALVES, NOT_RANDOM, STOPS];
 
-/// What the checks need to know beside the evidence.
-pub struct Rules<'a> {
+/// What the checks need to know apart from the evidence.
+pub struct CheckSettings<'a> {
     pub max_guesses: usize,
     pub student: Option<&'a str>,
-    /// An instructor pinned this student's dialect, so the program's wording raises no doubt.
+    /// Whether an instructor gave this student's dialect, so that the program's wording is not
+    /// questioned.
     pub trusted: bool,
-    /// The source prints prompts that it never flushes.
+    /// Whether the source prints prompts without flushing them.
     pub unflushed: bool,
 }
 
-/// One verdict for each of [`ALL`], in that order.
-pub fn judge(evidence: &Evidence, rules: &Rules) -> Vec<Verdict> {
-    if let Some(doubt) = review::doubt(evidence, rules) {
-        return review::all_pending(doubt);
+/// Returns one verdict for each check in [`ALL`], in that order.
+pub fn decide(evidence: &GuessEvidence, settings: &CheckSettings) -> Vec<Verdict> {
+    if let Some(needs_review) = review::needs_review(evidence, settings) {
+        return review::all_pending(needs_review);
     }
-    let mut finds = finds::finds(evidence).note(evidence.reading.dialect.sentence());
-    if rules.unflushed {
+    let mut finds = finds::finds(evidence).note(evidence.interpretation.dialect.sentence());
+    if settings.unflushed {
         finds = finds.note(review::FLUSH);
     }
     let not_random = not_random(evidence);
@@ -46,18 +47,18 @@ pub fn judge(evidence: &Evidence, rules: &Rules) -> Vec<Verdict> {
     let halves = match not_random.status {
         Status::Failed => Verdict::blocked(HALVES, NOT_RANDOM),
         _ if nothing_found => without_a_win(HALVES),
-        _ => halves::halves(evidence, rules.max_guesses),
+        _ => halves::halves(evidence, settings.max_guesses),
     };
     let stops = if nothing_found { without_a_win(STOPS) } else { stops::stops(evidence) };
     vec![finds, halves, not_random, stops]
 }
 
-fn not_random(evidence: &Evidence) -> Verdict {
-    let Some([one, other]) = &evidence.discord else {
+fn not_random(evidence: &GuessEvidence) -> Verdict {
+    let Some([one, other]) = &evidence.differing_games else {
         return Verdict::passed(NOT_RANDOM, "The same answers always brought the same guesses.");
     };
     let mut pairs = one.guesses.iter().zip(&other.guesses).enumerate();
-    let (at, (a, b)) = pairs.find(|(_, (a, b))| a.value != b.value).expect("the games part");
+    let (at, (a, b)) = pairs.find(|(_, (a, b))| a.value != b.value).expect("the games differ");
     let which =
         if at == 0 { "its first guess".to_owned() } else { format!("its guess number {}", at + 1) };
     let message = format!(
@@ -66,7 +67,7 @@ fn not_random(evidence: &Evidence) -> Verdict {
     );
     Verdict::failed(NOT_RANDOM, "random", message)
         .expected("the same guesses in both runs")
-        .hint("Do not pick a guess by chance. Take the middle of the numbers that are still possible.")
+        .hint("Do not pick a guess at random. Take the middle of the numbers that are still possible.")
         .dialogue("One run", &exhibits::up_to(&one.transcript, a.turn))
         .dialogue("Another run", &exhibits::up_to(&other.transcript, b.turn))
 }

@@ -1,4 +1,4 @@
-//! The verdicts for a program that viva cannot be sure to have understood.
+//! The verdicts for a program that viva may not have understood.
 
 use std::cmp::Ordering::{Greater, Less};
 
@@ -6,12 +6,12 @@ use viva_assignment::checker::ending;
 use viva_model::dialogue::{End, Transcript};
 use viva_model::result::{Exhibit, Status, Verdict};
 
-use super::{ALL, FINDS, Rules, exhibits};
-use crate::dialect::{Dialect, keys};
-use crate::evidence::Evidence;
-use crate::game::Game;
-use crate::learn::Stuck;
-use crate::{english, pin};
+use super::{ALL, CheckSettings, FINDS, exhibits};
+use crate::dialect::{Dialect, describe_lines};
+use crate::evidence::GuessEvidence;
+use crate::game::GuessGame;
+use crate::learn::LearningFailure;
+use crate::{english, written_dialect};
 
 pub const FLUSH: &str = "Text that is printed without a newline stays hidden until it is flushed, \
     so a person would not see your prompt in time. Flush the output before you read (in Rust, \
@@ -24,7 +24,8 @@ pub fn pending(id: &str) -> Verdict {
     Verdict { blocked_by: Some(FINDS.to_owned()), ..verdict }
 }
 
-/// The verdict of `finds`, and the other checks waiting for it or blocked by it.
+/// Returns the verdict of `finds`, followed by the other checks. They are blocked if it failed, and
+/// otherwise need review too.
 pub fn all_pending(finds: Verdict) -> Vec<Verdict> {
     let failed = finds.status == Status::Failed;
     let rest =
@@ -32,7 +33,8 @@ pub fn all_pending(finds: Verdict) -> Vec<Verdict> {
     std::iter::once(finds).chain(rest).collect()
 }
 
-pub fn without_dialect(stuck: &Stuck, rules: &Rules) -> Vec<Verdict> {
+/// Gives the verdicts for a program whose dialect could not be learned.
+pub fn without_dialect(failure: &LearningFailure, settings: &CheckSettings) -> Vec<Verdict> {
     let review = |cause, message: &str, run| {
         Verdict::review(FINDS, message).because(cause).dialogue("What I saw", run)
     };
@@ -42,45 +44,46 @@ pub fn without_dialect(stuck: &Stuck, rules: &Rules) -> Vec<Verdict> {
         higher: higher.to_vec(),
         right: vec!["correct".to_owned()],
     };
-    all_pending(match stuck {
-        Stuck::Fault(run) => fault(run),
-        Stuck::EndsEarly(run) => Verdict::failed(FINDS, "ends-early", "Your program ended without waiting for any answer.")
+    all_pending(match failure {
+        LearningFailure::CrashOrLimit(run) => fault(run),
+        LearningFailure::EndsEarly(run) => Verdict::failed(FINDS, "ends-early", "Your program ended without waiting for any answer.")
             .expected("a guess, and then a wait for the player's answer")
             .hint("Check that the code which plays the game is called, and that it reads from the keyboard.")
             .dialogue("What I saw", run),
-        Stuck::WrongGame { run, certain } => {
+        LearningFailure::WrongGame { run, certain } => {
             let status = if *certain { Status::Failed } else { Status::Review };
-            let message = "This is the wrong game: your program holds the secret and has the player guess it.";
+            let message = "This is the wrong game: your program picks the secret and has the player guess it.";
             Verdict::new(FINDS, status, message)
                 .because("wrong-game")
                 .expected("a program that guesses the player's number")
                 .dialogue("I guessed its number", run)
         }
-        Stuck::FollowsSecret(run) => review("follows-secret", FOLLOWS_SECRET, run),
-        Stuck::Unflushed(run) => {
+        LearningFailure::FollowsSecret(run) => review("follows-secret", FOLLOWS_SECRET, run),
+        LearningFailure::Unflushed(run) => {
             let message = "Your program waits for an answer before its guess is on the screen. A flush seems to be missing.";
             review("unflushed", message, run).hint(FLUSH)
         }
-        Stuck::NoRight { moves: [lower, higher], run } => {
+        LearningFailure::NoRight { directions: [lower, higher], run } => {
             let message = format!(
                 "Your program guesses lower after {} and higher after {}, but I found no way to tell it that a guess is right.",
-                keys(lower),
-                keys(higher)
+                describe_lines(lower),
+                describe_lines(higher)
             );
-            with_escape(review("unknown-dialect", &message, run), &example(lower, higher), rules)
+            with_dialect_instructions(review("unknown-dialect", &message, run), &example(lower, higher), settings)
         }
-        Stuck::NoMoves(run) => {
+        LearningFailure::NoDirections(run) => {
             let message = "I could not work out how to talk to your program: of all that I typed, no two answers \
                            made it guess lower and higher. A person should try it.";
             let dialect = example(&["lower".to_owned()], &["higher".to_owned()]);
-            with_escape(review("unknown-dialect", message, run), &dialect, rules)
+            with_dialect_instructions(review("unknown-dialect", message, run), &dialect, settings)
         }
     })
 }
 
-/// A fault is the student's, unless it comes from something that this machine lacks.
+/// Reports a crash or an exceeded limit. It needs review if the cause may be a library or a display
+/// that this machine lacks.
 fn fault(run: &Transcript) -> Verdict {
-    const LACKS: [&str; 6] = [
+    const MISSING_DEPENDENCY_SIGNS: [&str; 6] = [
         "ModuleNotFound",
         "ImportError",
         "Cannot find module",
@@ -89,7 +92,7 @@ fn fault(run: &Transcript) -> Verdict {
         "raw_input",
     ];
     let mut verdict = ending::fault(FINDS, "What I saw", run).expect("the run has a fault");
-    if matches!(&run.end, End::Crashed(crash) if LACKS.iter().any(|sign| crash.summary.contains(sign)))
+    if matches!(&run.end, End::Crashed(crash) if MISSING_DEPENDENCY_SIGNS.iter().any(|sign| crash.summary.contains(sign)))
     {
         verdict.status = Status::Review;
         verdict.message +=
@@ -98,37 +101,48 @@ fn fault(run: &Transcript) -> Verdict {
     verdict
 }
 
-fn with_escape(verdict: Verdict, dialect: &Dialect, rules: &Rules) -> Verdict {
-    let instructions = pin::instructions(dialect, rules.student).into_iter();
+/// Adds the instructions for writing a dialect down.
+fn with_dialect_instructions(
+    verdict: Verdict,
+    dialect: &Dialect,
+    settings: &CheckSettings,
+) -> Verdict {
+    let instructions = written_dialect::instructions(dialect, settings.student).into_iter();
     instructions
         .fold(verdict, |verdict, (caption, text)| verdict.showing(Exhibit::Text { caption, text }))
 }
 
-/// The verdict of `finds`, if all the checks rest on a reading that a person must confirm.
-pub fn doubt(evidence: &Evidence, rules: &Rules) -> Option<Verdict> {
-    let dialect = &evidence.reading.dialect;
-    if let (true, Some([one, other])) = (evidence.follows_secret, &evidence.discord) {
+/// Returns the verdict of `finds` if all the checks depend on an interpretation that a person must
+/// confirm.
+pub fn needs_review(evidence: &GuessEvidence, settings: &CheckSettings) -> Option<Verdict> {
+    let dialect = &evidence.interpretation.dialect;
+    if let (true, Some([one, other])) = (evidence.follows_secret, &evidence.differing_games) {
         let verdict = Verdict::review(FINDS, FOLLOWS_SECRET).because("follows-secret");
         return Some(verdict.showing(exhibits::game(one)).showing(exhibits::game(other)));
     }
-    if rules.trusted || evidence.ignores_answers() {
+    if settings.trusted || evidence.ignores_answers() {
         return None;
     }
     if let Some(verdict) = contradiction(evidence) {
-        let [_, (_, text)] = pin::instructions(dialect, rules.student);
+        let [_, (_, text)] = written_dialect::instructions(dialect, settings.student);
         let caption = "To accept the program as it behaves, the instructor adds this to assignment.toml \
-                       (or, with `lower` and `higher` exchanged, to hold it to its words)";
+                       (or, with `lower` and `higher` exchanged, to grade it by what its prompts say)";
         return Some(verdict.showing(Exhibit::Text { caption: caption.to_owned(), text }));
     }
     let two_answers =
         (dialect.is_yes_or_no() || dialect.is_binary()) && evidence.found().count() > 2;
-    let guessed_tie = dialect.tie().is_some() && !evidence.reading.by_wording && !two_answers;
+    let guessed_tie =
+        dialect.tie().is_some() && !evidence.interpretation.by_wording && !two_answers;
     if let Some(game) = evidence.missed().nth(evidence.games.len() / 10).filter(|_| guessed_tie) {
         let message = "Your program misses many secrets, but I am not sure what it wants to be told when my number is the one in its question. A person should play it.";
         let verdict = Verdict::review(FINDS, message).because("unknown-dialect");
-        return Some(with_escape(verdict.showing(exhibits::game(game)), dialect, rules));
+        return Some(with_dialect_instructions(
+            verdict.showing(exhibits::game(game)),
+            dialect,
+            settings,
+        ));
     }
-    if let Some(game) = evidence.missed().find(|game| hides_a_search(game, evidence)) {
+    if let Some(game) = evidence.missed().find(|game| guess_may_be_misread(game, evidence)) {
         let message = "I am not sure which of the numbers that your program prints is its guess. A person should play it.";
         return Some(
             Verdict::review(FINDS, message)
@@ -136,8 +150,8 @@ pub fn doubt(evidence: &Evidence, rules: &Rules) -> Option<Verdict> {
                 .showing(exhibits::game(game)),
         );
     }
-    let rescued = evidence.misread.as_ref()?;
-    let lost = evidence.games.iter().find(|game| game.secret == rescued.secret)?;
+    let found_otherwise = evidence.better_game.as_ref()?;
+    let lost = evidence.games.iter().find(|game| game.secret == found_otherwise.secret)?;
     let message = format!(
         "Your program misses {} when I answer its questions as I understand them, and finds it when I answer \
          another way. A person must decide which answers are the honest ones.",
@@ -145,30 +159,35 @@ pub fn doubt(evidence: &Evidence, rules: &Rules) -> Option<Verdict> {
     );
     let verdict =
         Verdict::review(FINDS, message).because("unknown-dialect").showing(exhibits::game(lost));
-    Some(with_escape(
-        verdict.dialogue("With the other answers", &rescued.transcript),
+    Some(with_dialect_instructions(
+        verdict.dialogue("With the other answers", &found_otherwise.transcript),
         dialect,
-        rules,
+        settings,
     ))
 }
 
-/// Whether numbers that were not taken for guesses halve the range, round after round.
-fn hides_a_search(game: &Game, evidence: &Evidence) -> bool {
-    let mut open = evidence.reading.range;
+/// Whether numbers that were not read as guesses halve the range in three consecutive rounds. If
+/// so, the wrong number was probably read as the guess.
+fn guess_may_be_misread(game: &GuessGame, evidence: &GuessEvidence) -> bool {
+    let mut remaining = evidence.interpretation.range;
     let overlooked = game.guesses.iter().take(3).map_while(|guess| {
-        let halves =
-            game.screen(guess.turn).values().into_iter().find(|&value| open.is_halved_by(value))?;
-        let missed_it = !open.is_halved_by(guess.value);
-        open = open.beyond(halves, guess.side);
+        let halves = game
+            .screen(guess.turn)
+            .values()
+            .into_iter()
+            .find(|&value| remaining.is_halved_by(value))?;
+        let missed_it = !remaining.is_halved_by(guess.value);
+        remaining = remaining.narrowed(halves, guess.side);
         Some(missed_it)
     });
     let overlooked: Vec<bool> = overlooked.collect();
     overlooked.len() == 3 && overlooked.contains(&true)
 }
 
-/// Whether the program's English plainly says the opposite of what its answers do.
-fn contradiction(evidence: &Evidence) -> Option<Verdict> {
-    let dialect = &evidence.reading.dialect;
+/// Gives a verdict if the program's English prompts clearly say the opposite of what its answers
+/// do.
+fn contradiction(evidence: &GuessEvidence) -> Option<Verdict> {
+    let dialect = &evidence.interpretation.dialect;
     let claims = [Less, Greater]
         .into_iter()
         .filter(|_| dialect.lower != dialect.higher)
@@ -178,7 +197,7 @@ fn contradiction(evidence: &Evidence) -> Option<Verdict> {
                 .iter()
                 .find(|game| game.guesses.first().is_some_and(|guess| guess.side == side))?;
             let answer = dialect.answer(side);
-            // The line that tells the directions apart, which a pause may follow.
+            // Find the first line in which the two answers differ. A pause may follow it.
             let at =
                 (0..answer.len()).find(|&at| dialect.lower.get(at) != dialect.higher.get(at))?;
             let turn = game.guesses[0].turn + at;
@@ -196,7 +215,7 @@ fn contradiction(evidence: &Evidence) -> Option<Verdict> {
     let message = format!(
         "Your program says that {} means my number is {said} than its guess, but it then guesses {does}. Either its \
          two directions are swapped, or I misread its words.",
-        keys(dialect.answer(*side))
+        describe_lines(dialect.answer(*side))
     );
     let verdict = Verdict::review(FINDS, message).because("contradiction");
     let verdict =

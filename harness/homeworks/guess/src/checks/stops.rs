@@ -1,4 +1,4 @@
-//! `stops`: does the program end, or offer another round, once it has the secret?
+//! The check `stops`: the program ends, or offers another round, once it has found the secret.
 
 use std::collections::BTreeSet;
 
@@ -9,17 +9,18 @@ use viva_model::result::{Status, Verdict};
 use super::{STOPS, exhibits};
 use crate::dialect::Dialect;
 use crate::english;
-use crate::evidence::Evidence;
-use crate::game::Game;
-use crate::screen::Screen;
+use crate::evidence::GuessEvidence;
+use crate::game::GuessGame;
+use crate::screen::GuessScreen;
 
-pub fn stops(evidence: &Evidence) -> Verdict {
+pub fn stops(evidence: &GuessEvidence) -> Verdict {
     let questions = evidence.questions();
     let faults = evidence
         .found()
         .filter_map(|game| Some((game, after_the_win(game, evidence, &questions)?)));
-    let mut faults: Vec<(&Game, Verdict)> = faults.collect();
-    // A new round begins with the first guess, so for that one secret it looks like the old round.
+    let mut faults: Vec<(&GuessGame, Verdict)> = faults.collect();
+    // A new round begins with the first guess. If that guess is the secret, a new round looks like
+    // a repeated question, so that game is ignored.
     if faults.iter().any(|(_, verdict)| verdict.status == Status::Review) {
         faults.retain(|(game, _)| game.guesses.len() > 1);
     }
@@ -37,16 +38,16 @@ pub fn stops(evidence: &Evidence) -> Verdict {
     }
 }
 
-/// The verdict on one game, unless it ended as it should.
+/// Returns the verdict on one game, or `None` if it ended correctly.
 fn after_the_win(
-    game: &Game,
-    evidence: &Evidence,
+    game: &GuessGame,
+    evidence: &GuessEvidence,
     questions: &BTreeSet<String>,
 ) -> Option<Verdict> {
     let screen = game.screen(game.closing);
     let caption = format!("With the secret {}", game.secret);
     let exit = evidence.exits.get(&screen.question());
-    if evidence.reading.hangs_when_right {
+    if evidence.interpretation.hangs_when_right {
         return fault(&caption, exit?.as_ref()?);
     }
     if game.went_past_the_end() {
@@ -55,14 +56,15 @@ fn after_the_win(
     if game.transcript.end != End::Stopped {
         return fault(&caption, &game.transcript);
     }
-    let reader = &evidence.reading.reader;
-    let guess = reader.read(&screen, evidence.reading.range).filter(|number| reader.knows(number));
+    let reader = &evidence.interpretation.reader;
+    let guess =
+        reader.read(&screen, evidence.interpretation.range).filter(|number| reader.knows(number));
     if questions.contains(&screen.question())
-        && (guess.is_some() || asks_the_way(&screen, &evidence.reading.dialect))
+        && (guess.is_some() || asks_for_direction(&screen, &evidence.interpretation.dialect))
     {
-        let afresh =
+        let starts_again =
             guess.map(|guess| guess.value) == game.values().next() && game.guesses.len() > 1;
-        let verdict = if afresh {
+        let verdict = if starts_again {
             Verdict::review(
                 STOPS,
                 "Once it has found my number, your program starts a new game without asking. A person must decide whether that is an offer of another round.",
@@ -78,13 +80,14 @@ fn after_the_win(
         };
         return Some(exhibits::shown_by(verdict, game));
     }
-    let trapped = matches!(exit, Some(None)) && !english::offers_another_round(&screen.text);
+    let cannot_exit = matches!(exit, Some(None)) && !english::offers_another_round(&screen.text);
     let message = "Once it has found my number, your program waits for input, and nothing that I typed ended it. A person should see what it wants.";
-    trapped.then(|| Verdict::review(STOPS, message).showing(exhibits::game(game)))
+    cannot_exit.then(|| Verdict::review(STOPS, message).showing(exhibits::game(game)))
 }
 
-/// Whether the prompt can only be the game's: "Your choice:" may as well end an offer.
-fn asks_the_way(screen: &Screen, dialect: &Dialect) -> bool {
+/// Whether the prompt clearly asks for higher or lower. A general prompt such as "Your choice:"
+/// could also belong to an offer of another round.
+fn asks_for_direction(screen: &GuessScreen, dialect: &Dialect) -> bool {
     let prompt = screen.prompt().to_lowercase();
     let shown = |answer: &Vec<String>| {
         answer.last().is_some_and(|word| {

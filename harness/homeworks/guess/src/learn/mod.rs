@@ -1,116 +1,129 @@
-//! Learning how to talk to a program, by running it again and again.
+//! Learns a program's dialect by running it many times.
 //!
-//! `search` looks for an opening and for two answers that move the guess down and up, `right`
-//! for the answer that ends the game, and `stuck` says why nothing was found.
+//! `search` looks for an opening and for two answers that move the guess down and up. `right` looks
+//! for the answer that ends the game, and `failure` explains why no dialect was found.
 
 mod candidates;
-mod moves;
+mod directions;
+mod failure;
 mod opening;
 mod right;
 mod search;
-mod stuck;
 
 use std::time::Duration;
 
 use anyhow::Result;
-pub use candidates::{Wave, candidates};
+pub use candidates::{CandidateGroup, candidates};
+pub use failure::LearningFailure;
 use opening::Opening;
-pub use stuck::Stuck;
 
 use super::clues::Clues;
 use super::dialect::{Dialect, HIGH, LOW, SECRET};
-use super::game::Reading;
-use super::range::Range;
-use super::runs::{MOST_WASTE, Runs};
+use super::interpretation::Interpretation;
+use super::range::SecretRange;
+use super::runs::{BatchRunner, MAX_HANG_COST};
 
 /// The search starts no new experiment after this many dialogues.
-const BUDGET: usize = 300;
-/// The budget for one second of a program that may be seeded from the clock.
-const BUDGET_OF_A_SECOND: usize = 60;
+const MAX_DIALOGUES: usize = 300;
+/// The limit on dialogues within one second, for a program whose random seed may come from the
+/// clock.
+const MAX_DIALOGUES_PER_SECOND: usize = 60;
 
-/// A program under study.
-pub struct Lab<'a> {
-    pub runs: Runs<'a>,
-    pub range: Range,
+/// Runs experiments on one program.
+pub struct ProgramTester<'a> {
+    pub runs: BatchRunner<'a>,
+    pub range: SecretRange,
     pub clues: Clues,
 }
 
-/// The ways to read the program, the likeliest first, or why there is none.
-pub type Learned = Result<Vec<Reading>, Stuck>;
+/// The possible interpretations of the program, with the most likely first, or the reason why there
+/// is none.
+pub type Learned = Result<Vec<Interpretation>, LearningFailure>;
 
-impl Lab<'_> {
+impl ProgramTester<'_> {
     pub fn learn(&mut self) -> Result<Learned> {
-        // One second's seed may give a first guess of 100, from which no answer leads up.
-        let seconds = if self.clues.clock && self.clues.chance { 2 } else { 0 };
+        // One second's seed may give a first guess of 100, which no answer can move up. So learning
+        // is tried in several seconds.
+        let seconds = if self.clues.uses_clock && self.clues.uses_random { 2 } else { 0 };
         for _ in 0..seconds {
-            let mut search = search::Search::new(self)?;
-            if let Some(readings) = search.run(self, BUDGET_OF_A_SECOND)? {
-                return Ok(Ok(with_other_openings(readings)));
+            let mut search = search::DialectSearch::new(self)?;
+            if let Some(interpretations) = search.run(self, MAX_DIALOGUES_PER_SECOND)? {
+                return Ok(Ok(with_other_openings(interpretations)));
             }
-            if self.is_spent() {
+            if self.has_hung_too_often() {
                 break;
             }
             wait_for_next_second();
             self.runs.forget();
         }
-        let mut search = search::Search::new(self)?;
-        let readings = match search.run(self, BUDGET)? {
-            None => search.settle(self)?,
+        let mut search = search::DialectSearch::new(self)?;
+        let interpretations = match search.run(self, MAX_DIALOGUES)? {
+            None => search.accept_weaker_evidence(self)?,
             found => found,
         };
-        match readings {
-            Some(readings) => Ok(Ok(with_other_openings(readings))),
-            None => Ok(Err(stuck::why(self, search)?)),
+        match interpretations {
+            Some(interpretations) => Ok(Ok(with_other_openings(interpretations))),
+            None => Ok(Err(failure::why(self, search)?)),
         }
     }
 
-    /// Takes the answers as given, and learns only where the guess stands. Also says whether
-    /// the guess was seen to follow them.
-    pub fn adopt(&mut self, dialect: &Dialect) -> Result<(Reading, bool)> {
+    /// Uses the given answers, and learns only where the guess is printed. It also returns whether
+    /// the guess was seen to follow the answers.
+    pub fn adopt(&mut self, dialect: &Dialect) -> Result<(Interpretation, bool)> {
         let mut opening = Opening::reach(self, dialect.start.clone())?;
-        opening.probe(self, vec![dialect.lower.clone(), dialect.higher.clone()], Wave::Offered)?;
-        let pair = moves::pair(&opening, self.range);
+        opening.probe(
+            self,
+            vec![dialect.lower.clone(), dialect.higher.clone()],
+            CandidateGroup::Offered,
+        )?;
+        let pair = directions::pair(&opening, self.range);
         let follows = pair.as_ref().is_some_and(|pair| pair.lower == dialect.lower);
-        let moves = pair.or_else(|| moves::without_direction(&opening, self));
-        let reader = moves.map_or_else(|| opening.first_reader(self.range), |moves| moves.reader);
-        Ok((Reading::new(dialect.clone(), reader, self.range, self.clues.chance), follows))
+        let directions = pair.or_else(|| directions::without_direction(&opening, self));
+        let reader = directions
+            .map_or_else(|| opening.first_reader(self.range), |directions| directions.reader);
+        Ok((
+            Interpretation::new(dialect.clone(), reader, self.range, self.clues.uses_random),
+            follows,
+        ))
     }
 
-    /// Whether so many runs have hung that only the most needed ones may follow.
-    pub fn is_spent(&self) -> bool {
-        self.runs.waste() >= MOST_WASTE
+    /// Whether so many runs have hung that only essential ones should be started.
+    pub fn has_hung_too_often(&self) -> bool {
+        self.runs.hang_cost() >= MAX_HANG_COST
     }
 }
 
-/// Adds the readings in which the numbers of the opening were asked for in another sense.
-fn with_other_openings(mut readings: Vec<Reading>) -> Vec<Reading> {
-    let first = readings[0].clone();
+/// Adds interpretations in which the numbers typed in the opening have another meaning.
+fn with_other_openings(mut interpretations: Vec<Interpretation>) -> Vec<Interpretation> {
+    let first = interpretations[0].clone();
     let at = |name: &str| first.dialect.start.iter().position(|line| line == name);
     if let Some(secret) = at(SECRET) {
-        // It may have been a number of tries, or a bound that the first guess does not use.
+        // The prompt may have asked for a number of tries, or for a bound that does not affect the
+        // first guess.
         let mut other = first.clone();
         other.dialect.start[secret] = HIGH.to_owned();
-        readings.extend((!other.dialect.right.is_empty()).then_some(other));
+        interpretations.extend((!other.dialect.right.is_empty()).then_some(other));
     }
     if let (Some(low), Some(high)) = (at(LOW), at(HIGH)) {
-        // Bounds given the wrong way round still make a search, but a mirrored one.
+        // With its bounds swapped, a program still searches, but its directions are reversed.
         let mut other = first.clone();
         other.dialect.start.swap(low, high);
         std::mem::swap(&mut other.dialect.lower, &mut other.dialect.higher);
-        readings.push(other);
+        interpretations.push(other);
     }
     let number = first.dialect.start.iter().rposition(|line| line.parse::<i64>().is_ok());
     if let (None, Some(_), Some(number)) = (at(LOW), at(HIGH), number) {
-        // What passed for a menu's choice may have been the lower bound.
+        // What seemed to be a menu choice may have been the lower bound.
         let mut other = first.clone();
         other.dialect.start[number] = LOW.to_owned();
-        readings.push(other);
+        interpretations.push(other);
     }
-    readings
+    interpretations
 }
 
-/// Waits until `time()` gives a new number, in a program too: its clock may lag by a tick.
+/// Waits until `time()` returns a new value. It waits slightly longer, because the clock that a
+/// program reads may lag by a tick.
 pub fn wait_for_next_second() {
-    let gone = u64::from(jiff::Timestamp::now().subsec_millisecond().unsigned_abs());
-    std::thread::sleep(Duration::from_millis(1020 - gone));
+    let elapsed_ms = u64::from(jiff::Timestamp::now().subsec_millisecond().unsigned_abs());
+    std::thread::sleep(Duration::from_millis(1020 - elapsed_ms));
 }

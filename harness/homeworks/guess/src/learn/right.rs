@@ -1,4 +1,4 @@
-//! The answer that says "right", or the finding that the program only compares.
+//! Finds the answer that means "right", or finds that the program only compares.
 
 use std::cmp::Ordering::{Equal, Greater, Less};
 use std::collections::BTreeSet;
@@ -6,207 +6,240 @@ use std::collections::BTreeSet;
 use anyhow::Result;
 use viva_model::dialogue::{End, Transcript};
 
-use super::moves::Moves;
+use super::directions::Directions;
 use super::opening::{Opening, candidates_at, text_before};
-use super::{Lab, Wave};
+use super::{CandidateGroup, ProgramTester};
 use crate::dialect::{Dialect, fill, tells_secret};
 use crate::english;
-use crate::game::{Honest, Reading};
-use crate::runs::{waits_at, waste};
-use crate::screen::{Number, Screen, shape};
+use crate::interpretation::Interpretation;
+use crate::player::HonestPlayer;
+use crate::runs::{hang_cost, waits_at};
+use crate::screen::{GuessScreen, ScreenNumber, template};
 
-/// What a program did with a candidate for "right".
-struct Trial {
+/// How a program reacted to a candidate for "right".
+struct RightAnswerTrial {
     answer: Vec<String>,
-    /// The search went no further.
+    /// Whether the search ended.
     ends: bool,
-    /// The program told it from nonsense.
-    known: bool,
-    /// Its English says "right".
-    worded: bool,
+    /// Whether the program reacted differently than it does to nonsense.
+    differs_from_nonsense: bool,
+    /// Whether the English text says that this answer means "right".
+    stated: bool,
     offered: bool,
     hangs: bool,
 }
 
 /// A guess at which to try candidates, and the replies that lead there.
-struct Stage<'a> {
-    moves: &'a Moves,
-    lead: Vec<String>,
+struct TrialPoint<'a> {
+    directions: &'a Directions,
+    replies_before: Vec<String>,
     guess: f64,
-    /// The lead, and then the answer "higher".
+    /// A run of `replies_before`, followed by the answer "higher".
     run: Transcript,
 }
 
-/// The readings that complete the moves. There is none if no answer can be taken for "right".
-pub fn readings(opening: &Opening, moves: &Moves, lab: &mut Lab) -> Result<Vec<Reading>> {
-    let (range, chance) = (lab.range, lab.clues.chance);
-    let reading = |right: &[String]| {
+/// Finds the answer for "right" and returns the complete interpretations. There are none if no
+/// answer can mean "right".
+pub fn interpretations(
+    opening: &Opening,
+    directions: &Directions,
+    tester: &mut ProgramTester,
+) -> Result<Vec<Interpretation>> {
+    let (range, uses_random) = (tester.range, tester.clues.uses_random);
+    let interpretation = |right: &[String]| {
         let (start, lower, higher) =
-            (opening.start.clone(), moves.lower.clone(), moves.higher.clone());
-        Reading::new(
+            (opening.start.clone(), directions.lower.clone(), directions.higher.clone());
+        Interpretation::new(
             Dialect { start, lower, higher, right: right.to_vec() },
-            moves.reader.clone(),
+            directions.reader.clone(),
             range,
-            chance,
+            uses_random,
         )
     };
-    let saying =
-        |trial: &Trial| vec![Reading { hangs_when_right: trial.hangs, ..reading(&trial.answer) }];
+    let saying = |trial: &RightAnswerTrial| {
+        vec![Interpretation { hangs_when_right: trial.hangs, ..interpretation(&trial.answer) }]
+    };
     let mut trials = Vec::new();
-    for (wave, depth) in
-        [(Wave::Offered, 0), (Wave::Likely, 0), (Wave::Offered, 1), (Wave::Remote, 0)]
-    {
-        let Some(stage) = Stage::reach(opening, moves, depth, lab)? else { continue };
-        if tells_secret(&opening.start) && stage.stops_by_itself(opening) {
-            return Ok(vec![reading(&[])]);
+    for (group, depth) in [
+        (CandidateGroup::Offered, 0),
+        (CandidateGroup::Likely, 0),
+        (CandidateGroup::Offered, 1),
+        (CandidateGroup::Unlikely, 0),
+    ] {
+        let Some(point) = TrialPoint::reach(opening, directions, depth, tester)? else { continue };
+        if tells_secret(&opening.start) && point.stops_by_itself(opening) {
+            return Ok(vec![interpretation(&[])]);
         }
-        trials.extend(stage.try_wave(wave, lab)?);
-        let first = |fits: fn(&Trial) -> bool| trials.iter().find(|trial| fits(trial));
-        // A "right" that is offered and understood but ends nothing is the program's bug. It must
-        // not give way to some word that ends the program by being unreadable.
-        let heeded = first(|t| t.offered && t.worded && t.known);
-        let unworded = first(|t| t.ends && t.known && t.offered).filter(|_| heeded.is_none());
-        if let Some(trial) = first(|t| t.ends && t.worded && t.known).or(unworded) {
+        trials.extend(point.try_group(group, tester)?);
+        let first = |fits: fn(&RightAnswerTrial) -> bool| trials.iter().find(|trial| fits(trial));
+        // If a "right" is offered and recognised but does not end the game, that is a bug in the
+        // program. It must not be replaced by a word that ends the program only because it is
+        // invalid.
+        let recognised = first(|t| t.offered && t.stated && t.differs_from_nonsense);
+        let unstated = first(|t| t.ends && t.differs_from_nonsense && t.offered)
+            .filter(|_| recognised.is_none());
+        if let Some(trial) = first(|t| t.ends && t.stated && t.differs_from_nonsense).or(unstated) {
             return Ok(saying(trial));
         }
-        let ties = [reading(&moves.lower), reading(&moves.higher)];
-        if wave == Wave::Offered && depth == 0 && moves.lower != moves.higher {
-            let mut readings = comparisons(ties, moves, opening, lab)?;
-            if let Some(likeliest) = readings.first() {
-                // An ordinary search whose bounds cross may name a skipped guess as well.
-                // The opening's word, though, ends the game only as any nonsense would.
-                let stale = |t: &Trial| {
-                    !t.known && !t.worded && t.answer.iter().all(|it| opening.start.contains(it))
+        let ties = [interpretation(&directions.lower), interpretation(&directions.higher)];
+        if group == CandidateGroup::Offered && depth == 0 && directions.lower != directions.higher {
+            let mut interpretations = comparisons(ties, directions, opening, tester)?;
+            if let Some(likeliest) = interpretations.first() {
+                // An ordinary search whose bounds cross may also name a guess that it skipped, so
+                // an answer that ends the game stays a candidate. A word from the opening does not,
+                // if it ends the game only as nonsense would.
+                let is_opening_word = |t: &RightAnswerTrial| {
+                    !t.differs_from_nonsense
+                        && !t.stated
+                        && t.answer.iter().all(|it| opening.start.contains(it))
                 };
-                let third = trials.iter().find(|t| t.ends && !stale(t));
+                let third = trials.iter().find(|t| t.ends && !is_opening_word(t));
                 let third = third.filter(|_| !likeliest.by_wording);
-                readings.extend(third.map(saying).unwrap_or_default());
-                return Ok(readings);
+                interpretations.extend(third.map(saying).unwrap_or_default());
+                return Ok(interpretations);
             }
         }
-        let best = match heeded {
-            // Another spelling of it may yet end the game.
-            Some(_) if wave == Wave::Offered => None,
-            _ => heeded.or(first(|t| t.ends && t.worded)).or(first(|t| t.ends && t.known)),
+        let best = match recognised {
+            // Another spelling of this answer may still end the game.
+            Some(_) if group == CandidateGroup::Offered => None,
+            _ => recognised
+                .or(first(|t| t.ends && t.stated))
+                .or(first(|t| t.ends && t.differs_from_nonsense)),
         };
         if let Some(trial) = best {
             return Ok(saying(trial));
         }
-        if lab.is_spent() {
+        if tester.has_hung_too_often() {
             break;
         }
     }
-    // Anything that is no direction may count as "right"; or "right" may fail to end the game.
-    let first = |fits: fn(&Trial) -> bool| trials.iter().find(|trial| trial.offered && fits(trial));
-    let trial = first(|t| t.worded && t.known)
+    // The program may treat anything other than a direction as "right", or its "right" may fail
+    // to end the game.
+    let first = |fits: fn(&RightAnswerTrial) -> bool| {
+        trials.iter().find(|trial| trial.offered && fits(trial))
+    };
+    let trial = first(|t| t.stated && t.differs_from_nonsense)
         .or(first(|t| t.ends))
-        .or(first(|t| t.worded))
-        .or(first(|t| t.known));
-    let ties = [reading(&moves.lower), reading(&moves.higher)];
+        .or(first(|t| t.stated))
+        .or(first(|t| t.differs_from_nonsense));
+    let ties = [interpretation(&directions.lower), interpretation(&directions.higher)];
     let compares = || ties.into_iter().filter(|tie| tie.dialect.is_binary()).collect();
     Ok(trial.map_or_else(compares, saying))
 }
 
-/// The readings in which the program compares, and names the secret at the end. If its question
-/// is plain English, the first reading follows it.
+/// Returns the interpretations in which the program only compares, and names the secret at the end.
+/// If its question is unambiguous English, the first interpretation follows the wording.
 fn comparisons(
-    ties: [Reading; 2],
-    moves: &Moves,
+    ties: [Interpretation; 2],
+    directions: &Directions,
     opening: &Opening,
-    lab: &mut Lab,
-) -> Result<Vec<Reading>> {
+    tester: &mut ProgramTester,
+) -> Result<Vec<Interpretation>> {
     let screen = opening.screen();
-    let question = moves.reader.read(&screen, lab.range).map_or("", |guess| screen.line_of(&guess));
+    let question =
+        directions.reader.read(&screen, tester.range).map_or("", |guess| screen.line_of(&guess));
     let is_yes_or_no =
         |answer: &[String]| matches!(answer, [word] if english::yes_or_no(word).is_some());
-    let worded = english::yes_when(question).filter(|sides| {
-        sides[0] != Equal && is_yes_or_no(&moves.lower) && is_yes_or_no(&moves.higher)
+    let stated = english::yes_when(question).filter(|sides| {
+        sides[0] != Equal && is_yes_or_no(&directions.lower) && is_yes_or_no(&directions.higher)
     });
-    // A search that skips each guess never comes back to name it.
-    let probes =
-        opening.probes.iter().filter(|p| p.answer == moves.lower || p.answer == moves.higher);
+    // Use the program's own guesses as secrets. A search that excludes each guess never names them.
+    let probes = opening
+        .probes
+        .iter()
+        .filter(|p| p.answer == directions.lower || p.answer == directions.higher);
     let screens = probes.flat_map(|probe| probe.rounds[0].iter().take(2));
-    let guesses = screens.filter_map(|screen| moves.reader.read(screen, lab.range));
+    let guesses = screens.filter_map(|screen| directions.reader.read(screen, tester.range));
     let secrets = Vec::from_iter(BTreeSet::from_iter(guesses.map(|guess| guess.value as i64)));
-    let mut readings = Vec::new();
-    if let Some(sides) = worded {
+    let mut interpretations = Vec::new();
+    if let Some(sides) = stated {
         let tie = if sides.contains(&Equal) { sides[0] } else { sides[0].reverse() };
-        readings.push(Reading { by_wording: true, ..ties[usize::from(tie == Greater)].clone() });
+        interpretations
+            .push(Interpretation { by_wording: true, ..ties[usize::from(tie == Greater)].clone() });
     }
     for tie in &ties {
-        let names_it = |(player, run): (Honest, Transcript)| {
+        let names_it = |(player, run): (HonestPlayer, Transcript)| {
             let game = player.finish(run);
-            let new =
-                |number: &Number| !moves.reader.rules_out(number) && !moves.reader.knows(number);
+            let new = |number: &ScreenNumber| {
+                !directions.reader.rules_out(number) && !directions.reader.knows(number)
+            };
             let last = game.screen(usize::MAX).numbers;
             game.found()
                 || last.iter().any(|number| number.value == game.secret as f64 && new(number))
         };
-        let mut games = lab.runs.play(&secrets, |&secret| Honest::new(tie, secret))?.into_iter();
-        if !readings.is_empty()
+        let mut games =
+            tester.runs.play(&secrets, |&secret| HonestPlayer::new(tie, secret))?.into_iter();
+        if !interpretations.is_empty()
             || tie.dialect.is_yes_or_no()
             || games.all(|game| game.is_some_and(names_it))
         {
-            readings.push(tie.clone());
+            interpretations.push(tie.clone());
             let denials = [Less, Greater].map(|side| Some(tie.dialect.answer(side).to_vec()));
-            readings.extend(denials.map(|denial| Reading { denial, ..tie.clone() }));
+            interpretations.extend(denials.map(|denial| Interpretation { denial, ..tie.clone() }));
         }
     }
-    Ok(readings)
+    Ok(interpretations)
 }
 
-impl<'a> Stage<'a> {
-    /// The first guess or, for a program that reads its first answer in a place of its own, the second.
+impl<'a> TrialPoint<'a> {
+    /// Leads the program to its first guess, or to its second if `depth` is 1. Some programs read
+    /// their first answer with separate code.
     fn reach(
         opening: &Opening,
-        moves: &'a Moves,
+        directions: &'a Directions,
         depth: usize,
-        lab: &mut Lab,
+        tester: &mut ProgramTester,
     ) -> Result<Option<Self>> {
-        let range = lab.range;
-        let probe = opening.probes.iter().rfind(|probe| probe.answer == moves.higher);
+        let range = tester.range;
+        let probe = opening.probes.iter().rfind(|probe| probe.answer == directions.higher);
         let screen = probe.and_then(|probe| probe.rounds[0].get(depth));
-        let Some(guess) = screen.and_then(|screen| moves.reader.read(screen, range)) else {
+        let Some(guess) = screen.and_then(|screen| directions.reader.read(screen, range)) else {
             return Ok(None);
         };
-        let mut lead = fill(&opening.start, range, guess.value as i64);
-        lead.extend(moves.higher.iter().take(depth * moves.higher.len()).cloned());
-        let run = lab.runs.type_one([lead.clone(), moves.higher.clone()].concat())?;
-        Ok(Some(Stage { moves, lead, guess: guess.value, run }))
+        let mut replies_before = fill(&opening.start, range, guess.value as i64);
+        replies_before
+            .extend(directions.higher.iter().take(depth * directions.higher.len()).cloned());
+        let run =
+            tester.runs.type_one([replies_before.clone(), directions.higher.clone()].concat())?;
+        Ok(Some(TrialPoint { directions, replies_before, guess: guess.value, run }))
     }
 
-    /// Whether the program, which was told the secret, saw for itself that it had it.
+    /// Whether a program that was told the secret notices by itself that its guess is right.
     fn stops_by_itself(&self, opening: &Opening) -> bool {
-        let turn = self.lead.len();
+        let turn = self.replies_before.len();
         !waits_at(&self.run, turn)
-            || english::offers_another_round(Screen::of(&self.run.turns[turn]).prompt())
+            || english::offers_another_round(GuessScreen::of(&self.run.turns[turn]).prompt())
                 && !english::offers_another_round(opening.screen().prompt())
     }
 
-    /// Tries a wave at each question of a round.
-    fn try_wave(&self, wave: Wave, lab: &mut Lab) -> Result<Vec<Trial>> {
-        let directions = [&self.moves.lower, &self.moves.higher];
-        let mut stems: Vec<&[String]> = directions
+    /// Tries a group of candidates at each question of a round.
+    fn try_group(
+        &self,
+        group: CandidateGroup,
+        tester: &mut ProgramTester,
+    ) -> Result<Vec<RightAnswerTrial>> {
+        let directions = [&self.directions.lower, &self.directions.higher];
+        let mut prefixes: Vec<&[String]> = directions
             .iter()
             .flat_map(|answer| (0..answer.len()).map(|length| &answer[..length]))
             .collect();
-        stems.sort_unstable();
-        stems.dedup();
+        prefixes.sort_unstable();
+        prefixes.dedup();
         let mut trials = Vec::new();
-        for stem in stems {
-            let lead = [&self.lead, stem].concat();
-            let run = lab.runs.type_one(lead.clone())?;
-            let text = text_before(&run, lead.len() + 1);
-            let mut words = candidates_at(&run, lead.len(), wave, lab);
-            // A program that reads numbers may end, crash or spin for good on a letter.
+        for prefix in prefixes {
+            let replies_before = [&self.replies_before, prefix].concat();
+            let run = tester.runs.type_one(replies_before.clone())?;
+            let text = text_before(&run, replies_before.len() + 1);
+            let mut words = candidates_at(&run, replies_before.len(), group, tester);
+            // A program that reads numbers may end, crash or loop forever on a letter.
             let is_number = |word: &String| word.parse::<i64>().is_ok();
             let numeric =
-                directions.iter().filter_map(|answer| answer.get(stem.len())).all(is_number);
-            words.retain(|word| !numeric || is_number(word) || lab.clues.tested.contains(word));
+                directions.iter().filter_map(|answer| answer.get(prefix.len())).all(is_number);
+            words.retain(|word| !numeric || is_number(word) || tester.clues.tested.contains(word));
             words.retain(|word| {
                 let taken = |answer: &&Vec<String>| {
-                    answer.starts_with(stem)
-                        && answer.get(stem.len()).is_some_and(|w| w.eq_ignore_ascii_case(word))
+                    answer.starts_with(prefix)
+                        && answer.get(prefix.len()).is_some_and(|w| w.eq_ignore_ascii_case(word))
                 };
                 !directions.iter().any(taken) && !english::means_quit(word, &text)
             });
@@ -215,62 +248,68 @@ impl<'a> Stage<'a> {
             }
 
             let nonsense = if numeric { "8" } else { "z" };
-            words.extend((!lab.is_spent()).then(|| nonsense.to_owned()));
+            words.extend((!tester.has_hung_too_often()).then(|| nonsense.to_owned()));
             let script = |word: &String| {
-                [&lead[..], std::slice::from_ref(word), &self.moves.higher].concat()
+                [&replies_before[..], std::slice::from_ref(word), &self.directions.higher].concat()
             };
-            let runs = lab.runs.type_each(&words.iter().map(script).collect::<Vec<_>>())?;
+            let runs = tester.runs.type_each(&words.iter().map(script).collect::<Vec<_>>())?;
             let played: Vec<_> =
                 words.into_iter().zip(runs).filter_map(|(word, run)| Some((word, run?))).collect();
             let to_nonsense = played.iter().find(|(word, _)| word == nonsense);
             let to_nonsense = to_nonsense.map(|(_, run)| run);
-            // A program that reads words skips a bare Enter, and goes on waiting.
+            // A program that reads words ignores an empty line and keeps waiting.
             let skipped = |run: &Transcript| {
-                waits_at(run, lead.len() + 1) && run.turns[lead.len() + 1].output.trim().is_empty()
+                waits_at(run, replies_before.len() + 1)
+                    && run.turns[replies_before.len() + 1].output.trim().is_empty()
             };
             for (word, run) in &played {
                 if word == nonsense || word.is_empty() && skipped(run) {
                     continue;
                 }
-                trials.push(Trial {
-                    answer: [stem, std::slice::from_ref(word)].concat(),
-                    ends: self.ends(run, lead.len() + 1, lab),
-                    known: to_nonsense
-                        .is_none_or(|other| differ([run, other], lead.len() + 1, word)),
-                    worded: english::means_right(word, &text),
-                    offered: wave == Wave::Offered,
-                    hangs: run.turns.len() == lead.len() + 2 && waste(run) > 0,
+                trials.push(RightAnswerTrial {
+                    answer: [prefix, std::slice::from_ref(word)].concat(),
+                    ends: self.ends(run, replies_before.len() + 1, tester),
+                    differs_from_nonsense: to_nonsense
+                        .is_none_or(|other| differ([run, other], replies_before.len() + 1, word)),
+                    stated: english::means_right(word, &text),
+                    offered: group == CandidateGroup::Offered,
+                    hangs: run.turns.len() == replies_before.len() + 2 && hang_cost(run) > 0,
                 });
             }
         }
         Ok(trials)
     }
 
-    /// Whether the game was over at this turn: no question of the game came, and "higher" then
-    /// brought no next guess.
-    fn ends(&self, run: &Transcript, turn: usize, lab: &Lab) -> bool {
+    /// Whether the game was over at this turn: the program did not repeat a question of the game,
+    /// and "higher" did not lead to another guess.
+    fn ends(&self, run: &Transcript, turn: usize, tester: &ProgramTester) -> bool {
         if !waits_at(run, turn) {
             return matches!(run.end, End::Exited(_));
         }
-        let (reader, after) = (&self.moves.reader, Screen::of(&run.turns[turn]));
-        let asked =
-            self.run.turns.iter().skip(self.lead.len()).map(|turn| Screen::of(turn).question());
+        let (reader, after) = (&self.directions.reader, GuessScreen::of(&run.turns[turn]));
+        let asked = self
+            .run
+            .turns
+            .iter()
+            .skip(self.replies_before.len())
+            .map(|turn| GuessScreen::of(turn).question());
         let asks_again = asked.into_iter().any(|question| {
-            // A prompt without a newline may come twice on one line.
+            // A prompt without a newline may appear twice on one line.
             question == after.question()
                 || question.len() > 8 && after.question().ends_with(&question)
         });
-        let next = reader.read(&Screen::of(run.last()), lab.range).filter(|n| reader.knows(n));
+        let next =
+            reader.read(&GuessScreen::of(run.last()), tester.range).filter(|n| reader.knows(n));
         let goes_on = next.is_some_and(|next| next.value != self.guess);
         !asks_again && (!goes_on || english::offers_another_round(&after.question()))
     }
 }
 
-/// Whether a word and nonsense brought different turns, other than by being quoted in them.
+/// Whether the program reacted differently to a word and to nonsense, apart from echoing them.
 fn differ(runs: [&Transcript; 2], turn: usize, word: &str) -> bool {
     let word = word.to_lowercase();
     let [one, other] = runs.map(|run| {
-        let said = shape(&run.turns.get(turn).map(Screen::of).unwrap_or_default().text);
+        let said = template(&run.turns.get(turn).map(GuessScreen::of).unwrap_or_default().text);
         let rest =
             said.split(' ').filter(|piece| piece.chars().count() > 1 && !word.contains(piece));
         (

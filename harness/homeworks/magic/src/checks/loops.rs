@@ -1,4 +1,4 @@
-//! `loops`: the lists are computed with nested loops, not pasted.
+//! The check `loops`: the lists are computed with nested loops, and are not pasted into the source.
 
 use viva_languages::Source;
 use viva_languages::syntax::{self, LoopKind, Nest, Outline};
@@ -7,14 +7,15 @@ use viva_model::result::Verdict;
 use viva_model::submission::File;
 
 use crate::reading::numbers;
-use crate::{LISTS, Magic, belongs, members};
+use crate::{LIST_COUNT, Magic, belongs, members};
 
 pub const ID: &str = "loops";
 
-/// Fewer numbers in a row than this are a table or a sample, not a piece of a list.
-const PIECE: usize = 10;
-/// This many numbers in such pieces, which is half of one list, are pasting.
-const PASTED: usize = 64;
+/// A rising sequence needs at least this many numbers to count as part of a pasted list.
+const MIN_SEQUENCE_LENGTH: usize = 10;
+/// The lists count as pasted if such sequences contain this many numbers in all, which is half of
+/// one list.
+const MIN_PASTED_NUMBERS: usize = 64;
 
 pub fn loops(rules: &Magic, sources: &[Source], files: &[File]) -> Verdict {
     if sources.is_empty() {
@@ -29,12 +30,12 @@ pub fn loops(rules: &Magic, sources: &[Source], files: &[File]) -> Verdict {
             .hint("Loop over the eight bits, and within that over 1 to 255, printing each number that has the bit.")
             .at(Some(place));
     }
-    // A loop that asks until the answer is valid computes no list.
+    // An inner loop that repeats a question until the answer is valid does not compute a list.
     let asks_again = |nest: &Nest| nest.inner_reads && nest.inner >= LoopKind::While;
     let nests: Vec<_> = outline.nests().into_iter().filter(|nest| !asks_again(nest)).collect();
-    let rank = |nest: &&Nest| (replays(nest), nest.outer.max(nest.inner));
+    let rank = |nest: &&Nest| (may_be_replay_loop(nest), nest.outer.max(nest.inner));
     match nests.iter().min_by_key(rank) {
-        Some(nest) if replays(nest) => Verdict::review(
+        Some(nest) if may_be_replay_loop(nest) => Verdict::review(
             ID,
             "Each list seems to have a loop of its own. See whether the loop around them steps \
              through the lists, or only plays again.",
@@ -56,9 +57,10 @@ pub fn loops(rules: &Magic, sources: &[Source], files: &[File]) -> Verdict {
     }
 }
 
-/// The outer loop may be no more than "play again", around eight loops in a row.
-fn replays(nest: &Nest) -> bool {
-    nest.outer >= LoopKind::While && nest.side_by_side >= LISTS
+/// Whether the outer loop may only offer to play again, around eight separate loops that each print
+/// one list.
+fn may_be_replay_loop(nest: &Nest) -> bool {
+    nest.outer >= LoopKind::While && nest.side_by_side >= LIST_COUNT
 }
 
 fn nested(rules: &Magic, nest: &Nest) -> Verdict {
@@ -86,7 +88,7 @@ fn pasted_in_source(outline: &Outline) -> Option<Place> {
     Some(syntax::place(literal.source, literal.line))
 }
 
-/// The lists may be pasted into a file that the program names and reads.
+/// Finds lists that are pasted into a data file that the source names.
 fn pasted_in_data(outline: &Outline, files: &[File]) -> Option<Place> {
     let names: Vec<_> = outline.literals().filter(|literal| literal.text.contains('.')).collect();
     files.iter().find_map(|file| {
@@ -98,17 +100,17 @@ fn pasted_in_data(outline: &Outline, files: &[File]) -> Option<Place> {
     })
 }
 
-/// Where the first piece of a pasted list starts. A table of all the numbers from 1 to 255
-/// rises as well, but belongs to no one list.
+/// Returns the index of a number near the start of the first pasted list. A table of all the
+/// numbers from 1 to 255 does not count, because too few of its numbers belong to any one list.
 fn pasted(values: &[i64]) -> Option<usize> {
     let mut first = None;
     let (mut at, mut total) = (0, 0);
     for run in values.chunk_by(|a, b| a < b) {
         let in_list = |bit| run.iter().filter(|&&number| belongs(number, bit)).count();
-        let bit = (0..LISTS).max_by_key(|&bit| in_list(bit)).unwrap_or(0);
+        let bit = (0..LIST_COUNT).max_by_key(|&bit| in_list(bit)).unwrap_or(0);
         let spanned =
             members(bit).filter(|n| (run[run.len().min(3) - 1]..=run[run.len() - 1]).contains(n));
-        if run.len() >= PIECE
+        if run.len() >= MIN_SEQUENCE_LENGTH
             && in_list(bit) * 10 >= run.len() * 8
             && spanned.count() <= run.len() * 2
         {
@@ -117,7 +119,7 @@ fn pasted(values: &[i64]) -> Option<usize> {
         }
         at += run.len();
     }
-    first.filter(|_| total >= PASTED)
+    first.filter(|_| total >= MIN_PASTED_NUMBERS)
 }
 
 #[cfg(test)]
@@ -128,7 +130,7 @@ mod tests {
 
     const NESTED: &str = "for k in range(8):\n  for n in range(256): print(n)\n";
 
-    fn judged(rules: &Magic, language: &str, text: &str) -> String {
+    fn verdict_of(rules: &Magic, language: &str, text: &str) -> String {
         let verdict = loops(rules, &[syntax::sample(language, text)], &[]);
         let note = if verdict.notes.is_empty() { "" } else { " with a note" };
         verdict.cause.unwrap_or(format!("{}{note}", verdict.status.name()))
@@ -162,7 +164,7 @@ mod tests {
             ("rust", format!("fn main() {{ let a = vec![{array}]; show(a); }}")),
             ("javascript", format!("console.log(`{row}`);")),
         ] {
-            assert_eq!(judged(&Magic::bundled(), language, &text), "pasted", "{text}");
+            assert_eq!(verdict_of(&Magic::bundled(), language, &text), "pasted", "{text}");
         }
     }
 
@@ -177,7 +179,7 @@ mod tests {
             format!("first_try = [{}]", list(", ")),
         ] {
             assert_eq!(
-                judged(&Magic::bundled(), "python", &format!("{before}\n{NESTED}")),
+                verdict_of(&Magic::bundled(), "python", &format!("{before}\n{NESTED}")),
                 "passed"
             );
         }
@@ -195,21 +197,21 @@ mod tests {
     #[test]
     fn while_counts_unless_the_rubric_demands_for() {
         let text = "while k < 8:\n  for n in range(256): print(n)\n";
-        assert_eq!(judged(&Magic::bundled(), "python", text), "passed with a note");
+        assert_eq!(verdict_of(&Magic::bundled(), "python", text), "passed with a note");
         let strict = Magic { demand_for: true, ..Magic::bundled() };
-        assert_eq!(judged(&strict, "python", text), "no-nested-loop");
-        assert_eq!(judged(&strict, "python", NESTED), "passed");
+        assert_eq!(verdict_of(&strict, "python", text), "no-nested-loop");
+        assert_eq!(verdict_of(&strict, "python", NESTED), "passed");
     }
 
     #[test]
     fn loops_that_ask_again_or_play_again_earn_nothing_by_themselves() {
         let rules = Magic::bundled();
         let asks = "for k in range(8):\n  while input() != 'yes': pass\n";
-        assert_eq!(judged(&rules, "python", asks), "no-nested-loop");
+        assert_eq!(verdict_of(&rules, "python", asks), "no-nested-loop");
         let again = format!("while True:\n{}", "  for n in range(256): print(n)\n".repeat(8));
-        assert_eq!(judged(&rules, "python", &again), "review");
+        assert_eq!(verdict_of(&rules, "python", &again), "review");
         let hidden =
             "#define EACH(i) for (int i = 0; i < 8; i++)\nint main() { EACH(a) EACH(b) f(); }";
-        assert_eq!(judged(&rules, "c", hidden), "review");
+        assert_eq!(verdict_of(&rules, "c", hidden), "review");
     }
 }

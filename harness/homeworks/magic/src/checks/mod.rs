@@ -1,5 +1,5 @@
-//! The five checks, as pure functions. One mistake costs points once: each check judges only
-//! what the ones before it leave unexplained.
+//! The five checks, as pure functions. One mistake costs points only once, so each check ignores
+//! what an earlier check has already reported.
 
 mod answer;
 mod lists;
@@ -12,12 +12,13 @@ use viva_assignment::checker::ending;
 use viva_model::result::Verdict;
 
 use super::Magic;
-use super::evidence::Evidence;
-use super::game::Game;
+use super::evidence::MagicEvidence;
+use super::game::MagicGame;
 
 pub const IDS: [&str; 5] = [lists::ID, answer::ID, loops::ID, wording::ID, wrapping::ID];
 
-pub fn of_play(rules: &Magic, evidence: &Evidence) -> Vec<Verdict> {
+/// Decides every check except `loops`, which needs only the source.
+pub fn from_games(rules: &Magic, evidence: &MagicEvidence) -> Vec<Verdict> {
     let lists = lists::check(evidence);
     let answer = answer::check(evidence, &lists);
     let wording = wording::check(rules, evidence, &lists);
@@ -25,18 +26,18 @@ pub fn of_play(rules: &Magic, evidence: &Evidence) -> Vec<Verdict> {
     vec![lists, answer, wording, wrapping]
 }
 
-/// The verdict for a check that has nothing to judge, because of what `lists` found.
-fn left_open(id: &str, lists: &Verdict) -> Verdict {
+/// Gives the verdict for a check that cannot be decided because of the problem that `lists` found.
+fn undecided(id: &str, lists: &Verdict) -> Verdict {
     match lists.status {
         viva_model::result::Status::Review => {
-            Verdict::review(id, "Judge this from the dialogue that `lists` shows.")
+            Verdict::review(id, "Decide this from the dialogue that `lists` shows.")
         }
         _ => Verdict::blocked(id, lists::ID),
     }
 }
 
-/// The failure of a game that stopped short of naming a number.
-fn unfinished(id: &str, game: &Game) -> Verdict {
+/// Gives the failure for a game that ended before the program named a number.
+fn unfinished(id: &str, game: &MagicGame) -> Verdict {
     ending::fault(id, &game.caption(), &game.transcript).unwrap_or_else(|| {
         let answers = count(game.questions.len(), "answer");
         let verdict = if game.gave_up {
@@ -58,8 +59,8 @@ fn count(number: usize, noun: &str) -> String {
     format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
 }
 
-/// The first few numbers, and how many more there are.
-fn some_of(numbers: &[i64]) -> String {
+/// Formats the first few numbers, followed by how many more there are.
+fn first_few(numbers: &[i64]) -> String {
     const SHOWN: usize = 6;
     let shown: Vec<_> = numbers.iter().take(SHOWN).map(i64::to_string).collect();
     match numbers.len().saturating_sub(SHOWN) {

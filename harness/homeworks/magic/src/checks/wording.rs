@@ -1,45 +1,49 @@
-//! `wording`: the opening lines, the question, the answers and the last line are the handout's.
+//! The check `wording`: the opening lines, the question, the answers and the last line match the
+//! handout.
 
 use viva_model::result::{Exhibit, Status, Verdict};
 
-use super::left_open;
-use crate::evidence::Evidence;
-use crate::game::Game;
-use crate::reading::{Claim, contains_sentence, letters, numbers};
-use crate::{LISTS, Magic, NUMBER};
+use super::undecided;
+use crate::evidence::MagicEvidence;
+use crate::game::MagicGame;
+use crate::reading::{NamedNumber, contains_sentence, letters, numbers};
+use crate::{LIST_COUNT, Magic, NUMBER_PLACEHOLDER};
 
 pub const ID: &str = "wording";
 
 /// A line of the handout that the program does not print.
-struct Slip {
+struct MissingLine {
     part: &'static str,
     expected: String,
-    /// The text in which it should have been.
+    /// The output that should have contained the line.
     printed: String,
 }
 
-pub fn check(rules: &Magic, evidence: &Evidence, lists: &Verdict) -> Verdict {
-    let game = evidence.fullest();
+pub fn check(rules: &Magic, evidence: &MagicEvidence, lists: &Verdict) -> Verdict {
+    let game = evidence.most_complete();
     if game.questions.is_empty() && game.lists().is_empty() && lists.status != Status::Passed {
-        return left_open(ID, lists);
+        return undecided(ID, lists);
     }
-    let mut slips = opening(rules, game);
-    slips.extend(question(rules, game));
-    slips.extend(last_line(rules, evidence));
+    let mut missing_lines = opening(rules, game);
+    missing_lines.extend(question(rules, game));
+    missing_lines.extend(last_line(rules, evidence));
     let other_words = other_words(rules, evidence);
-    if slips.is_empty() && other_words.is_none() {
+    if missing_lines.is_empty() && other_words.is_none() {
         return passed(rules, evidence, game);
     }
-    let mut parts: Vec<_> = slips.iter().map(|slip| slip.part).collect();
+    let mut parts: Vec<_> = missing_lines.iter().map(|missing_line| missing_line.part).collect();
     parts.dedup();
     let differ = (!parts.is_empty()).then(|| {
         format!("Your program's words differ from the handout's in {}.", parts.join(" and "))
     });
     let message = differ.into_iter().chain(other_words).collect::<Vec<_>>().join(" ");
-    slips.iter().map(Slip::exhibit).fold(Verdict::failed(ID, "wording", message), Verdict::showing)
+    missing_lines
+        .iter()
+        .map(MissingLine::exhibit)
+        .fold(Verdict::failed(ID, "wording", message), Verdict::showing)
 }
 
-fn opening(rules: &Magic, game: &Game) -> Vec<Slip> {
+fn opening(rules: &Magic, game: &MagicGame) -> Vec<MissingLine> {
     let first_list = game.screens.iter().position(|screen| !screen.lists.is_empty());
     let screens = game.screens.iter().take(first_list.unwrap_or(0) + 1);
     let printed = screens.map(|screen| screen.heading()).collect::<Vec<_>>().join("\n");
@@ -47,25 +51,26 @@ fn opening(rules: &Magic, game: &Game) -> Vec<Slip> {
     if contains_sentence(&printed, &rules.opening.join(" ")) {
         return Vec::new();
     }
-    let unsaid = rules.opening.iter().filter(|line| !contains_sentence(&printed, line));
-    let slip = |line: &String| Slip {
+    let not_printed = rules.opening.iter().filter(|line| !contains_sentence(&printed, line));
+    let missing_line = |line: &String| MissingLine {
         part: "the opening",
         expected: line.clone(),
         printed: printed.clone(),
     };
-    unsaid.map(slip).collect()
+    not_printed.map(missing_line).collect()
 }
 
-/// A question that is not flushed shows at the start of the next turn.
-fn question(rules: &Magic, game: &Game) -> Option<Slip> {
+/// Finds a list that is not followed by the handout's question. A question that was not flushed
+/// appears at the start of the next turn, and is accepted there.
+fn question(rules: &Magic, game: &MagicGame) -> Option<MissingLine> {
     let asked = |turn: usize| {
         let next = game.screens.get(turn + 1);
-        let unseen = game.broke()
+        let unseen = game.crashed_or_hit_limit()
             && turn + 2 >= game.screens.len()
             && game.screens[turn].prompt().trim().is_empty();
         game.screens[turn].has_question || unseen || next.is_some_and(|next| next.has_question)
     };
-    let turn = match game.questions.iter().take(LISTS).find(|question| !asked(question.turn)) {
+    let turn = match game.questions.iter().take(LIST_COUNT).find(|question| !asked(question.turn)) {
         Some(question) => question.turn,
         None if game.questions.is_empty() && game.finished() && !asked(0) => 0,
         None => return None,
@@ -73,44 +78,50 @@ fn question(rules: &Magic, game: &Game) -> Option<Slip> {
     let late = game.screens.get(turn + 1).map_or("", |next| next.heading());
     let prompt = game.screens[turn].prompt();
     let printed = if letters(prompt).is_empty() { late } else { prompt }.to_owned();
-    Some(Slip { part: "the question", expected: rules.question.clone(), printed })
+    Some(MissingLine { part: "the question", expected: rules.question.clone(), printed })
 }
 
-/// Judged where the program names a number: if it names none, `answer` has charged that.
-fn last_line(rules: &Magic, evidence: &Evidence) -> Option<Slip> {
+/// Checks the last line, but only in games where the program names a number. If it names none,
+/// `answer` has already deducted the points.
+fn last_line(rules: &Magic, evidence: &MagicEvidence) -> Option<MissingLine> {
     let mut first = None;
     for (game, claim) in evidence.games.iter().zip(&evidence.claims) {
-        let Claim::Number(named) = *claim else { continue };
+        let NamedNumber::Number(named) = *claim else { continue };
         if !game.finished()
-            || game.questions.len() >= LISTS && game.questions.iter().all(|q| !q.yes)
+            || game.questions.len() >= LIST_COUNT && game.questions.iter().all(|q| !q.yes)
         {
             continue;
         }
-        let printed = game.ending().iter().map(|s| &*s.remarks).collect::<Vec<_>>().join("\n");
-        if contains_sentence(&masked(&printed), &masked(&rules.last_line.replace(NUMBER, "0"))) {
+        let printed = game.ending().iter().map(|s| &*s.result_text).collect::<Vec<_>>().join("\n");
+        if contains_sentence(
+            &mask_numbers(&printed),
+            &mask_numbers(&rules.last_line.replace(NUMBER_PLACEHOLDER, "0")),
+        ) {
             return None;
         }
-        let expected = rules.last_line.replace(NUMBER, &named.to_string());
-        first.get_or_insert(Slip { part: "the last line", expected, printed });
+        let expected = rules.last_line.replace(NUMBER_PLACEHOLDER, &named.to_string());
+        first.get_or_insert(MissingLine { part: "the last line", expected, printed });
     }
     first
 }
 
-/// The text with each number as a `0` that may end a sentence: its value is `answer`'s business.
-fn masked(text: &str) -> String {
-    let mut masked = String::new();
+/// Replaces each number with `0`, because only `answer` checks its value. A full stop is added
+/// where the number may end a sentence.
+fn mask_numbers(text: &str) -> String {
+    let mut mask_numbers = String::new();
     let mut from = 0;
     for number in numbers(text) {
-        masked += &text[from..number.span.start];
+        mask_numbers += &text[from..number.span.start];
         let ends =
             !text[number.span.end..].trim_start_matches(' ').starts_with(char::is_alphabetic);
-        masked += if ends { "0." } else { "0" };
+        mask_numbers += if ends { "0." } else { "0" };
         from = number.span.end;
     }
-    masked + &text[from..]
+    mask_numbers + &text[from..]
 }
 
-fn other_words(rules: &Magic, evidence: &Evidence) -> Option<String> {
+/// Describes the words that had to be typed, if the program does not accept the handout's.
+fn other_words(rules: &Magic, evidence: &MagicEvidence) -> Option<String> {
     let dialect = &evidence.dialect;
     let same = (&dialect.yes, &dialect.no) == (&rules.yes, &rules.no);
     (!same && !takes_single_keys(rules, evidence)).then(|| {
@@ -121,8 +132,8 @@ fn other_words(rules: &Magic, evidence: &Evidence) -> Option<String> {
     })
 }
 
-/// The program acts on the first key of the handout's word, without waiting for the rest.
-fn takes_single_keys(rules: &Magic, evidence: &Evidence) -> bool {
+/// Whether the program reacts to the first letter of the handout's word without waiting for Enter.
+fn takes_single_keys(rules: &Magic, evidence: &MagicEvidence) -> bool {
     let (game, dialect) = (evidence.sample(), &evidence.dialect);
     let initial = |key: &str, word: &str| key.len() < word.len() && word.starts_with(key);
     initial(&dialect.yes, &rules.yes)
@@ -130,7 +141,7 @@ fn takes_single_keys(rules: &Magic, evidence: &Evidence) -> bool {
         && game.questions.iter().all(|question| game.transcript.turns[question.turn].raw)
 }
 
-fn passed(rules: &Magic, evidence: &Evidence, game: &Game) -> Verdict {
+fn passed(rules: &Magic, evidence: &MagicEvidence, game: &MagicGame) -> Verdict {
     let mut verdict = Verdict::passed(ID, "The wording is the handout's.");
     let first = game.questions.first().map(|question| &game.screens[question.turn]);
     if first.is_some_and(|screen| !screen.has_question && letters(screen.prompt()).is_empty()) {
@@ -146,10 +157,10 @@ fn passed(rules: &Magic, evidence: &Evidence, game: &Game) -> Verdict {
     verdict
 }
 
-impl Slip {
-    /// The handout's line beside the printed line that is most like it.
+impl MissingLine {
+    /// Shows the handout's line beside the most similar line that the program printed.
     fn exhibit(&self) -> Exhibit {
-        let likeness = |line: &&str| {
+        let similarity = |line: &&str| {
             let start: String = line.chars().take(200).collect();
             (strsim::sorensen_dice(&start.to_lowercase(), &self.expected.to_lowercase()) * 1000.0)
                 as u32
@@ -159,7 +170,7 @@ impl Slip {
             caption: format!("In {}", self.part),
             expected: self.expected.trim().to_owned(),
             actual: lines
-                .max_by_key(likeness)
+                .max_by_key(similarity)
                 .unwrap_or_default()
                 .trim()
                 .chars()

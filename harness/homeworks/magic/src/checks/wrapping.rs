@@ -1,49 +1,50 @@
-//! `wrapping`: the program itself cuts each list into rows of several numbers that fit the screen.
+//! The check `wrapping`: the program itself breaks each list into rows of several numbers that fit
+//! the screen.
 
 use viva_model::result::{Exhibit, Verdict};
 
-use super::left_open;
+use super::undecided;
 use crate::Magic;
-use crate::evidence::Evidence;
-use crate::reading::{Line, List};
+use crate::evidence::MagicEvidence;
+use crate::reading::{List, ListLine};
 
 pub const ID: &str = "wrapping";
 
-pub fn check(rules: &Magic, evidence: &Evidence, lists_verdict: &Verdict) -> Verdict {
+pub fn check(rules: &Magic, evidence: &MagicEvidence, lists_verdict: &Verdict) -> Verdict {
     let width = rules.width.get();
     let lists: Vec<&List> = match &evidence.late_lists {
         Some(screen) => screen.lists.iter().map(|list| &**list).collect(),
         None => evidence.games.iter().flat_map(|game| game.lists()).collect(),
     };
     let mut lists: Vec<_> = lists.into_iter().filter(|list| !list.run_together).collect();
-    // The games share their lists, so most of these are one and the same.
+    // Games share their parsed lists, so comparing addresses removes most duplicates.
     let mut seen = std::collections::HashSet::new();
     lists.retain(|&list| seen.insert(std::ptr::from_ref(list)));
     if lists.is_empty() {
-        return left_open(ID, lists_verdict);
+        return undecided(ID, lists_verdict);
     }
-    if let Some(verdict) = lists.iter().find_map(|list| fault(list, width)) {
+    if let Some(verdict) = lists.iter().find_map(|list| wrapping_failure(list, width)) {
         return verdict;
     }
     let passed = Verdict::passed(ID, format!("Every row fits in {width} columns."));
     if rules.exact_snapshot {
-        return lists.iter().find_map(|list| unlike_the_sample(list, width)).unwrap_or(passed);
+        return lists.iter().find_map(|list| difference_from_sample(list, width)).unwrap_or(passed);
     }
-    let breaks_alike = |list: &&List| {
+    let breaks_as_sample = |list: &&List| {
         let sample = sample_rows(list, width);
         sample
             .iter()
             .map(|row| row.split(' ').count())
             .eq(list.lines.iter().map(|line| line.numbers))
     };
-    if lists.iter().all(breaks_alike) {
+    if lists.iter().all(breaks_as_sample) {
         passed
     } else {
         passed.note("Your rows break at other places than the sample's, which is allowed.")
     }
 }
 
-fn fault(list: &List, width: usize) -> Option<Verdict> {
+fn wrapping_failure(list: &List, width: usize) -> Option<Verdict> {
     let name = format!("The list that starts with {}", list.numbers[0]);
     let expected = format!("rows of several numbers, each within {width} columns");
     if let Some(line) = list.lines.iter().find(|line| line.width > width) {
@@ -63,13 +64,13 @@ fn fault(list: &List, width: usize) -> Option<Verdict> {
         let row = line.text.chars().take(1000).collect();
         return Some(verdict.expected(expected).showing(Exhibit::Ruler { row, width }));
     }
-    let single: Vec<&Line> = list.lines.iter().filter(|line| line.numbers == 1).collect();
+    let single: Vec<&ListLine> = list.lines.iter().filter(|line| line.numbers == 1).collect();
     (single.len() * 2 > list.numbers.len()).then(|| {
         let message = format!("{name} has {} rows with only one number.", single.len());
         let rows: Vec<_> = single.iter().take(4).map(|line| &*line.text).collect();
         Verdict::failed(ID, "one-per-row", message)
             .expected(expected)
-            .hint("Print a blank after each number, and a line break only when the row is full.")
+            .hint("Print a space after each number, and a line break only when the row is full.")
             .showing(Exhibit::Text {
                 caption: "The first of them".to_owned(),
                 text: rows.join("\n"),
@@ -77,12 +78,13 @@ fn fault(list: &List, width: usize) -> Option<Verdict> {
     })
 }
 
-/// The list's own numbers as the sample would break them, so that a wrong one is charged once.
+/// Breaks the list into rows as the handout's sample does. It uses the numbers that the program
+/// printed, so that a wrong number does not fail this check too.
 fn sample_rows(list: &List, width: usize) -> Vec<String> {
     let mut rows: Vec<String> = Vec::new();
     for number in list.numbers.iter().map(i64::to_string) {
         match rows.last_mut() {
-            // The blank after the last number counts too.
+            // The space after the last number counts towards the width.
             Some(row) if row.len() + number.len() + 2 <= width => *row += &format!(" {number}"),
             _ => rows.push(number),
         }
@@ -90,7 +92,7 @@ fn sample_rows(list: &List, width: usize) -> Vec<String> {
     rows
 }
 
-fn unlike_the_sample(list: &List, width: usize) -> Option<Verdict> {
+fn difference_from_sample(list: &List, width: usize) -> Option<Verdict> {
     let expected = sample_rows(list, width).join("\n");
     let actual = list.lines.iter().map(|line| &*line.text).collect::<Vec<_>>().join("\n");
     (expected != actual).then(|| {
@@ -103,18 +105,19 @@ fn unlike_the_sample(list: &List, width: usize) -> Option<Verdict> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::reading::Screen;
+    use crate::reading::MagicScreen;
 
     #[test]
     fn the_exact_snapshot_fails_rows_that_break_one_number_earlier() {
         let sample =
             include_str!("../../../../../reference/tests/snapshots/terminal__magic-77.snap");
-        let screen = Screen::read(sample, &Magic::bundled());
+        let screen = MagicScreen::read(sample, &Magic::bundled());
         assert!(screen.has_every_list());
-        assert!(screen.lists.iter().all(|list| unlike_the_sample(list, 80).is_none()));
+        assert!(screen.lists.iter().all(|list| difference_from_sample(list, 80).is_none()));
 
-        let earlier = Screen::read(&sample.replace("53 55 \n57", "53 \n55 57"), &Magic::bundled());
-        let verdict = unlike_the_sample(&earlier.lists[0], 80).unwrap();
+        let earlier =
+            MagicScreen::read(&sample.replace("53 55 \n57", "53 \n55 57"), &Magic::bundled());
+        let verdict = difference_from_sample(&earlier.lists[0], 80).unwrap();
         assert_eq!(verdict.cause.as_deref(), Some("other-rows"));
     }
 }

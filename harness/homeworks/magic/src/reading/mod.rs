@@ -1,4 +1,4 @@
-//! What a person would make of a program's output: its lists, its words and its result.
+//! Parses a program's output into its lists, its other text and the number that it names.
 
 mod claims;
 mod lists;
@@ -8,33 +8,33 @@ use std::collections::HashMap;
 use std::ops::Range;
 use std::sync::{Arc, Mutex};
 
-pub use claims::{Claim, Statement, claims, statements};
-pub use lists::{Line, List};
+pub use claims::{NamedNumber, PrintedNumber, claims, printed_numbers};
+pub use lists::{List, ListLine};
 pub use rows::numbers;
 use viva_model::dialogue::text;
 pub use viva_reading::words::{contains_sentence, letters};
 
-use super::{LISTS, Magic};
+use super::{LIST_COUNT, Magic};
 
-/// The output of one turn, read.
+/// The parsed output of one turn.
 #[derive(Debug, Default)]
-pub struct Screen {
+pub struct MagicScreen {
     pub lists: Vec<Arc<List>>,
     /// The text without the lists.
     pub prose: String,
-    /// The letters of the prose, by which a repeated question is known.
+    /// The letters of `prose`, which are compared to recognise a repeated question.
     pub letters: String,
-    /// The prose holds the handout's question.
+    /// Whether `prose` contains the handout's question.
     pub has_question: bool,
-    /// The text that may state a result. Only right lists are left out of it, since a run of
-    /// guesses looks like a wrong one.
-    pub remarks: String,
-    /// The bytes of the prose from the first list to the end of the last.
+    /// The text that may state a result. Only correct lists are removed from it, because a series
+    /// of guesses at the result looks like a wrong list.
+    pub result_text: String,
+    /// The byte range in `prose` from the start of the first list to the end of the last.
     among_lists: Range<usize>,
 }
 
-impl Screen {
-    pub fn read(output: &str, rules: &Magic) -> Screen {
+impl MagicScreen {
+    pub fn read(output: &str, rules: &Magic) -> MagicScreen {
         let text = text::plain(output);
         let (lists, spans) = lists::find(&text);
         let mut prose = String::new();
@@ -46,8 +46,8 @@ impl Screen {
         }
         let among_lists = spans.first().map_or(0, |first| first.start)..prose.len();
         prose += &text[from..];
-        Screen {
-            remarks: if lists.iter().all(List::is_right) { prose.clone() } else { text },
+        MagicScreen {
+            result_text: if lists.iter().all(List::is_right) { prose.clone() } else { text },
             lists: lists.into_iter().map(Arc::new).collect(),
             letters: letters(&prose),
             has_question: contains_sentence(&prose, &rules.question),
@@ -56,32 +56,32 @@ impl Screen {
         }
     }
 
-    /// The prose after the last list, or all of it.
+    /// Returns the text after the last list, or all the text if there is no list.
     pub fn prompt(&self) -> &str {
         &self.prose[self.among_lists.end..]
     }
 
-    /// The prose before the first list, or all of it.
+    /// Returns the text before the first list, or all the text if there is no list.
     pub fn heading(&self) -> &str {
         if self.lists.is_empty() { &self.prose } else { &self.prose[..self.among_lists.start] }
     }
 
     pub fn has_every_list(&self) -> bool {
-        (0..LISTS).all(|bit| self.lists.iter().any(|list| list.bit == bit && list.is_right()))
+        (0..LIST_COUNT).all(|bit| self.lists.iter().any(|list| list.bit == bit && list.is_right()))
     }
 }
 
-/// Reads each distinct output once: all the games of a program show the same few screens.
+/// Parses each distinct output only once. All the games of a program show the same few screens.
 #[derive(Default)]
-pub struct Screens(Mutex<HashMap<String, Arc<Screen>>>);
+pub struct ScreenCache(Mutex<HashMap<String, Arc<MagicScreen>>>);
 
-impl Screens {
-    pub fn read(&self, output: &str, rules: &Magic) -> Arc<Screen> {
+impl ScreenCache {
+    pub fn read(&self, output: &str, rules: &Magic) -> Arc<MagicScreen> {
         let known = || self.0.lock().expect("no player panicked");
         if let Some(screen) = known().get(output) {
             return Arc::clone(screen);
         }
-        let screen = Arc::new(Screen::read(output, rules));
+        let screen = Arc::new(MagicScreen::read(output, rules));
         known().insert(output.to_owned(), Arc::clone(&screen));
         screen
     }
@@ -119,7 +119,7 @@ mod tests {
         "\n5\nQuestion 8: ",
         "",
     ];
-    /// What stands before a row, between two numbers, and after a row.
+    /// Each style gives the text before a row, between two numbers, and after a row.
     const STYLES: &[[&str; 3]] = &[
         ["", " ", " "],
         ["", ", ", ","],
@@ -131,8 +131,8 @@ mod tests {
         ["", ".0 ", ".0\r"],
     ];
 
-    fn printed(numbers: &[i64], chance: &mut ChaCha8Rng) -> String {
-        let mut pick = |count: usize| chance.next_u32() as usize % count;
+    fn printed(numbers: &[i64], random: &mut ChaCha8Rng) -> String {
+        let mut pick = |count: usize| random.next_u32() as usize % count;
         let [open, between, close] = STYLES[pick(STYLES.len())];
         let padding = pick(3);
         let cell = |n: &i64| [format!("{n}"), format!("{n:4}"), format!("{n:03}")][padding].clone();
@@ -146,11 +146,11 @@ mod tests {
 
     #[test]
     fn a_right_list_is_read_exactly_in_any_layout() {
-        let (rules, mut chance) = (Magic::bundled(), ChaCha8Rng::seed_from_u64(1));
+        let (rules, mut random) = (Magic::bundled(), ChaCha8Rng::seed_from_u64(1));
         for round in 0..600 {
-            let numbers: Vec<_> = members(round % LISTS).collect();
-            let output = printed(&numbers, &mut chance);
-            let screen = Screen::read(&output, &rules);
+            let numbers: Vec<_> = members(round % LIST_COUNT).collect();
+            let output = printed(&numbers, &mut random);
+            let screen = MagicScreen::read(&output, &rules);
             assert!(screen.lists.len() == 1 && screen.lists[0].numbers == numbers, "{output:?}");
             assert!(!screen.lists[0].run_together, "{output:?}");
         }
@@ -158,28 +158,28 @@ mod tests {
 
     #[test]
     fn no_layout_hides_a_wrong_list() {
-        let (rules, mut chance) = (Magic::bundled(), ChaCha8Rng::seed_from_u64(2));
+        let (rules, mut random) = (Magic::bundled(), ChaCha8Rng::seed_from_u64(2));
         for round in 0..600 {
-            let mut numbers: Vec<_> = members(round % LISTS).collect();
+            let mut numbers: Vec<_> = members(round % LIST_COUNT).collect();
             match round % 3 {
                 0 => drop(numbers.pop()),
                 1 => drop(numbers.remove(40)),
                 _ => numbers.push(256),
             }
-            let output = printed(&numbers, &mut chance);
-            let screen = Screen::read(&output, &rules);
+            let output = printed(&numbers, &mut random);
+            let screen = MagicScreen::read(&output, &rules);
             assert!(screen.lists.len() == 1 && !screen.lists[0].is_right(), "{output:?}");
         }
     }
 
     #[test]
-    fn lists_on_one_screen_are_told_apart() {
-        let (rules, mut chance) = (Magic::bundled(), ChaCha8Rng::seed_from_u64(3));
+    fn several_lists_on_one_screen_are_separated() {
+        let (rules, mut random) = (Magic::bundled(), ChaCha8Rng::seed_from_u64(3));
         for _ in 0..40 {
-            let lists = (0..LISTS).map(|bit| members(bit).collect::<Vec<_>>());
-            let output: String = lists.map(|list| printed(&list, &mut chance) + "\n").collect();
-            let screen = Screen::read(&output, &rules);
-            assert!(screen.lists.len() == LISTS && screen.has_every_list(), "{output:?}");
+            let lists = (0..LIST_COUNT).map(|bit| members(bit).collect::<Vec<_>>());
+            let output: String = lists.map(|list| printed(&list, &mut random) + "\n").collect();
+            let screen = MagicScreen::read(&output, &rules);
+            assert!(screen.lists.len() == LIST_COUNT && screen.has_every_list(), "{output:?}");
         }
     }
 }

@@ -1,57 +1,61 @@
-//! Grades generated programs, and compares each verdict with the arithmetic.
+//! Grades generated programs, and compares each verdict with the one that is calculated from the
+//! program's search.
 
 use serde_json::{Value, json};
 
-use super::program::{Closing, Program};
+use super::program::{Closing, GeneratedProgram};
 use super::source::Language::{self, C, Java, JavaScript, Python};
 use crate::support::{check, folder, installed, verdict};
 
 #[derive(Default)]
-struct Tally {
+struct GradingSummary {
     wrong: Vec<String>,
     reviews: Vec<u64>,
-    /// For each program, the dialogues beyond one for each secret.
+    /// For each program, how many dialogues were needed in addition to one for each secret.
     learning: Vec<u64>,
 }
 
-fn grade(seeds: impl Iterator<Item = u64>, languages: &[Language]) -> Tally {
-    let mut tally = Tally::default();
+fn grade(seeds: impl Iterator<Item = u64>, languages: &[Language]) -> GradingSummary {
+    let mut summary = GradingSummary::default();
     for seed in seeds {
-        let program = Program::draw(seed, languages);
+        let program = GeneratedProgram::generate(seed, languages);
         let submission = folder(&[(program.language.file(), program.source())]);
         let result = check("guess", submission.path());
-        tally.learning.push(result["dialogues"].as_u64().unwrap().saturating_sub(101));
-        let fault = fault(&program, &result);
+        summary.learning.push(result["dialogues"].as_u64().unwrap().saturating_sub(101));
+        let wrong_verdict = wrong_verdict(&program, &result);
         println!("graded seed {seed} in {:?}: {} dialogues", program.language, result["dialogues"]);
-        if result["score"].is_null() || fault.is_some() {
+        if result["score"].is_null() || wrong_verdict.is_some() {
             println!(
-                "seed {seed}, kept in {}: {fault:?}\n  {}",
+                "seed {seed}, kept in {}: {wrong_verdict:?}\n  {}",
                 submission.keep().display(),
                 verdict(&result, "finds")["message"]
             );
         }
-        tally.reviews.extend(result["score"].is_null().then_some(seed));
-        tally.wrong.extend(fault.map(|fault| format!("seed {seed}: {fault}")));
+        summary.reviews.extend(result["score"].is_null().then_some(seed));
+        summary
+            .wrong
+            .extend(wrong_verdict.map(|wrong_verdict| format!("seed {seed}: {wrong_verdict}")));
     }
-    tally.learning.sort_unstable();
-    tally
+    summary.learning.sort_unstable();
+    summary
 }
 
-/// The first definite verdict that differs from the truth.
-fn fault(program: &Program, result: &Value) -> Option<String> {
+/// Describes the first verdict that differs from the calculated one. A review does not count as
+/// wrong.
+fn wrong_verdict(program: &GeneratedProgram, result: &Value) -> Option<String> {
     let (missed, worst) = (program.search.missed(), program.search.worst());
-    let status = |holds: bool| if holds { "passed" } else { "failed" };
-    let on_wins = |holds: bool| if worst.is_some() { status(holds) } else { "blocked" };
-    let truths = [
+    let status = |passes: bool| if passes { "passed" } else { "failed" };
+    let on_wins = |passes: bool| if worst.is_some() { status(passes) } else { "blocked" };
+    let expected_statuses = [
         ("finds", status(missed.is_empty())),
         ("halves", on_wins(worst <= Some(8))),
         ("not-random", "passed"),
         ("stops", on_wins(program.closing != Closing::KeepsAsking)),
     ];
-    for (id, truth) in truths {
+    for (id, expected) in expected_statuses {
         let given = &verdict(result, id)["status"];
-        if given != truth && given != "review" {
-            return Some(format!("{id} is {given}, not {truth}"));
+        if given != expected && given != "review" {
+            return Some(format!("{id} is {given}, not {expected}"));
         }
     }
     let (finds, halves) = (verdict(result, "finds"), verdict(result, "halves"));
@@ -76,9 +80,9 @@ fn fault(program: &Program, result: &Value) -> Option<String> {
 #[test]
 fn a_sample_of_generated_programs_gets_the_true_verdicts() {
     if installed("gcc") {
-        let tally = grade((0..14).chain([70, 96, 107, 112, 1021, 1033, 1326, 1508, 3240]), &[C]);
-        assert_eq!((tally.wrong, tally.reviews), (vec![], vec![]));
-        assert!(tally.learning[10] <= 60, "{:?}", tally.learning);
+        let summary = grade((0..14).chain([70, 96, 107, 112, 1021, 1033, 1326, 1508, 3240]), &[C]);
+        assert_eq!((summary.wrong, summary.reviews), (vec![], vec![]));
+        assert!(summary.learning[10] <= 60, "{:?}", summary.learning);
     }
 }
 
@@ -91,10 +95,11 @@ fn a_thousand_generated_programs_get_no_wrong_verdict() {
         let (from, to) = part.split_once("..=").unwrap_or((part, part));
         from.parse().unwrap()..=to.parse().unwrap()
     });
-    // The judge sees no language, and one program in JavaScript costs as much as thirty in C.
+    // The checker behaves the same for every language, so most programs are in C. One in JavaScript
+    // takes as long as thirty in C.
     let languages = [vec![C; 90], vec![Python; 8], vec![JavaScript, Java]].concat();
     assert!(languages.iter().all(|language| installed(language.tool())));
-    let Tally { wrong, reviews, learning } = grade(seeds, &languages);
+    let GradingSummary { wrong, reviews, learning } = grade(seeds, &languages);
     let count = learning.len();
     println!(
         "{count} programs: {} wrong, {} reviews; learning added {} dialogues at the median, {} at most",

@@ -1,8 +1,9 @@
-//! The guessing game: generated programs, and the rubric's and the student's settings.
+//! Tests of the guessing game, with generated programs and with the rubric's and the student's
+//! settings.
 
-mod chance;
 mod generated;
 mod program;
+mod random;
 mod search;
 mod settings;
 mod source;

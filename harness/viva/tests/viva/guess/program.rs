@@ -1,10 +1,11 @@
-//! A seeded guessing program: a dialect, a search and a language.
+//! Generates a guessing program from a seed, by choosing a dialect, a search and a language.
 
-use super::chance::Chance;
+use super::random::SeededChoices;
 use super::search::{Search, Until};
-use super::source::{Language, Source};
+use super::source::{Language, SourceWriter};
 
-/// The answers for a lower secret, a higher one and the right guess, and how they are explained.
+/// The answers for a lower secret, a higher secret and a right guess, and the text that explains
+/// them.
 type Legend = ([&'static str; 3], &'static str);
 
 const LEGENDS: [Legend; 16] = [
@@ -40,16 +41,16 @@ const GUESSES: [&str; 10] = [
     "low={low} high={high}\nTrying {guess}\n",
     "How about {guess}? Tell me how {guess} compares.\n",
 ];
-const CHATTER: [&str; 3] =
+const VARYING_GUESSES: [&str; 3] =
     ["Could it be {guess}? ", "I bet 5 coins on {guess}!\n", "{guess}, surely. "];
-/// Yes, no, and the question whether the guess is right.
+/// Each entry is the word for yes, the word for no, and the question whether the guess is right.
 const FIRST_QUESTIONS: [[&str; 3]; 4] = [
     ["y", "n", "Am I right? (y/n) "],
     ["yes", "no", "Correct? Type yes or no: "],
     ["j", "n", "Stimmt das? [j/n] "],
     ["1", "0", "Hit? 1=yes 0=no: "],
 ];
-/// The answers for a lower and a higher secret, and the question.
+/// Each entry is the answer for a lower secret, the answer for a higher secret, and the question.
 const SECOND_QUESTIONS: [[&str; 3]; 5] = [
     ["l", "h", "Is your number higher or lower? (h/l) "],
     ["n", "y", "Is your number greater than {guess}? (y/n) "],
@@ -57,7 +58,7 @@ const SECOND_QUESTIONS: [[&str; 3]; 5] = [
     ["<", ">", "Which way? < or > "],
     ["kleiner", "größer", "Größer oder kleiner? "],
 ];
-/// The same, with whether equality counts as higher.
+/// Questions that only compare, in the same form. The flag says whether equality counts as higher.
 const COMPARISONS: [([&str; 3], bool); 7] = [
     (["n", "y", "Is your number greater than {guess}? (y/n) "], false),
     (["yes", "no", "Is it less than {guess}? (yes/no) "], true),
@@ -69,14 +70,14 @@ const COMPARISONS: [([&str; 3], bool); 7] = [
 ];
 
 #[derive(Clone, Copy, Debug)]
-enum Form {
+enum QuestionForm {
     OneQuestion(Legend),
     TwoQuestions([&'static str; 3], [&'static str; 3]),
     Compares([&'static str; 3]),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-enum Opening {
+enum OpeningPrompt {
     None,
     Enter,
     EnterTwice,
@@ -87,9 +88,9 @@ enum Opening {
     Secret,
 }
 
-/// What it does with an answer that it does not know.
+/// What the program does with an answer that it does not know.
 #[derive(Clone, Copy, Debug, PartialEq)]
-enum Unknown {
+enum OnUnknownAnswer {
     Complains,
     TakesAsHigher,
     TakesAsRight,
@@ -102,64 +103,67 @@ pub enum Closing {
     Count,
     Pause,
     PlayAgain,
-    /// The bug of `stops`.
+    /// The program keeps asking after a right guess, which fails `stops`.
     KeepsAsking,
 }
 
 #[derive(Debug)]
-pub struct Program {
+pub struct GeneratedProgram {
     pub language: Language,
     pub search: Search,
     pub closing: Closing,
-    form: Form,
-    opening: Opening,
-    unknown: Unknown,
-    /// `None` for a sentence that changes from guess to guess.
+    form: QuestionForm,
+    opening: OpeningPrompt,
+    unknown: OnUnknownAnswer,
+    /// The sentence that shows a guess, or `None` if it changes from guess to guess.
     guess: Option<&'static str>,
     legend_once: bool,
 }
 
-impl Program {
-    pub fn draw(seed: u64, languages: &[Language]) -> Program {
-        use Opening::*;
-        let chance = &mut Chance::new(seed);
-        let (comparison, tie) = chance.pick(&COMPARISONS);
-        let two = Form::TwoQuestions(chance.pick(&FIRST_QUESTIONS), chance.pick(&SECOND_QUESTIONS));
-        let one = Form::OneQuestion(chance.pick(&LEGENDS));
-        let form = chance.pick(&[one, one, one, one, two, Form::Compares(comparison)]);
-        let compares = matches!(form, Form::Compares(_));
-        let mut search = Search::draw(chance, compares.then_some(tie));
-        let opening = chance.pick(&[
+impl GeneratedProgram {
+    pub fn generate(seed: u64, languages: &[Language]) -> GeneratedProgram {
+        use OpeningPrompt::*;
+        let random = &mut SeededChoices::new(seed);
+        let (comparison, tie) = random.pick(&COMPARISONS);
+        let two = QuestionForm::TwoQuestions(
+            random.pick(&FIRST_QUESTIONS),
+            random.pick(&SECOND_QUESTIONS),
+        );
+        let one = QuestionForm::OneQuestion(random.pick(&LEGENDS));
+        let form = random.pick(&[one, one, one, one, two, QuestionForm::Compares(comparison)]);
+        let compares = matches!(form, QuestionForm::Compares(_));
+        let mut search = Search::generate(random, compares.then_some(tie));
+        let opening = random.pick(&[
             None, None, None, None, Enter, Enter, EnterTwice, Name, Ready, Maximum, BothBounds,
             Secret,
         ]);
         search.high = if matches!(opening, Maximum | BothBounds) { 100 } else { search.high };
         search.low = if opening == BothBounds { 0 } else { search.low };
-        let endless = search.until == Until::Told && chance.one_in(4);
+        let endless = search.until == Until::Told && random.one_in(4);
         let closing =
-            chance.pick(&[Closing::Silent, Closing::Count, Closing::Pause, Closing::PlayAgain]);
+            random.pick(&[Closing::Silent, Closing::Count, Closing::Pause, Closing::PlayAgain]);
         let unknown = [
-            Unknown::Complains,
-            Unknown::Complains,
-            Unknown::TakesAsHigher,
-            Unknown::Exits,
-            Unknown::TakesAsRight,
+            OnUnknownAnswer::Complains,
+            OnUnknownAnswer::Complains,
+            OnUnknownAnswer::TakesAsHigher,
+            OnUnknownAnswer::Exits,
+            OnUnknownAnswer::TakesAsRight,
         ];
-        Program {
-            language: chance.pick(languages),
+        GeneratedProgram {
+            language: random.pick(languages),
             search,
             closing: if endless { Closing::KeepsAsking } else { closing },
             form,
             opening,
-            unknown: chance
-                .pick(&unknown[..if matches!(form, Form::OneQuestion(_)) { 5 } else { 4 }]),
-            guess: (!chance.one_in(8)).then_some(chance.pick(&GUESSES)),
-            legend_once: chance.one_in(5),
+            unknown: random
+                .pick(&unknown[..if matches!(form, QuestionForm::OneQuestion(_)) { 5 } else { 4 }]),
+            guess: (!random.one_in(8)).then_some(random.pick(&GUESSES)),
+            legend_once: random.one_in(5),
         }
     }
 
     pub fn source(&self) -> String {
-        let mut source = Source::new(self.language);
+        let mut source = SourceWriter::new(self.language);
         source.block("while", source.always(), |source| {
             self.open(source);
             self.search(source);
@@ -168,41 +172,41 @@ impl Program {
         source.finish()
     }
 
-    fn open(&self, source: &mut Source) {
+    fn open(&self, source: &mut SourceWriter) {
         source.run(&format!("low = {}", self.search.low));
         source.run(&format!("high = {}", self.search.high));
         source.run("tries = 0");
         source.say("Think of a number from 0 to 100.\n");
-        if let (Form::OneQuestion((_, legend)), true) = (self.form, self.legend_once) {
+        if let (QuestionForm::OneQuestion((_, legend)), true) = (self.form, self.legend_once) {
             source.say(&format!("{legend}\n"));
         }
         match self.opening {
-            Opening::None => {}
-            Opening::Enter => source.ask("Press Enter when you have one."),
-            Opening::EnterTwice => {
+            OpeningPrompt::None => {}
+            OpeningPrompt::Enter => source.ask("Press Enter when you have one."),
+            OpeningPrompt::EnterTwice => {
                 ["Bereit?", "Wirklich?"].into_iter().for_each(|prompt| source.ask(prompt))
             }
-            Opening::Name => source.ask("Who is playing? "),
-            Opening::Ready => {
+            OpeningPrompt::Name => source.ask("Who is playing? "),
+            OpeningPrompt::Ready => {
                 source.ask("Type 'go' to start: ");
                 source.block("if", &source.answered("go"), |source| source.say("Off we go.\n"));
-                source.block("else", "", Source::exit);
+                source.block("else", "", SourceWriter::exit);
             }
-            Opening::Maximum => source.ask_number("Ceiling? ", "high"),
-            Opening::BothBounds => {
+            OpeningPrompt::Maximum => source.ask_number("Ceiling? ", "high"),
+            OpeningPrompt::BothBounds => {
                 source.ask_number("Von: ", "low");
                 source.ask_number("Bis: ", "high");
             }
-            Opening::Secret => {
+            OpeningPrompt::Secret => {
                 source.ask_number("Type your number first, I won't look: ", "secret")
             }
         }
     }
 
-    fn search(&self, source: &mut Source) {
-        let Search { lean, parts, until, .. } = self.search;
+    fn search(&self, source: &mut SourceWriter) {
+        let Search { round_up, parts, until, .. } = self.search;
         source.block("while", source.always(), |source| {
-            let (over, last_words) = match until {
+            let (over, closing_text) = match until {
                 Until::Told => ("tries < 0".to_owned(), ""),
                 Until::Crossed => {
                     ("low > high".to_owned(), "No number from 0 to 100 fits. You cheated!\n")
@@ -211,30 +215,30 @@ impl Program {
                 Until::Announces => {
                     ("low >= high".to_owned(), "Then it is {low}, after {tries} questions.\n")
                 }
-                Until::Tries(most) => (format!("tries >= {most}"), "Out of guesses.\n"),
+                Until::Tries(max_tries) => (format!("tries >= {max_tries}"), "Out of guesses.\n"),
             };
             source.block("if", &over, |source| {
-                source.say(last_words);
+                source.say(closing_text);
                 source.run("break");
             });
-            source.run(&format!("guess = low + part(high - low + {lean}, {parts})"));
+            source.run(&format!("guess = low + part(high - low + {round_up}, {parts})"));
             source.run("tries = tries + 1");
             self.round(source);
         });
     }
 
-    fn round(&self, source: &mut Source) {
+    fn round(&self, source: &mut SourceWriter) {
         let (lower, higher, right) = match self.form {
-            Form::Compares([lower, higher, question]) => {
+            QuestionForm::Compares([lower, higher, question]) => {
                 source.ask(question);
                 (lower, higher, None)
             }
-            Form::OneQuestion(([lower, higher, right], legend)) => {
+            QuestionForm::OneQuestion(([lower, higher, right], legend)) => {
                 self.show_guess(source);
                 source.ask(&if self.legend_once { String::new() } else { format!("{legend} ") });
                 (lower, higher, Some(right))
             }
-            Form::TwoQuestions([yes, _, first], [lower, higher, second]) => {
+            QuestionForm::TwoQuestions([yes, _, first], [lower, higher, second]) => {
                 self.show_guess(source);
                 source.ask(first);
                 source.block("if", &source.answered(yes), |source| self.win(source));
@@ -242,28 +246,29 @@ impl Program {
                 (lower, higher, None)
             }
         };
-        let go_up =
-            |source: &mut Source| source.run(&format!("low = guess + {}", self.search.past_low));
+        let go_up = |source: &mut SourceWriter| {
+            source.run(&format!("low = guess + {}", self.search.past_low))
+        };
         source.block("if", &source.answered(lower), |source| {
             source.run(&format!("high = guess - {}", self.search.past_high))
         });
-        if self.unknown != Unknown::TakesAsHigher {
+        if self.unknown != OnUnknownAnswer::TakesAsHigher {
             source.block("else if", &source.answered(higher), go_up);
         }
-        if let Some(right) = right.filter(|_| self.unknown != Unknown::TakesAsRight) {
+        if let Some(right) = right.filter(|_| self.unknown != OnUnknownAnswer::TakesAsRight) {
             source.block("else if", &source.answered(right), |source| self.win(source));
         }
         source.block("else", "", |source| match self.unknown {
-            Unknown::Complains => source.say("Pardon?\n"),
-            Unknown::TakesAsHigher => go_up(source),
-            Unknown::TakesAsRight => self.win(source),
-            Unknown::Exits => source.exit(),
+            OnUnknownAnswer::Complains => source.say("Pardon?\n"),
+            OnUnknownAnswer::TakesAsHigher => go_up(source),
+            OnUnknownAnswer::TakesAsRight => self.win(source),
+            OnUnknownAnswer::Exits => source.exit(),
         });
     }
 
-    fn show_guess(&self, source: &mut Source) {
+    fn show_guess(&self, source: &mut SourceWriter) {
         let Some(sentence) = self.guess else {
-            for (turn, sentence) in CHATTER.into_iter().enumerate() {
+            for (turn, sentence) in VARYING_GUESSES.into_iter().enumerate() {
                 source.block("if", &format!("tries % 3 == {turn}"), |source| source.say(sentence));
             }
             return;
@@ -271,14 +276,14 @@ impl Program {
         source.say(sentence);
     }
 
-    fn win(&self, source: &mut Source) {
+    fn win(&self, source: &mut SourceWriter) {
         if self.closing != Closing::Silent {
             source.say("So it was {guess}!\n");
         }
         source.run(if self.closing == Closing::KeepsAsking { "continue" } else { "break" });
     }
 
-    fn close(&self, source: &mut Source) {
+    fn close(&self, source: &mut SourceWriter) {
         match self.closing {
             Closing::Silent | Closing::KeepsAsking => {}
             Closing::Count => source.say("Guesses used: {tries}\n"),

@@ -1,4 +1,4 @@
-//! Another range, and dialects that a person pins.
+//! Tests of the settings: another range, and dialects that a person wrote down.
 
 use std::fs::read_to_string;
 
@@ -6,9 +6,9 @@ use serde_json::{Value, json};
 
 use crate::support::{check, checkout, folder, installed, verdict, viva};
 
-const PIN: &str = "lower = [\"south\"]\nhigher = [\"north\"]\nright = [\"home\"]\n";
+const WRITTEN_DIALECT: &str = "lower = [\"south\"]\nhigher = [\"north\"]\nright = [\"home\"]\n";
 
-/// The bundled assignment, with one change to its rubric and more lines at its end.
+/// Copies the bundled assignment, with one replacement in its rubric and more lines at its end.
 fn assignment(change: (&str, &str), more: &str) -> tempfile::TempDir {
     let rubric = read_to_string(checkout("assignments/guess/assignment.toml")).unwrap();
     let handout = read_to_string(checkout("assignments/guess/handout.md")).unwrap();
@@ -23,7 +23,7 @@ fn check_fixture(assignment: &tempfile::TempDir, fixture: &str) -> Value {
 }
 
 #[test]
-fn the_range_is_the_rubrics() {
+fn the_range_comes_from_the_rubric() {
     if !installed("gcc") {
         return;
     }
@@ -34,34 +34,37 @@ fn the_range_is_the_rubrics() {
 }
 
 #[test]
-fn a_pin_for_the_class_helps_those_it_fits_and_harms_no_other() {
+fn a_dialect_for_the_class_helps_the_programs_it_fits_and_harms_no_other() {
     if !installed("gcc") {
         return;
     }
-    let pinned = assignment(("", ""), &format!("[guess.dialect]\n{PIN}"));
-    assert_eq!(check_fixture(&pinned, "doubtful/hidden-answers.c")["score"], 10);
-    assert_eq!(check_fixture(&pinned, "dialects/arbitrary-menu.c")["score"], 10);
+    let with_dialect = assignment(("", ""), &format!("[guess.dialect]\n{WRITTEN_DIALECT}"));
+    assert_eq!(check_fixture(&with_dialect, "doubtful/hidden-answers.c")["score"], 10);
+    assert_eq!(check_fixture(&with_dialect, "dialects/arbitrary-menu.c")["score"], 10);
 }
 
 #[test]
-fn a_pin_for_one_student_settles_a_contradiction() {
+fn a_dialect_for_one_student_resolves_a_contradiction() {
     if !installed("gcc") {
         return;
     }
     let source = read_to_string(checkout("fixtures/guess/doubtful/directions-swapped.c")).unwrap();
-    let class =
-        folder(&[("as-it-behaves.c", &source), ("as-it-says.c", &source), ("unpinned.c", &source)]);
-    let pins = "[guess.students.as-it-behaves]\nlower = [\"h\"]\nhigher = [\"l\"]\nright = [\"c\"]\n\
+    let class = folder(&[
+        ("as-it-behaves.c", &source),
+        ("as-it-says.c", &source),
+        ("no-dialect.c", &source),
+    ]);
+    let dialects = "[guess.students.as-it-behaves]\nlower = [\"h\"]\nhigher = [\"l\"]\nright = [\"c\"]\n\
                 [guess.students.as-it-says]\nlower = [\"l\"]\nhigher = [\"h\"]\nright = [\"c\"]\n";
-    let (pinned, out) = (assignment(("", ""), pins), tempfile::tempdir().unwrap());
+    let (with_dialect, out) = (assignment(("", ""), dialects), tempfile::tempdir().unwrap());
     viva()
         .arg("grade")
-        .args([pinned.path(), class.path()])
+        .args([with_dialect.path(), class.path()])
         .arg("--out")
         .arg(out.path())
         .assert()
         .success();
-    let scores = ["as-it-behaves", "as-it-says", "unpinned"].map(|id| {
+    let scores = ["as-it-behaves", "as-it-says", "no-dialect"].map(|id| {
         let result = read_to_string(out.path().join(format!("results/{id}.json"))).unwrap();
         serde_json::from_str::<Value>(&result).unwrap()["score"].clone()
     });

@@ -8,10 +8,10 @@ pub enum Language {
     Java,
 }
 
-/// The program's whole numbers. Text may show one, as in `Is it {guess}?`.
+/// The program's integer variables. Printed text may include one, as in `Is it {guess}?`.
 const VARIABLES: [&str; 5] = ["low", "high", "guess", "tries", "secret"];
 
-pub struct Source {
+pub struct SourceWriter {
     language: Language,
     text: String,
     depth: usize,
@@ -63,9 +63,13 @@ impl Language {
     }
 }
 
-impl Source {
-    pub fn new(language: Language) -> Source {
-        Source { language, text: language.of([C, PYTHON, JAVASCRIPT, JAVA]).to_owned(), depth: 1 }
+impl SourceWriter {
+    pub fn new(language: Language) -> SourceWriter {
+        SourceWriter {
+            language,
+            text: language.of([C, PYTHON, JAVASCRIPT, JAVA]).to_owned(),
+            depth: 1,
+        }
     }
 
     pub fn finish(self) -> String {
@@ -76,7 +80,7 @@ impl Source {
         self.text += &format!("{}{line}\n", "    ".repeat(self.depth));
     }
 
-    /// A statement that is the same in every language, but for its semicolon.
+    /// Adds a statement that is the same in every language, apart from its semicolon.
     pub fn run(&mut self, statement: &str) {
         self.line(&format!("{statement}{}", self.language.of([";", "", ";", ";"])));
     }
@@ -111,7 +115,7 @@ impl Source {
         self.run(self.language.of(["exit(0)", "return", "return", "System.exit(0)"]));
     }
 
-    /// The condition that the last answer was this one.
+    /// Returns the condition that the last answer was `word`.
     pub fn answered(&self, word: &str) -> String {
         let pattern = ["!strcmp(answer, @)", "answer == @", "answer === @", "answer.equals(@)"];
         self.language.of(pattern).replace('@', &format!("\"{word}\""))
@@ -121,8 +125,8 @@ impl Source {
         self.language.of(["1", "True", "true", "always"])
     }
 
-    /// `keyword` is `while`, `if`, `else if` or `else`.
-    pub fn block(&mut self, keyword: &str, condition: &str, body: impl FnOnce(&mut Source)) {
+    /// Adds a block. `keyword` is `while`, `if`, `else if` or `else`.
+    pub fn block(&mut self, keyword: &str, condition: &str, body: impl FnOnce(&mut SourceWriter)) {
         let python = self.language == Language::Python;
         self.line(&match (python, keyword) {
             (true, "else") => "else:".to_owned(),

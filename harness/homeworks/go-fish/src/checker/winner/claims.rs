@@ -1,22 +1,22 @@
-//! Reads what one line claims about the result.
+//! Reads what one line says about the result of the game.
 //!
-//! A claim is sure only if every word of its clause is understood. Whatever else might be a
-//! claim is a guess, which can support a pass but never a failure.
+//! A claim is sure only if every word of its clause is understood. An unsure claim can help a
+//! client to pass, but never makes it fail.
 
 use super::words::{self, Party, Word};
-use crate::game::Outcome;
+use crate::game::GameResult;
 
 #[derive(Clone, Debug, PartialEq)]
-pub struct Claim {
+pub struct ResultClaim {
     pub who: Party,
-    pub outcome: Outcome,
-    /// "I did not win."
+    pub outcome: GameResult,
+    /// Whether the claim is negated, as in "I did not win."
     pub denied: bool,
     pub sure: bool,
 }
 
-/// The claims of a line: the sure ones if it has any, and else the guesses.
-pub fn of(line: &str) -> Vec<Claim> {
+/// Returns the sure claims of a line, or its unsure claims if it has no sure ones.
+pub fn of(line: &str) -> Vec<ResultClaim> {
     let words = words::of(line);
     let mut claims = Vec::new();
     let mut start = 0;
@@ -40,41 +40,50 @@ fn ends_clause(so_far: &[Word], word: &Word) -> bool {
     *word == Word::Break || *word == Word::Pause && !announces()
 }
 
-/// The claim that the word at `at` makes, if it is a word for a result.
-fn claim(line: &[Word], clause: std::ops::Range<usize>, at: usize) -> Option<Claim> {
+/// Returns the claim that the word at `at` makes, if it is a word for a result.
+fn claim(line: &[Word], clause: std::ops::Range<usize>, at: usize) -> Option<ResultClaim> {
     let (before, after) = (&line[clause.start..at], &line[at + 1..clause.end]);
     let next = after.iter().find(|word| **word != Word::Pause);
     let outcome = match &line[at] {
-        Word::Won | Word::Winner => Outcome::Win,
-        Word::Beat if matches!(next, Some(Word::Party(_))) => Outcome::Win,
-        Word::Lost | Word::Loser | Word::Beat => Outcome::Loss,
-        Word::Tie => Outcome::Tie,
+        Word::Won | Word::Winner => GameResult::Win,
+        Word::Beat if matches!(next, Some(Word::Party(_))) => GameResult::Win,
+        Word::Lost | Word::Loser | Word::Beat => GameResult::Loss,
+        Word::Tie => GameResult::Tie,
         _ => return None,
     };
     let denied = before.contains(&Word::Not);
-    let plain = is_plain(line, before, at, after);
-    if outcome == Outcome::Tie {
-        return Some(Claim { who: Party::Client, outcome, denied, sure: plain && !denied });
+    let unambiguous = is_unambiguous(line, before, at, after);
+    if outcome == GameResult::Tie {
+        return Some(ResultClaim {
+            who: Party::Client,
+            outcome,
+            denied,
+            sure: unambiguous && !denied,
+        });
     }
     let (who, clear) = subject(&line[..clause.start], before, &line[at], after);
     Some(match who {
-        Party::Neither => {
-            Claim { who: Party::Client, outcome: Outcome::Tie, denied, sure: plain && clear }
-        }
-        who => Claim { who, outcome, denied, sure: plain && clear },
+        Party::Neither => ResultClaim {
+            who: Party::Client,
+            outcome: GameResult::Tie,
+            denied,
+            sure: unambiguous && clear,
+        },
+        who => ResultClaim { who, outcome, denied, sure: unambiguous && clear },
     })
 }
 
-/// Whether nothing around the word at `at` could give it another sense.
-fn is_plain(line: &[Word], before: &[Word], at: usize, after: &[Word]) -> bool {
-    let stray = |word: &Word| matches!(word, Word::Unknown(_) | Word::Number);
-    // Whatever follows "against", "by" or the score only adds detail.
+/// Whether the words around the one at `at` leave no doubt about its meaning.
+fn is_unambiguous(line: &[Word], before: &[Word], at: usize, after: &[Word]) -> bool {
+    let not_understood = |word: &Word| matches!(word, Word::Unknown(_) | Word::Number);
+    // Words after "against", "by" or the score only add detail, so they need not be understood.
     let mut core =
         after.iter().take_while(|it| !matches!(it, Word::Against | Word::For | Word::Score));
-    // In "no I lost" and "I won loser", the earlier word belongs to another thought.
-    let runs_on = before.windows(2).any(|pair| matches!(pair, [Word::Not, Word::Party(_)]))
-        || before.iter().any(|word| matches!(word, Word::Won | Word::Lost | Word::Beat));
-    // A heading, as in "Wins: 3" or "Won: bob".
+    // In "no I lost" and "I won loser", the earlier word belongs to a separate clause.
+    let joins_two_clauses =
+        before.windows(2).any(|pair| matches!(pair, [Word::Not, Word::Party(_)]))
+            || before.iter().any(|word| matches!(word, Word::Won | Word::Lost | Word::Beat));
+    // The word may be a label, as in "Wins: 3" or "Won: bob".
     let is_heading = match &line[at + 1..] {
         _ if matches!(line[at], Word::Winner | Word::Loser) => false,
         [Word::Pause, Word::Number, ..] => true,
@@ -83,37 +92,37 @@ fn is_plain(line: &[Word], before: &[Word], at: usize, after: &[Word]) -> bool {
     };
     let doubted =
         before.contains(&Word::Doubt) || line[at..].iter().take(3).any(|it| *it == Word::Doubt);
-    !(before.iter().any(stray)
+    !(before.iter().any(not_understood)
         || matches!(before.last(), Some(Word::Against | Word::For))
-        || core.any(|word| stray(word) || *word == Word::Not)
-        || runs_on
+        || core.any(|word| not_understood(word) || *word == Word::Not)
+        || joins_two_clauses
         || is_heading
         || doubted)
 }
 
-/// Who wins or loses, and whether that is beyond doubt.
+/// Returns who wins or loses, and whether that is certain.
 fn subject(earlier: &[Word], before: &[Word], verb: &Word, after: &[Word]) -> (Party, bool) {
     let after: Vec<&Word> = after.iter().filter(|word| **word != Word::Pause).collect();
-    let is_title = matches!(verb, Word::Winner | Word::Loser);
+    let is_noun = matches!(verb, Word::Winner | Word::Loser);
     let guess = |word: &Word| match word {
         Word::Unknown(name) => Some(Party::Either(name.clone())),
         _ => None,
     };
     match (subject_before(before), &after[..]) {
-        (None, [Word::Party(who), ..]) if is_title => (who.clone(), true),
-        (_, [Word::Party(who), ..]) if is_title && before.contains(&Word::Number) => {
+        (None, [Word::Party(who), ..]) if is_noun => (who.clone(), true),
+        (_, [Word::Party(who), ..]) if is_noun && before.contains(&Word::Number) => {
             (who.clone(), false)
         }
         (None, [Word::For, Word::Party(who), ..]) => (who.clone(), true),
-        // In "me ganó bob" and "我赢了bob" the order of the words says nothing for certain.
+        // In "me ganó bob" and "我赢了bob", the word order does not show for certain who won.
         (Some(who), [Word::Party(_), ..]) => (who.clone(), *verb == Word::Beat),
         (Some(who), _) => (who.clone(), *verb != Word::Beat),
         (None, [Word::Party(_), ..]) if *verb == Word::Beat => (Party::Client, false),
         (None, [Word::Party(who), ..]) => (who.clone(), false),
         (None, [Word::Against, Word::Party(Party::Client), ..]) => (Party::Opponent, false),
         (None, _) => {
-            let name = if is_title { after.first().copied() } else { None }.or(before.last());
-            let mut parties = unlinked_parties(earlier);
+            let name = if is_noun { after.first().copied() } else { None }.or(before.last());
+            let mut parties = possible_subjects(earlier);
             match (name.and_then(guess), parties.next(), parties.next()) {
                 (Some(name), ..) => (name, false),
                 (None, Some(only), None) => (only.clone(), false),
@@ -127,11 +136,12 @@ fn subject(earlier: &[Word], before: &[Word], verb: &Word, after: &[Word]) -> (P
 }
 
 fn subject_before(words: &[Word]) -> Option<&Party> {
-    unlinked_parties(words).next_back()
+    possible_subjects(words).next_back()
 }
 
-/// The parties that do not follow a word such as "against".
-fn unlinked_parties(words: &[Word]) -> impl DoubleEndedIterator<Item = &Party> {
+/// Returns the parties that could be the subject, because they do not follow a word such as
+/// "against".
+fn possible_subjects(words: &[Word]) -> impl DoubleEndedIterator<Item = &Party> {
     words.iter().enumerate().filter_map(|(at, word)| match word {
         Word::Party(party) if !words[..at].ends_with(&[Word::Against]) => Some(party),
         _ => None,

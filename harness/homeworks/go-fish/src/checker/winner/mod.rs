@@ -1,7 +1,7 @@
 //! The check `winner`: the last line is right for wins, losses and ties, in any wording.
 //!
-//! A line is wrong only if it surely says something false, or if a client says the very same
-//! after different results. Words that cannot be read are judged by how they follow the result.
+//! A client fails only if it certainly says something false, or if it prints the same text after
+//! different results. Unknown words are checked by whether they change with the result.
 
 mod claims;
 #[cfg(test)]
@@ -11,44 +11,46 @@ mod words;
 use std::collections::{HashMap, HashSet};
 use std::sync::LazyLock;
 
-use claims::Claim;
+use claims::ResultClaim;
 use regex::Regex;
 use viva_model::result::{Exhibit, Verdict};
 use viva_reading::numbers::{self, Notation};
 use words::Party;
 
 use super::WINNER;
-use super::game::Game;
-use crate::game::Outcome;
+use super::game::GradedGame;
+use crate::game::GameResult;
 
-/// How much of an ending is read: its last lines, and the start of each in characters.
-const LINES: usize = 60;
-const LINE_LENGTH: usize = 400;
+/// Only this many of the last lines are read, and only this many characters of each.
+const MAX_LINES: usize = 60;
+const MAX_LINE_LENGTH: usize = 400;
 
 /// What a client printed after one result.
-struct Ending<'a> {
-    game: &'a Game,
-    outcome: Outcome,
+struct ClosingOutput<'a> {
+    game: &'a GradedGame,
+    outcome: GameResult,
     books: (u8, u8),
     lines: Vec<String>,
-    /// The lines whose wording follows no other kind of result.
-    telling: Vec<String>,
+    /// The lines whose wording appears only after this kind of result.
+    distinctive_lines: Vec<String>,
     /// The last line that states a result, and what it claims.
-    statement: Option<(String, Vec<Claim>)>,
+    statement: Option<(String, Vec<ResultClaim>)>,
 }
 
-/// `None` if earlier faults left too little to judge.
-pub fn check(games: &[Game]) -> Option<Verdict> {
+/// Returns `None` if other failures left too few finished games to decide.
+pub fn check(games: &[GradedGame]) -> Option<Verdict> {
     let endings = read(games);
-    let sides = Sides::of(&endings);
-    let is_false = |ending: &&Ending, sure: bool| {
-        ending.claims().any(|claim| claim.sure == sure && !sides.holds(claim, ending.outcome))
+    let opponent_words = OpponentWords::of(&endings);
+    let is_false = |ending: &&ClosingOutput, sure: bool| {
+        ending
+            .claims()
+            .any(|claim| claim.sure == sure && !opponent_words.is_true(claim, ending.outcome))
     };
     if let Some(ending) = endings.iter().find(|ending| is_false(ending, true)) {
         return Some(wrong(ending, &endings));
     }
     let has = |outcome| endings.iter().any(|ending| ending.outcome == outcome);
-    if !has(Outcome::Win) || !has(Outcome::Loss) {
+    if !has(GameResult::Win) || !has(GameResult::Loss) {
         return None;
     }
     if let Some(verdict) = same_after_different_results(&endings) {
@@ -57,11 +59,12 @@ pub fn check(games: &[Game]) -> Option<Verdict> {
     if endings.iter().any(|ending| is_false(&ending, false)) {
         return Some(unreadable(&endings));
     }
-    if sides.you_is_the_opponent() && !endings.iter().any(Ending::names_a_side) {
+    if opponent_words.you_is_the_opponent() && !endings.iter().any(ClosingOutput::names_a_side) {
         return Some(speaking_to_the_opponent(&endings));
     }
-    let silent =
-        endings.iter().find(|ending| ending.statement.is_none() && ending.telling.is_empty());
+    let silent = endings
+        .iter()
+        .find(|ending| ending.statement.is_none() && ending.distinctive_lines.is_empty());
     Some(match silent {
         Some(ending) if ending.lines.is_empty() => no_result(ending, &endings),
         Some(ending) if !ending.shows_the_score() && kinds_stated(&endings) == 2 => {
@@ -69,14 +72,14 @@ pub fn check(games: &[Game]) -> Option<Verdict> {
         }
         Some(_) => unreadable(&endings),
         None if kinds_stated(&endings) == 3 => right(&endings),
-        None if behaves_rightly(&endings) => right(&endings)
+        None if wordings_match_results(&endings) => right(&endings)
             .note("I could not read every word, but each kind of result has wording of its own."),
         None => unreadable(&endings),
     })
 }
 
-fn read(games: &[Game]) -> Vec<Ending<'_>> {
-    let mut endings: Vec<Ending> = games.iter().filter_map(Ending::of).collect();
+fn read(games: &[GradedGame]) -> Vec<ClosingOutput<'_>> {
+    let mut endings: Vec<ClosingOutput> = games.iter().filter_map(ClosingOutput::of).collect();
     let mut outcomes: HashMap<String, HashSet<&str>> = HashMap::new();
     for ending in &endings {
         for line in &ending.lines {
@@ -84,35 +87,45 @@ fn read(games: &[Game]) -> Vec<Ending<'_>> {
         }
     }
     for ending in &mut endings {
-        let tells = |line: &&String| outcomes[&ending.wording(line)].len() == 1;
-        ending.telling = ending.lines.iter().filter(tells).cloned().collect();
+        let is_distinctive = |line: &&String| outcomes[&ending.wording(line)].len() == 1;
+        ending.distinctive_lines = ending.lines.iter().filter(is_distinctive).cloned().collect();
         let last = |lines: &[String], sure: bool| {
             let mut read = lines.iter().rev().map(|line| (line.clone(), claims::of(line)));
             read.find(|(_, claims)| claims.iter().any(|claim| claim.sure == sure))
         };
-        ending.statement = last(&ending.lines, true).or_else(|| last(&ending.telling, false));
+        ending.statement =
+            last(&ending.lines, true).or_else(|| last(&ending.distinctive_lines, false));
     }
-    // A client that was cut off may have been about to state the result.
-    endings.retain(|it| it.game.exited() || it.statement.is_some() || !it.telling.is_empty());
+    // Ignore a game in which the client was stopped before it could state the result.
+    endings.retain(|it| {
+        it.game.exited() || it.statement.is_some() || !it.distinctive_lines.is_empty()
+    });
     endings
 }
 
-impl<'a> Ending<'a> {
-    fn of(game: &'a Game) -> Option<Ending<'a>> {
+impl<'a> ClosingOutput<'a> {
+    fn of(game: &'a GradedGame) -> Option<ClosingOutput<'a>> {
         let mut lines: Vec<String> = Vec::new();
         let printed = game.ending.as_ref()?.lines().map(str::trim).filter(|line| !line.is_empty());
-        for line in printed.rev().take(LINES).collect::<Vec<_>>().into_iter().rev() {
-            let line: String = line.chars().take(LINE_LENGTH).collect();
+        for line in printed.rev().take(MAX_LINES).collect::<Vec<_>>().into_iter().rev() {
+            let line: String = line.chars().take(MAX_LINE_LENGTH).collect();
             match lines.last_mut() {
-                Some(last) if announces(last) => *last += &format!(" {line}"),
+                Some(last) if continues_on_next_line(last) => *last += &format!(" {line}"),
                 _ => lines.push(line),
             }
         }
         let (outcome, books) = (game.outcome()?, game.books()?);
-        Some(Ending { game, outcome, books, lines, telling: Vec::new(), statement: None })
+        Some(ClosingOutput {
+            game,
+            outcome,
+            books,
+            lines,
+            distinctive_lines: Vec::new(),
+            statement: None,
+        })
     }
 
-    fn claims(&self) -> impl Iterator<Item = &Claim> {
+    fn claims(&self) -> impl Iterator<Item = &ResultClaim> {
         self.statement.iter().flat_map(|(_, claims)| claims)
     }
 
@@ -120,7 +133,8 @@ impl<'a> Ending<'a> {
         text.to_lowercase().replace(self.game.name, "NAME")
     }
 
-    /// A line without the name and the numbers that vary from game to game.
+    /// Returns the line with placeholders for the name and the numbers, which vary from game to
+    /// game.
     fn wording(&self, line: &str) -> String {
         let mut line = self.without_name(line);
         for found in numbers::find(&line, Notation::WHOLE).into_iter().rev() {
@@ -139,46 +153,46 @@ impl<'a> Ending<'a> {
     }
 
     fn names_a_side(&self) -> bool {
-        let of_a_side = |claim: &Claim| matches!(claim.who, Party::Client | Party::Opponent);
-        self.claims().any(|claim| of_a_side(claim) && claim.outcome != Outcome::Tie)
+        let of_a_side = |claim: &ResultClaim| matches!(claim.who, Party::Client | Party::Opponent);
+        self.claims().any(|claim| of_a_side(claim) && claim.outcome != GameResult::Tie)
     }
 
     fn result(&self) -> String {
         format!("a {} ({} to {})", self.outcome.noun(), self.books.0, self.books.1)
     }
 
-    /// The line to quote.
+    /// Returns the line to quote in a message.
     fn said(&self) -> &str {
         let stated = self.statement.as_ref().map(|(line, _)| line);
-        stated.or(self.telling.last()).or(self.lines.last()).map_or("", String::as_str)
+        stated.or(self.distinctive_lines.last()).or(self.lines.last()).map_or("", String::as_str)
     }
 }
 
-/// Whether the next line finishes this one, as after "And the winner is...".
-fn announces(line: &str) -> bool {
+/// Whether the sentence continues on the next line, as after "And the winner is...".
+fn continues_on_next_line(line: &str) -> bool {
     let open = line.ends_with([':', '…']) || line.ends_with("...") || line.ends_with(" is");
-    open && line.len() < LINE_LENGTH && words::of(line).contains(&words::Word::Winner)
+    open && line.len() < MAX_LINE_LENGTH && words::of(line).contains(&words::Word::Winner)
 }
 
-/// The words such as "you" or "player 2" that a client uses for its opponent: those whose
-/// claims are true more often that way.
-struct Sides(HashSet<Party>);
+/// The words, such as "you" or "player 2", that a client uses for its opponent. A word is included
+/// if that interpretation makes more of the client's claims true.
+struct OpponentWords(HashSet<Party>);
 
-impl Sides {
-    fn of(endings: &[Ending]) -> Sides {
-        let mut leaning: HashMap<&Party, i32> = HashMap::new();
+impl OpponentWords {
+    fn of(endings: &[ClosingOutput]) -> OpponentWords {
+        let mut votes: HashMap<&Party, i32> = HashMap::new();
         for ending in endings {
             for claim in ending.claims().filter(|claim| matches!(claim.who, Party::Either(_))) {
-                let holds = |outcome| i32::from((claim.outcome == outcome) != claim.denied);
-                *leaning.entry(&claim.who).or_default() +=
-                    holds(ending.outcome.reversed()) - holds(ending.outcome);
+                let is_true = |outcome| i32::from((claim.outcome == outcome) != claim.denied);
+                *votes.entry(&claim.who).or_default() +=
+                    is_true(ending.outcome.reversed()) - is_true(ending.outcome);
             }
         }
-        let opposite = leaning.into_iter().filter(|(_, lean)| *lean > 0);
-        Sides(opposite.map(|(party, _)| party.clone()).chain([Party::Opponent]).collect())
+        let opposite = votes.into_iter().filter(|(_, vote)| *vote > 0);
+        OpponentWords(opposite.map(|(party, _)| party.clone()).chain([Party::Opponent]).collect())
     }
 
-    fn holds(&self, claim: &Claim, outcome: Outcome) -> bool {
+    fn is_true(&self, claim: &ResultClaim, outcome: GameResult) -> bool {
         let theirs = if self.0.contains(&claim.who) { outcome.reversed() } else { outcome };
         (claim.outcome == theirs) != claim.denied
     }
@@ -188,29 +202,30 @@ impl Sides {
     }
 }
 
-/// Of wins, losses and ties, how many got a statement every time.
-fn kinds_stated(endings: &[Ending]) -> usize {
+/// Counts the kinds of result (win, loss and tie) that the client stated every time.
+fn kinds_stated(endings: &[ClosingOutput]) -> usize {
     let stated = |kind| endings.iter().all(|it| it.outcome != kind || it.statement.is_some());
-    Outcome::ALL.into_iter().filter(|&kind| stated(kind)).count()
+    GameResult::ALL.into_iter().filter(|&kind| stated(kind)).count()
 }
 
-/// Given that each kind of result has wording of its own, whether anything shows that the
-/// wordings are the right way round.
-fn behaves_rightly(endings: &[Ending]) -> bool {
-    let named_when_it_won = |ending: &Ending| {
-        let named = ending.telling.iter().any(|line| ending.wording(line).contains("NAME"));
-        ending.outcome == Outcome::Tie || named == (ending.outcome == Outcome::Loss)
+/// Whether there is evidence that the wordings for a win and a loss are not swapped. The caller has
+/// checked that each kind of result has its own wording.
+fn wordings_match_results(endings: &[ClosingOutput]) -> bool {
+    let named_when_it_won = |ending: &ClosingOutput| {
+        let has_name =
+            ending.distinctive_lines.iter().any(|line| ending.wording(line).contains("NAME"));
+        ending.outcome == GameResult::Tie || has_name == (ending.outcome == GameResult::Loss)
     };
     kinds_stated(endings) == 2
         || endings.iter().all(named_when_it_won)
-        || endings.iter().all(Ending::shows_the_score)
+        || endings.iter().all(ClosingOutput::shows_the_score)
 }
 
-fn same_after_different_results(endings: &[Ending]) -> Option<Verdict> {
-    let text = |ending: &Ending| ending.without_name(&ending.lines.join("\n"));
+fn same_after_different_results(endings: &[ClosingOutput]) -> Option<Verdict> {
+    let text = |ending: &ClosingOutput| ending.without_name(&ending.lines.join("\n"));
     let mut first_with = HashMap::new();
     let (one, other) = endings.iter().find_map(|other| {
-        let one: &Ending = first_with.entry(text(other)).or_insert(other);
+        let one: &ClosingOutput = first_with.entry(text(other)).or_insert(other);
         (one.outcome != other.outcome).then_some((one, other))
     })?;
     let shared_by_all = endings.iter().all(|ending| text(ending) == text(one));
@@ -223,8 +238,9 @@ fn same_after_different_results(endings: &[Ending]) -> Option<Verdict> {
     Some(failed("wrong-winner", message, endings))
 }
 
-/// "You lose" after each win is right if "you" is the opponent, and a swapped comparison if not.
-fn speaking_to_the_opponent(endings: &[Ending]) -> Verdict {
+/// Decides on a client that prints "You lose" after each win. That is right if "you" is the
+/// opponent, and otherwise the client's comparison is reversed.
+fn speaking_to_the_opponent(endings: &[ClosingOutput]) -> Verdict {
     static YOUR_BOOKS: LazyLock<Regex> = LazyLock::new(|| {
         Regex::new(r"(?i)\byour?\W+(?:(?:have|had|got|made|collected|books|score)\W+)*([0-9]+)")
             .expect("a valid pattern")
@@ -233,8 +249,8 @@ fn speaking_to_the_opponent(endings: &[Ending]) -> Verdict {
         Regex::new(r"(?i)\byou (drew a?n? ?[0-9]|received|were dealt)|\byour (hand|turn)")
             .expect("a valid pattern")
     });
-    let decided = || endings.iter().filter(|ending| ending.outcome != Outcome::Tie);
-    let gives_you_its_own_books = |ending: &Ending| {
+    let decided = || endings.iter().filter(|ending| ending.outcome != GameResult::Tie);
+    let gives_you_its_own_books = |ending: &ClosingOutput| {
         let text = ending.lines.join("\n");
         YOUR_BOOKS.captures(&text).is_some_and(|found| found[1].parse() == Ok(ending.books.0))
     };
@@ -244,42 +260,42 @@ fn speaking_to_the_opponent(endings: &[Ending]) -> Verdict {
         _ if turns.any(|turn| YOUR_MOVES.is_match(&turn.output)) => {
             let message = "The last lines are right only if \"you\" is the opponent, but during \
                            the game \"you\" seems to be the program's own side. Are they swapped?";
-            Verdict::review(WINNER, message).showing(table(endings))
+            Verdict::review(WINNER, message).showing(wording_table(endings))
         }
         _ => right(endings).note("I took \"you\" in the last line to mean the opponent."),
     }
 }
 
-fn right(endings: &[Ending]) -> Verdict {
+fn right(endings: &[ClosingOutput]) -> Verdict {
     Verdict::passed(WINNER, format!("Its last line was right in all {} games.", endings.len()))
 }
 
-fn wrong(ending: &Ending, endings: &[Ending]) -> Verdict {
+fn wrong(ending: &ClosingOutput, endings: &[ClosingOutput]) -> Verdict {
     let message = format!("After {}, your program said `{}`", ending.result(), ending.said());
     failed("wrong-winner", message, endings)
 }
 
-fn no_result(ending: &Ending, endings: &[Ending]) -> Verdict {
+fn no_result(ending: &ClosingOutput, endings: &[ClosingOutput]) -> Verdict {
     let message = format!("After {}, your program did not say who won.", ending.result());
     failed("no-result", message, endings)
 }
 
-fn failed(cause: &str, message: String, endings: &[Ending]) -> Verdict {
+fn failed(cause: &str, message: String, endings: &[ClosingOutput]) -> Verdict {
     Verdict::failed(WINNER, cause, message)
-        .hint("`GAME_OVER` holds your books, then your opponent's. More is a win, fewer is a loss, and equal is a tie.")
-        .showing(table(endings))
+        .hint("`GAME_OVER` gives your books, then your opponent's. More is a win, fewer is a loss, and equal is a tie.")
+        .showing(wording_table(endings))
 }
 
-fn unreadable(endings: &[Ending]) -> Verdict {
-    Verdict::review(WINNER, "I cannot tell whether these last lines say rightly who won.")
-        .showing(table(endings))
+fn unreadable(endings: &[ClosingOutput]) -> Verdict {
+    Verdict::review(WINNER, "I cannot tell whether these last lines name the right winner.")
+        .showing(wording_table(endings))
 }
 
-/// One row for each wording that followed each kind of result.
-fn table(endings: &[Ending]) -> Exhibit {
+/// Builds a table with one row for each wording that followed each kind of result.
+fn wording_table(endings: &[ClosingOutput]) -> Exhibit {
     let mut seen = HashSet::new();
-    let new = |it: &&Ending| seen.insert((it.outcome.noun(), it.wording(it.said())));
-    let row = |ending: &Ending| vec![ending.result(), ending.said().to_owned()];
+    let new = |it: &&ClosingOutput| seen.insert((it.outcome.noun(), it.wording(it.said())));
+    let row = |ending: &ClosingOutput| vec![ending.result(), ending.said().to_owned()];
     Exhibit::Table {
         caption: "What it said after each kind of result".to_owned(),
         header: vec!["result".to_owned(), "last line".to_owned()],

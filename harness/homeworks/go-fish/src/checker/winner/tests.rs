@@ -1,25 +1,26 @@
-//! Wordings, each given as `after a win | after a loss | after a tie`. `M` and `T` in braces
-//! stand for the client's books and the opponent's, and `N` for the opponent's name.
+//! Tests of the check `winner`. Each wording is given as `after a win | after a loss | after a
+//! tie`. `{M}` and `{T}` are the client's and the opponent's numbers of books, and `{N}` is the
+//! opponent's name.
 
 use viva_model::dialogue::{End, Transcript};
 
 use super::*;
-use crate::game::{Chance, Message};
+use crate::game::{Message, SeededRandom};
 
 fn verdict(wording: &str) -> String {
     let texts: Vec<&str> = wording.split(" | ").collect();
     let results = [(1, 0), (0, 1), (1, 1), (8, 5), (4, 9), (6, 6), (7, 3), (2, 10)];
     let game = |(number, (mine, theirs)): (usize, (u8, u8))| {
         let name = super::super::plans::NAMES[number / 3 % 2];
-        let text = texts[Outcome::of(mine, theirs) as usize].replace("{N}", name);
-        Game {
+        let text = texts[GameResult::of(mine, theirs) as usize].replace("{N}", name);
+        GradedGame {
             name,
-            told: vec![Message::GameOver { mine, theirs }],
+            messages: vec![Message::GameOver { mine, theirs }],
             ending: Some(
                 text.replace("{M}", &mine.to_string()).replace("{T}", &theirs.to_string()),
             ),
             transcript: Transcript { end: End::Exited(0), ..Transcript::default() },
-            ..Game::default()
+            ..GradedGame::default()
         }
     };
     let verdict = check(&results.into_iter().enumerate().map(game).collect::<Vec<_>>()).unwrap();
@@ -33,7 +34,7 @@ fn all_get(expected: &str, wordings: &[&str]) {
     assert!(others.is_empty(), "{others:#?}");
 }
 
-/// Wordings that name a side, so that swapping the first two makes them wrong.
+/// These wordings name a side, so swapping the texts for a win and a loss makes them wrong.
 const PLAIN: &[&str] = &[
     "I won! | I lost. | It's a draw",
     "I win!!! :) | {N} wins | TIE",
@@ -81,7 +82,7 @@ fn each_text(wording: &str, change: impl Fn(&str) -> String) -> String {
 }
 
 #[test]
-fn right_lines_pass_whatever_stands_around_them() {
+fn right_lines_pass_whatever_is_printed_around_them() {
     all_get("passed", PLAIN);
     for (wording, other) in PLAIN.iter().flat_map(|it| CLOSING_LINES.iter().map(move |o| (it, o))) {
         let after = each_text(wording, |text| format!("{text}\n{other}"));
@@ -90,7 +91,7 @@ fn right_lines_pass_whatever_stands_around_them() {
 }
 
 #[test]
-fn swapped_constant_and_tieless_lines_are_wrong() {
+fn lines_that_are_swapped_constant_or_ignore_ties_are_wrong() {
     for wording in PLAIN {
         let [win, loss, tie] = wording.split(" | ").collect::<Vec<_>>()[..] else { panic!() };
         let wrong = [[loss, win, tie], [win, win, win], [win, loss, loss], [win, loss, win]];
@@ -124,7 +125,7 @@ fn either_point_of_view_and_any_label_pass() {
 }
 
 #[test]
-fn unknown_words_pass_where_the_name_or_the_score_bears_them_out() {
+fn unknown_words_pass_if_the_name_or_the_score_confirms_them() {
     all_get(
         "passed",
         &[
@@ -135,7 +136,7 @@ fn unknown_words_pass_where_the_name_or_the_score_bears_them_out() {
 }
 
 #[test]
-fn what_cannot_be_told_goes_to_a_person() {
+fn ambiguous_lines_need_review() {
     all_get(
         "review",
         &[
@@ -151,7 +152,7 @@ fn what_cannot_be_told_goes_to_a_person() {
 }
 
 #[test]
-fn the_last_result_counts_and_a_hedge_is_no_result() {
+fn only_the_last_result_counts_and_each_outcome_needs_its_own() {
     all_get(
         "wrong-winner",
         &[
@@ -170,9 +171,9 @@ fn the_last_result_counts_and_a_hedge_is_no_result() {
 fn no_line_makes_the_reader_panic() {
     let pieces =
         ["I ", "won", " winner", ":", "...", "by ", "bob ", "8-", "5", "赢", "'t", "\n", "?"];
-    let mut chance = Chance::new(5, 0);
+    let mut random = SeededRandom::new(5, 0);
     for _ in 0..200 {
-        let mut text = || (0..8).map(|_| chance.pick(&pieces)).collect::<String>();
+        let mut text = || (0..8).map(|_| random.pick(&pieces)).collect::<String>();
         let same = text();
         assert_ne!(verdict(&[same.clone(), same, text()].join(" | ")), "passed");
     }

@@ -1,4 +1,4 @@
-//! Cuts a line into the few kinds of word that matter to who won.
+//! Splits a line into words, and classifies each by what it says about who won.
 
 use std::collections::HashMap;
 use std::sync::LazyLock;
@@ -8,14 +8,15 @@ use viva_reading::words::{self, Token};
 
 use super::super::plans::NAMES;
 
-/// Someone a line speaks of.
+/// A player that a line mentions.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Party {
     Client,
     Opponent,
-    /// "You", "player 1" or "the computer": only the way it is used shows which side it is.
+    /// A name such as "you", "player 1" or "the computer". Only the way that it is used shows which
+    /// side it means.
     Either(String),
-    /// "Nobody" or "both", whose win is a tie.
+    /// "Nobody" or "both". If this party wins, the game is a tie.
     Neither,
 }
 
@@ -26,13 +27,13 @@ pub enum Word {
     Lost,
     Winner,
     Loser,
-    /// A win if someone follows it, as in "I defeated bob".
+    /// Means a win if a party follows it, as in "I defeated bob", and otherwise a loss.
     Beat,
     Tie,
     Not,
-    /// "Against", "to", "with": who follows is not the subject.
+    /// "Against", "to" or "with". The party that follows is not the subject.
     Against,
-    /// "For", "by": who follows is the subject, if there is no other.
+    /// "For" or "by". The party that follows is the subject, unless there is another subject.
     For,
     Number,
     /// Two numbers, as in "8-5" or "8 books to 5".
@@ -41,15 +42,15 @@ pub enum Word {
     Pause,
     /// The end of a clause.
     Break,
-    /// Makes any reading of its line doubtful, as in "won: false".
+    /// A word that makes a nearby claim unsure, as in "won: false".
     Doubt,
     Unknown(String),
 }
 
-/// The longest phrase of the vocabulary, in tokens.
+/// The number of tokens in the longest phrase of the vocabulary.
 const LONGEST_PHRASE: usize = 5;
 
-/// Each phrase, with the words that it stands for.
+/// Maps each known phrase to its meaning.
 static VOCABULARY: LazyLock<HashMap<Vec<String>, Vec<Word>>> = LazyLock::new(|| {
     let entries = include_str!("vocabulary.txt").lines().filter(|line| !line.starts_with('#'));
     let mut vocabulary = HashMap::new();
@@ -87,13 +88,14 @@ fn word(kind: &str, phrase: &str) -> Option<Word> {
     })
 }
 
-/// The signs that shape a sentence. All others are ignored.
+/// The punctuation that affects the meaning of a sentence. All other symbols are ignored.
 const SIGNS: &str = ".,;!?:=(|…–—。，！？：-";
 const BETWEEN_SCORES: [&str; 9] = ["-", "–", ":", "/", "x", "to", "vs", "vs .", "against"];
 
-/// The line's words, numbers and signs in lower case. A score and a row of dots are one token each.
+/// Returns the line's words, numbers and punctuation in lower case. A score is one token, and so is
+/// a row of dots.
 fn tokens(line: &str) -> Vec<String> {
-    // With a space after each dash, no number is negative.
+    // Adding a space after each dash keeps it from being read as a minus sign.
     let line = line.to_lowercase().replace('-', "- ");
     let all = words::tokens(&line, Notation::WHOLE);
     let (mut rest, mut tokens) = (&all[..], Vec::new());
@@ -108,7 +110,7 @@ fn tokens(line: &str) -> Vec<String> {
     tokens
 }
 
-/// The number of tokens in the score at the start, such as `8-5` or `8 books to 5`.
+/// Returns the number of tokens in the score at the start, such as `8-5` or `8 books to 5`.
 fn score_length(tokens: &[Token]) -> Option<usize> {
     tokens[0].number.as_ref()?;
     let second = 1 + tokens[1..].iter().take(4).position(|token| token.number.is_some())?;

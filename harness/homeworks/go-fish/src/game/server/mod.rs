@@ -1,61 +1,63 @@
-//! The TCP server. One thread polls every socket and never blocks on one, so that no client
-//! can hold up another. What the lines mean is the business of [`hall`].
+//! The TCP server. One thread polls every socket and never blocks on one, so that no client can
+//! delay another. [`state`] decides what the lines mean.
 
-mod hall;
+mod state;
 
 use std::collections::{BTreeMap, VecDeque};
 use std::io::{self, ErrorKind, Read, Write};
 use std::net::{Shutdown, TcpListener, TcpStream};
 use std::time::{Duration, Instant};
 
-pub use hall::Settings;
-use hall::{Event, Hall, Id};
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
 use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
+pub use state::Settings;
+use state::{Event, Id, ServerState};
 
 const MAX_CONNECTIONS: u64 = 2000;
-/// In bytes, without the line break.
+/// The maximum length of a line in bytes, without the line break.
 const MAX_LINE: usize = 256;
-/// Descriptors that are kept for the listener, the standard streams and a newcomer.
+/// The file descriptors that are reserved for the listener, the standard streams and one new
+/// connection.
 const SPARE_DESCRIPTORS: u64 = 16;
-/// How often the time limits are looked at.
+/// How often the time limits are checked.
 const TICK: Duration = Duration::from_millis(250);
-/// How long a connection stays open after its last message. Closing one at once, with a line
-/// of the client's still on its way, would reset it and could lose that message.
+/// How long a connection stays open after its last message. If it were closed while a line from the
+/// client was still arriving, TCP would reset it and the client could lose that message.
 const LINGER: Duration = Duration::from_secs(2);
 
 struct Connection {
     stream: TcpStream,
-    /// The start of a line whose end has not come yet.
+    /// The start of a line whose end has not arrived yet.
     partial: Vec<u8>,
 }
 
 pub struct Server {
     listener: TcpListener,
     connections: BTreeMap<Id, Connection>,
-    /// The connections that the hall is done with, and when each is closed, the earliest first.
+    /// The finished connections and the time at which to close each, earliest first.
     lingering: VecDeque<(Instant, Id)>,
-    room: usize,
-    hall: Hall,
+    max_clients: usize,
+    server_state: ServerState,
 }
 
 impl Server {
     pub fn new(listener: TcpListener, settings: Settings) -> io::Result<Server> {
         listener.set_nonblocking(true)?;
-        // The standard library's queue of 128 overflows when a whole class connects at once.
+        // The standard library's backlog of 128 overflows when a whole class connects at once.
         rustix::net::listen(&listener, MAX_CONNECTIONS as i32)?;
-        let room = make_room() as usize;
-        let hall = Hall::new(settings, room);
+        let max_clients = raise_file_limit() as usize;
+        let server_state = ServerState::new(settings, max_clients);
         Ok(Server {
             listener,
             connections: BTreeMap::new(),
             lingering: VecDeque::new(),
-            room,
-            hall,
+            max_clients,
+            server_state,
         })
     }
 
-    /// Serves until the process ends. `log` gets a line for each game and each refusal.
+    /// Serves until the process ends. `log` is called for each finished game, and for each client
+    /// that waits for its opponent.
     pub fn run(mut self, mut log: impl FnMut(&str)) -> io::Result<()> {
         let mut next_tick = Instant::now();
         loop {
@@ -63,26 +65,27 @@ impl Server {
             let now = Instant::now();
             for id in ready {
                 self.read(id, now);
-                self.act(&mut log);
+                self.handle_events(&mut log);
             }
             if now >= next_tick {
-                self.hall.enforce_time_limits(now);
-                self.act(&mut log);
+                self.server_state.enforce_time_limits(now);
+                self.handle_events(&mut log);
                 next_tick = now + TICK;
             }
-            // A few at a time, so that a stream of newcomers cannot starve the games.
+            // Accept only a few connections at a time, so that a burst of new clients cannot delay
+            // the games.
             for _ in 0..64 {
                 let Ok((stream, _)) = self.listener.accept() else { break };
                 if stream.set_nonblocking(true).and(stream.set_nodelay(true)).is_ok() {
                     let connection = Connection { stream, partial: Vec::new() };
-                    self.connections.insert(self.hall.enter(now), connection);
-                    self.act(&mut log);
+                    self.connections.insert(self.server_state.add_client(now), connection);
+                    self.handle_events(&mut log);
                 }
             }
         }
     }
 
-    /// Waits for something to happen, a tick at most, and gives the connections to read.
+    /// Waits for activity, for at most one tick, and returns the connections that can be read.
     fn ready(&self) -> io::Result<Vec<Id>> {
         let streams = self.connections.values().map(|connection| &connection.stream);
         let mut watched: Vec<_> =
@@ -101,30 +104,37 @@ impl Server {
             Err(error) if error.kind() == ErrorKind::WouldBlock => return,
             Ok(0) | Err(_) => {
                 self.connections.remove(&id);
-                return self.hall.lose(id);
+                return self.server_state.connection_lost(id);
             }
             Ok(count) => count,
         };
         for &byte in &buffer[..count] {
             if byte == b'\n' {
-                self.hall.hear(id, &String::from_utf8_lossy(&connection.partial), now);
+                self.server_state.receive_line(
+                    id,
+                    &String::from_utf8_lossy(&connection.partial),
+                    now,
+                );
                 connection.partial.clear();
             } else if connection.partial.len() < MAX_LINE {
                 connection.partial.push(byte);
             } else {
-                return self.hall.refuse(id, &format!("A line may have {MAX_LINE} bytes at most."));
+                return self
+                    .server_state
+                    .refuse(id, &format!("A line may have {MAX_LINE} bytes at most."));
             }
         }
     }
 
-    fn act(&mut self, log: &mut impl FnMut(&str)) {
-        while let Some(event) = self.hall.events.pop_front() {
+    fn handle_events(&mut self, log: &mut impl FnMut(&str)) {
+        while let Some(event) = self.server_state.events.pop_front() {
             match event {
                 Event::Send(id, text) => {
-                    // A whole game fits in a socket's buffer, so a full one is a lost client.
+                    // All the messages of a game fit in a socket's buffer, so a failed write means
+                    // that the client is gone.
                     let Some(connection) = self.connections.get_mut(&id) else { continue };
                     if connection.stream.write_all(text.as_bytes()).is_err() {
-                        self.hall.lose(id);
+                        self.server_state.connection_lost(id);
                     }
                 }
                 Event::Close(id) => {
@@ -136,7 +146,7 @@ impl Server {
             }
         }
         while let Some(&(until, id)) = self.lingering.front()
-            && (until <= Instant::now() || self.connections.len() > self.room)
+            && (until <= Instant::now() || self.connections.len() > self.max_clients)
         {
             self.connections.remove(&id);
             self.lingering.pop_front();
@@ -144,9 +154,9 @@ impl Server {
     }
 }
 
-/// Raises the limit on open files as far as needed and allowed, and gives the number of
+/// Raises the limit on open files as far as is needed and allowed, and returns the number of
 /// connections that fit.
-fn make_room() -> u64 {
+fn raise_file_limit() -> u64 {
     let limit = getrlimit(Resource::Nofile);
     let wanted = (MAX_CONNECTIONS + SPARE_DESCRIPTORS).min(limit.maximum.unwrap_or(u64::MAX));
     let current = limit.current.unwrap_or(u64::MAX);

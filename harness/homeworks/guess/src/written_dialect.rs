@@ -1,4 +1,4 @@
-//! The escape: a dialect that a person wrote down, in the rubric or in the submission.
+//! Dialects that a person wrote down, for programs whose dialect viva cannot learn.
 
 use serde::Deserialize;
 use viva_model::submission::{File, Submission};
@@ -14,9 +14,10 @@ struct DialectFile {
     dialect: Dialect,
 }
 
-/// The dialect in a submission's file. `Err` says what is wrong with the file.
+/// Reads the dialect file of a submission, if it has one. The error says what is wrong with the
+/// file.
 pub fn in_submission(submission: &Submission) -> Option<Result<Dialect, String>> {
-    // Editors add `.txt`, and course systems `-1`.
+    // Editors may add `.txt` to the name, and course systems may add `-1`.
     let named = |file: &&File| {
         let name = file.path.rsplit('/').next().unwrap_or_default().to_lowercase();
         name.contains("viva-dialect") && name.contains(".toml")
@@ -34,7 +35,8 @@ fn parse(text: &str) -> Result<Dialect, String> {
     Ok(file.dialect)
 }
 
-/// What to write, for a student and for an instructor.
+/// Returns two captions with example text: one for a student's file, and one for the instructor's
+/// `assignment.toml`.
 pub fn instructions(dialect: &Dialect, student: Option<&str>) -> [(String, String); 2] {
     let quoted = |text: &str| toml::Value::from(text).to_string();
     let list =

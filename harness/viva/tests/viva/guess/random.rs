@@ -1,13 +1,13 @@
-//! Seeded choices.
+//! A seeded random generator for the choices of the generated programs.
 
 use rand_chacha::ChaCha8Rng;
 use rand_chacha::rand_core::{Rng, SeedableRng};
 
-pub struct Chance(ChaCha8Rng);
+pub struct SeededChoices(ChaCha8Rng);
 
-impl Chance {
+impl SeededChoices {
     pub fn new(seed: u64) -> Self {
-        Chance(ChaCha8Rng::seed_from_u64(seed))
+        SeededChoices(ChaCha8Rng::seed_from_u64(seed))
     }
 
     pub fn pick<T: Copy>(&mut self, choices: &[T]) -> T {
