@@ -46,12 +46,10 @@ pub fn check(evidence: &MagicEvidence, lists: &Verdict) -> Verdict {
         .collect();
     misses.sort_by_key(|(game, _)| game.secret);
     if misses.is_empty() {
-        return match results.iter().find(|game_and_claim| is_unclear(game_and_claim)) {
+        return match results.iter().find(|result| is_unclear(result)) {
             Some((game, _)) => unreadable(game),
-            None => passed(
-                results.iter().filter(|game_and_claim| !names_secret(game_and_claim)).count(),
-            )
-            .dialogue(evidence.sample().caption(), &evidence.sample().transcript),
+            None => passed(results.iter().filter(|result| !names_secret(result)).count())
+                .dialogue(evidence.sample().caption(), &evidence.sample().transcript),
         };
     }
     let verdict = explain(evidence, &results, &misses);
