@@ -20,7 +20,7 @@ use super::scratch::{self, Scratch};
 use super::terminal::Terminal;
 use super::warden::{self, Request};
 use super::watch::Watch;
-use super::{Command, Machine, os};
+use super::{Command, Machine, Protection, os};
 
 /// Starts everything that runs for one program, and ends all of it when dropped.
 pub struct Launcher {
@@ -30,6 +30,8 @@ pub struct Launcher {
     root: PathBuf,
     folder: PathBuf,
     scratches: AtomicUsize,
+    /// Empty scratch folders of finished dialogues, which later dialogues can use.
+    spare_scratches: Mutex<Vec<Scratch>>,
 }
 
 impl Launcher {
@@ -54,7 +56,15 @@ impl Launcher {
             .context("cannot start a process")?;
         let _ = made.keep();
         let requests = Mutex::new(requests);
-        Ok(Launcher { machine, warden, requests, root, folder, scratches: AtomicUsize::new(0) })
+        Ok(Launcher {
+            machine,
+            warden,
+            requests,
+            root,
+            folder,
+            scratches: AtomicUsize::new(0),
+            spare_scratches: Mutex::default(),
+        })
     }
 
     /// An empty folder to build in. Tools may write there; dialogues may only read.
@@ -91,8 +101,23 @@ impl Launcher {
         self.tool(command, folder, limits)
     }
 
+    /// Returns an empty folder that no other process is using.
     pub(super) fn scratch(&self) -> Result<Scratch> {
-        self.scratch_within(&self.root)
+        let spare = self.spare_scratches.lock().expect("a list operation cannot panic").pop();
+        spare.map_or_else(|| self.scratch_within(&self.root), Ok)
+    }
+
+    /// Takes back the scratch folder of a dialogue whose processes have all ended.
+    ///
+    /// Creating and removing a folder is a noticeable part of a short dialogue, so a folder that
+    /// the program did not touch is used again. That is safe only if the sandbox prevents changes
+    /// to the folder's permissions and times, and if no process can outlive its dialogue.
+    pub(super) fn release_scratch(&self, scratch: Scratch) {
+        let needed = [Protection::Files, Protection::Cleanup];
+        if needed.iter().all(|it| self.machine.protections().contains(it)) && scratch.is_untouched()
+        {
+            self.spare_scratches.lock().expect("a list operation cannot panic").push(scratch);
+        }
     }
 
     pub(super) fn scratch_within(&self, folder: &Path) -> Result<Scratch> {

@@ -152,7 +152,9 @@ impl Runner {
         let transcript = Conversation::new(watch).hold(player);
         child.end();
         let files = scratch.collect(&setup.collect, limits.disk_mb << 20);
-        Ok(Transcript { files, ..transcript? })
+        let transcript = transcript?;
+        self.launcher.release_scratch(scratch);
+        Ok(Transcript { files, ..transcript })
     }
 }
 

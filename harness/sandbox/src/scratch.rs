@@ -5,6 +5,7 @@ use std::fs;
 use std::io::{ErrorKind, Read};
 use std::os::unix::fs::PermissionsExt;
 use std::path::{Component, Path, PathBuf};
+use std::time::SystemTime;
 
 use anyhow::{Context, Result, ensure};
 use walkdir::WalkDir;
@@ -12,14 +13,24 @@ use walkdir::WalkDir;
 /// What the smallest file or folder counts for, so that a million empty ones are not free.
 pub const BLOCK: u64 = 4096;
 
+/// A temporary folder that is removed when this value is dropped.
 pub struct Scratch {
     path: PathBuf,
+    /// The folder's modification time when it was created.
+    created: Option<SystemTime>,
 }
 
 impl Scratch {
     pub fn create(path: PathBuf) -> Result<Scratch> {
         fs::create_dir(&path).with_context(|| format!("cannot make {}", path.display()))?;
-        Ok(Scratch { path })
+        Ok(Scratch { created: modification_time(&path), path })
+    }
+
+    /// Whether the folder is empty and has not been modified since it was created.
+    pub fn is_untouched(&self) -> bool {
+        self.created.is_some()
+            && modification_time(&self.path) == self.created
+            && fs::read_dir(&self.path).is_ok_and(|mut entries| entries.next().is_none())
     }
 
     pub fn path(&self) -> &Path {
@@ -49,6 +60,10 @@ impl Scratch {
     }
 }
 
+fn modification_time(path: &Path) -> Option<SystemTime> {
+    fs::symlink_metadata(path).and_then(|metadata| metadata.modified()).ok()
+}
+
 impl Drop for Scratch {
     fn drop(&mut self) {
         remove(&self.path);
@@ -73,7 +88,8 @@ pub fn size(folder: &Path, most: u64) -> u64 {
 
 /// Removes a folder, whatever modes the program gave to those within it.
 pub fn remove(folder: &Path) {
-    if fs::remove_dir(folder).is_ok() || fs::remove_dir_all(folder).is_ok() {
+    let is_gone = fs::remove_dir(folder).err().is_none_or(|e| e.kind() == ErrorKind::NotFound);
+    if is_gone || fs::remove_dir_all(folder).is_ok() {
         return;
     }
     let mut locked = vec![folder.to_owned()];
@@ -89,6 +105,22 @@ pub fn remove(folder: &Path) {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_folder_is_untouched_only_while_it_is_empty_and_unmodified() {
+        let root = tempfile::tempdir().unwrap();
+        let [with_file, modified] =
+            ["a", "b"].map(|it| Scratch::create(root.path().join(it)).unwrap());
+        assert!(with_file.is_untouched() && modified.is_untouched());
+        let set_time = |scratch: &Scratch, time| {
+            fs::File::open(scratch.path()).unwrap().set_modified(time).unwrap();
+        };
+        with_file.put("notes", b"").unwrap();
+        set_time(&with_file, with_file.created.unwrap());
+        assert!(!with_file.is_untouched());
+        set_time(&modified, SystemTime::UNIX_EPOCH);
+        assert!(!modified.is_untouched());
+    }
 
     #[test]
     fn a_link_to_a_file_outside_is_not_collected() {

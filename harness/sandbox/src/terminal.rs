@@ -59,17 +59,21 @@ impl Terminal {
         self.slave.as_fd()
     }
 
-    /// Appends what the program has printed, stopping once `printed` is longer than `most`.
-    pub fn drain(&self, printed: &mut Vec<u8>, most: usize) -> Result<()> {
-        while printed.len() <= most {
-            printed.reserve(4096);
-            match rustix::io::read(&self.master, rustix::buffer::spare_capacity(printed)) {
-                Ok(0) | Err(Errno::AGAIN | Errno::IO) => break,
-                Ok(_) | Err(Errno::INTR) => {}
-                Err(error) => return Err(error).context("cannot read the terminal"),
-            }
-        }
+    /// Appends everything that the program has printed, but stops once `printed` is longer than
+    /// `max_bytes`.
+    pub fn drain(&self, printed: &mut Vec<u8>, max_bytes: usize) -> Result<()> {
+        while printed.len() <= max_bytes && self.read_once(printed)? {}
         Ok(())
+    }
+
+    /// Appends what one `read` returns. Returns false if there was no output to read.
+    pub fn read_once(&self, printed: &mut Vec<u8>) -> Result<bool> {
+        printed.reserve(4096);
+        match rustix::io::read(&self.master, rustix::buffer::spare_capacity(printed)) {
+            Ok(0) | Err(Errno::AGAIN | Errno::IO) => Ok(false),
+            Ok(_) | Err(Errno::INTR) => Ok(true),
+            Err(error) => Err(error).context("cannot read the terminal"),
+        }
     }
 
     pub fn press(&self, keys: &str) -> Result<()> {

@@ -153,7 +153,7 @@ impl Warden {
         let input = if request.keyboard { terminal()? } else { handed.remove(0) };
         let output = terminal()?;
         let mut cell = match &mut self.sandbox {
-            Some(sandbox) => sandbox.cell(request)?,
+            Some(sandbox) => sandbox.cell(request, output.as_fd())?,
             None => os::Cell::default(),
         };
         let Command { argv, env, .. } = &request.command;

@@ -111,8 +111,13 @@ impl<'a> Watch<'a> {
         if ending {
             self.status = Some(self.child.status()?);
         }
-        if printing || ending {
+        if ending || printing && self.guessing {
             self.drain()?;
+        } else if printing {
+            // One read is usually enough. If there is more output, the next poll reports it.
+            let before = self.printed.len();
+            self.terminal.read_once(&mut self.printed)?;
+            self.record_output_since(before);
         }
         if ending || sending && self.looked.elapsed() < LATEST {
             return Ok(None);
@@ -163,13 +168,18 @@ impl<'a> Watch<'a> {
     pub fn drain(&mut self) -> Result<()> {
         let before = self.printed.len();
         self.terminal.drain(&mut self.printed, before + self.meter.output_left())?;
+        self.record_output_since(before);
+        Ok(())
+    }
+
+    /// Accounts for the output that was read since `printed` had the length `before`.
+    fn record_output_since(&mut self, before: usize) {
         if self.printed.len() > before {
             self.meter.printed(self.printed.len() - before, &self.printed);
             self.stirred = Instant::now();
             self.prompted = self.meter.patience.may_wait_after(&self.printed);
             self.timer = None;
         }
-        Ok(())
     }
 
     /// The ways of waiting that take longer to recognise than a blocked read.

@@ -3,6 +3,7 @@
 
 use std::io;
 use std::mem::MaybeUninit;
+use std::os::fd::BorrowedFd;
 use std::os::unix::process::CommandExt;
 use std::path::PathBuf;
 use std::process::Command;
@@ -54,7 +55,7 @@ impl Sandbox {
         Sandbox
     }
 
-    pub fn cell(&mut self, _request: &Request) -> io::Result<Cell> {
+    pub fn cell(&mut self, _request: &Request, _terminal: BorrowedFd) -> io::Result<Cell> {
         Ok(Cell {})
     }
 }

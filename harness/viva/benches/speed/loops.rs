@@ -3,6 +3,7 @@
 use std::fs::File;
 use std::io::{Read, Write};
 use std::os::unix::process::CommandExt;
+use std::path::Path;
 use std::process::Command;
 
 use rustix::fs::{Mode, OFlags};
@@ -10,6 +11,7 @@ use rustix::fs::{Mode, OFlags};
 use crate::script::Script;
 
 pub const BARE: &str = "--bare-loop";
+pub const BUILD_AND_BARE: &str = "--build-and-bare-loop";
 pub const REXPECT: &str = "--rexpect-loop";
 
 fn command(script: &Script) -> Command {
@@ -52,6 +54,12 @@ pub fn bare() {
         expect(&case.last);
         child.wait().unwrap();
     }
+}
+
+/// The floor with the build included: runs the compiler once, and then [`bare`].
+pub fn build_and_bare() {
+    Script::read().build_in(Path::new("."));
+    bare();
 }
 
 /// rexpect's `exp_string` sleeps 100 ms after each miss, so this reads without it.

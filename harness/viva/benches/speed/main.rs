@@ -25,6 +25,7 @@ fn main() {
     let words: Vec<String> = std::env::args().skip(1).filter(|word| word != "--bench").collect();
     match words.first().map(String::as_str) {
         Some(loops::BARE) => return loops::bare(),
+        Some(loops::BUILD_AND_BARE) => return loops::build_and_bare(),
         Some(loops::REXPECT) => return loops::with_rexpect(),
         _ => {}
     }

@@ -23,7 +23,14 @@ impl Measured {
         sorted[sorted.len() / 2]
     }
 
-    #[expect(clippy::zombie_processes, reason = "wait4 reaps it, and tells its memory")]
+    /// The ratio of the two medians, and the range of the ratios within each round.
+    pub fn ratio_to(&self, other: &Measured) -> String {
+        let ratios = self.seconds.iter().zip(&other.seconds).map(|(ours, theirs)| ours / theirs);
+        let (min, max) = range(ratios);
+        format!("{:.2}x ({min:.2} to {max:.2})", self.median() / other.median())
+    }
+
+    #[expect(clippy::zombie_processes, reason = "wait4 reaps it, and reports its memory")]
     fn add(&mut self, command: &mut Command) {
         let started = Instant::now();
         let child = command.stdin(Stdio::null()).stdout(Stdio::null()).spawn().unwrap();
@@ -40,12 +47,15 @@ impl Measured {
     }
 }
 
+fn range(values: impl Iterator<Item = f64>) -> (f64, f64) {
+    values.fold((f64::MAX, 0.0), |(min, max), value| (min.min(value), max.max(value)))
+}
+
 impl fmt::Display for Measured {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let least = self.seconds.iter().copied().fold(f64::MAX, f64::min);
-        let most = self.seconds.iter().copied().fold(0.0, f64::max);
+        let (min, max) = range(self.seconds.iter().copied());
         let (median, runs, peak) = (self.median(), self.seconds.len(), self.peak_mb);
-        write!(f, "{median:8.3} s ({least:.3} to {most:.3}, {runs} runs) {peak:4} MB")
+        write!(f, "{median:8.3} s ({min:.3} to {max:.3}, {runs} runs) {peak:4} MB")
     }
 }
 
@@ -70,6 +80,17 @@ pub fn viva<const N: usize>(words: [&str; N]) -> Command {
     let mut command = Command::new(env!("CARGO_BIN_EXE_viva"));
     command.args(words);
     command
+}
+
+/// The older viva that the variable `VIVA_BASELINE` names, if it is set.
+pub fn older_viva() -> Option<PathBuf> {
+    let path = PathBuf::from(std::env::var_os("VIVA_BASELINE")?);
+    let absolute = path.canonicalize();
+    Some(absolute.unwrap_or_else(|error| panic!("VIVA_BASELINE: {}: {error}", path.display())))
+}
+
+pub fn succeed(command: &mut Command) {
+    assert!(command.status().unwrap().success(), "{command:?} failed");
 }
 
 /// The result of a `viva check`.

@@ -7,37 +7,28 @@ use std::process::{Command, Stdio};
 use tempfile::TempDir;
 
 use crate::loops;
-use crate::measure::{checkout, result, side_by_side, viva};
+use crate::measure::{checkout, older_viva, result, side_by_side, succeed, viva};
 use crate::script::{self, Case, Script};
 
+/// viva beside the floor: first with a program that is already compiled, and then with the build
+/// included on both sides.
 pub fn floor() {
     let bench = Bench::new("guess.c", |_| script::guess());
-    let check = |jobs| bench.within(viva(["check", "guess", "program", "--jobs", jobs]));
-    let dialogues = result(check("1"))["dialogues"].as_f64().unwrap();
-    let measured = side_by_side(3, |tool| match tool {
-        0 => bench.own_loop(loops::BARE),
-        1 => check("1"),
-        _ => check("2"),
-    });
-    let floor = measured[0].median();
-    println!("the floor, 101 dialogues      {}", measured[0]);
-    for (jobs, viva) in (1..).zip(&measured[1..]) {
-        let (whole, each) = (viva.median() / floor, viva.median() / dialogues / (floor / 101.0));
-        println!(
-            "viva -j{jobs}, {dialogues} dialogues       {viva}  {whole:.2}x in all, {each:.2}x a dialogue"
-        );
-    }
+    println!("without the build");
+    bench.compare_with_floor("program", loops::BARE);
+    println!("\nwith the gcc build, where the goal is under 1.5x the floor");
+    bench.compare_with_floor("guess.c", loops::BUILD_AND_BARE);
 }
 
 pub fn guess() {
     for file in ["guess.c", "guess.py", "Guess.java"] {
-        Bench::new(file, |_| script::guess()).compare("guess");
+        Bench::new(file, |_| script::guess()).compare("guess", older_viva());
     }
 }
 
 pub fn magic() {
     for file in ["magic.c", "magic.py", "Magic.java"] {
-        Bench::new(file, |_| script::magic()).compare("magic");
+        Bench::new(file, |_| script::magic()).compare("magic", None);
     }
 }
 
@@ -51,7 +42,7 @@ pub fn go_fish() {
             check.arg(source);
             script::go_fish(result(check)["dialogues"].as_u64().unwrap() as usize)
         };
-        Bench { server: address.clone(), ..Bench::new(file, games) }.compare("go-fish");
+        Bench { server: address.clone(), ..Bench::new(file, games) }.compare("go-fish", None);
     }
     server.kill().unwrap();
     server.wait().unwrap();
@@ -93,9 +84,7 @@ impl Bench {
         };
         let words = |line: String| line.split_whitespace().map(str::to_owned).collect::<Vec<_>>();
         let script = Script { build: words(build), run: words(run), cases: cases(&program(file)) };
-        if let [tool, arguments @ ..] = &script.build[..] {
-            succeed(Command::new(tool).args(arguments).current_dir(&folder));
-        }
+        script.build_in(folder.path());
         let checks = folder.path().join(".checks");
         fs::create_dir(&checks).unwrap();
         for place in [folder.path(), &checks] {
@@ -117,13 +106,51 @@ impl Bench {
         self.within(command)
     }
 
-    fn compare(&self, assignment: &str) {
-        let tools = ["viva", "check50", "pexpect", "rexpect", "the floor"];
+    /// Times `viva check guess SUBMISSION` with one and two jobs, beside the loop that `flag` names.
+    fn compare_with_floor(&self, submission: &str, flag: &str) {
+        let mut binaries = vec![("viva", PathBuf::from(env!("CARGO_BIN_EXE_viva")))];
+        binaries.extend(older_viva().map(|path| ("older viva", path)));
+        let contenders: Vec<_> = ["1", "2"]
+            .into_iter()
+            .flat_map(|jobs| binaries.iter().map(move |(name, path)| (name, path, jobs)))
+            .collect();
+        let check = |index: usize| {
+            let (_, binary, jobs) = contenders[index];
+            let mut command = Command::new(binary);
+            command.args(["check", "guess", submission, "--jobs", jobs]);
+            self.within(command)
+        };
+        let measured = side_by_side(1 + contenders.len(), |index| match index {
+            0 => self.own_loop(flag),
+            _ => check(index - 1),
+        });
+        let (floor, floor_dialogues) = (&measured[0], script::guess().len() as f64);
+        println!("{:14} {floor_dialogues} dialogues {floor}", "the floor");
+        for (index, ((name, _, jobs), one)) in contenders.iter().zip(&measured[1..]).enumerate() {
+            let dialogues = result(check(index))["dialogues"].as_f64().unwrap();
+            let per_dialogue = one.median() / dialogues / (floor.median() / floor_dialogues);
+            println!(
+                "{name:10} -j{jobs} {dialogues} dialogues {one}  {} the floor, {per_dialogue:.2}x per dialogue",
+                one.ratio_to(floor)
+            );
+        }
+    }
+
+    /// Times viva, the other tools and, if it is given, an older viva.
+    fn compare(&self, assignment: &str, older_viva: Option<PathBuf>) {
+        let mut tools = vec!["viva", "check50", "pexpect", "rexpect", "the floor"];
+        if older_viva.is_some() {
+            tools.insert(1, "older viva");
+        }
         let installed = python_peers();
         let measured = side_by_side(tools.len(), |tool| {
             let mut command;
             match tools[tool] {
                 "viva" => command = viva(["check", assignment, self.file]),
+                "older viva" => {
+                    command = Command::new(older_viva.as_ref().unwrap());
+                    command.args(["check", assignment, self.file]);
+                }
                 "check50" => {
                     command = Command::new(installed.join("check50"));
                     command.args(["--dev", ".checks", "-o", "json"]).env("CHECK50_WORKERS", "2");
@@ -139,11 +166,7 @@ impl Bench {
             self.within(command)
         });
         for (tool, one) in tools.iter().zip(&measured) {
-            println!(
-                "{:11} {tool:10} {one} {:7.2}x viva",
-                self.file,
-                one.median() / measured[0].median()
-            );
+            println!("{:11} {tool:10} {one}  {} viva", self.file, one.ratio_to(&measured[0]));
         }
     }
 }
@@ -172,8 +195,4 @@ fn python_peers() -> PathBuf {
 fn real_python() -> String {
     let asked = Command::new("python3").args(["-c", "import sys; print(sys.executable)"]).output();
     String::from_utf8(asked.unwrap().stdout).unwrap()
-}
-
-pub fn succeed(command: &mut Command) {
-    assert!(command.status().unwrap().success(), "{command:?} failed");
 }

@@ -1,7 +1,12 @@
 //! What the other tools are told: how to build and run a program, and every prompt and reply.
 //! viva is told none of it.
 
+use std::path::Path;
+use std::process::Command;
+
 use serde::{Deserialize, Serialize};
+
+use crate::measure::succeed;
 
 pub const FILE: &str = "script.json";
 
@@ -22,6 +27,13 @@ pub struct Case {
 impl Script {
     pub fn read() -> Script {
         serde_json::from_slice(&std::fs::read(FILE).unwrap()).unwrap()
+    }
+
+    /// Runs the build command, if the language has one.
+    pub fn build_in(&self, folder: &Path) {
+        if let [tool, arguments @ ..] = &self.build[..] {
+            succeed(Command::new(tool).args(arguments).current_dir(folder));
+        }
     }
 }
 

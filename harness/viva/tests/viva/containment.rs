@@ -276,6 +276,27 @@ fn nothing_of_vivas_own_is_inherited() {
     }
 }
 
+#[test]
+fn every_dialogue_starts_in_an_empty_folder() {
+    if !installed("python3") {
+        return;
+    }
+    // Some runs leave a file behind, and the others leave their folder untouched.
+    let program = "import os\n\
+        assert os.listdir() == []\n\
+        if int(input()) % 2 == 0: open('notes', 'w').close()\n\
+        print('REACHED')\n";
+    let rubric = "format = 1\n\
+        [[check]]\nid = 'reaches'\npoints = 1\nrule = 'Print REACHED.'\n\
+        [[check.case]]\neach = { n = [1, 2, 3, 4, 5] }\n\
+        steps = [{ type = '{n}' }, { text = 'REACHED' }]\n";
+    let assignment = folder(&[("assignment.toml", rubric), ("handout.md", "Print REACHED.")]);
+    let submission = folder(&[("a.py", program)]);
+    let flags = ["--cold", "--jobs", "1"];
+    let result = check_pretending("", assignment.path(), submission.path(), &flags);
+    assert_eq!(outcome(&result), "passed", "{result:#}");
+}
+
 /// A program that detaches a child, which holds a named pipe of the test's open for 20 s.
 /// The pipe comes to its end when that child does.
 fn detaching(then: &str) -> (TempDir, PathBuf) {

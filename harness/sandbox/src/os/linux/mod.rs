@@ -8,6 +8,7 @@ mod tree;
 
 use std::io;
 use std::path::{Path, PathBuf};
+use std::sync::LazyLock;
 
 use rustix::process::{self, Pid, Signal};
 pub use sandbox::{Cell, Sandbox};
@@ -24,7 +25,9 @@ pub fn kernel_shows_reads() -> bool {
 }
 
 pub fn adopts_orphans() -> bool {
-    Path::new("/proc/thread-self/children").exists()
+    static LISTS_CHILDREN: LazyLock<bool> =
+        LazyLock::new(|| Path::new("/proc/thread-self/children").exists());
+    *LISTS_CHILDREN
 }
 
 /// Adopts whatever a dead leader leaves, and drops the descriptors that viva inherited.

@@ -1,15 +1,13 @@
 //! Containment that needs no root and no namespaces: Landlock for files and signals, a
 //! seccomp filter for what Landlock does not cover, and no capabilities.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::io;
-use std::os::fd::{AsRawFd, OwnedFd};
+use std::os::fd::{AsFd, AsRawFd, BorrowedFd, OwnedFd};
 use std::path::{Path, PathBuf};
 
-use landlock::{
-    ABI, Access, AccessFs, BitFlags, PathBeneath, PathFd, Ruleset, RulesetAttr, RulesetCreatedAttr,
-    Scope,
-};
+use landlock::{ABI, Access, AccessFs, BitFlags, PathFd, Ruleset, RulesetAttr, Scope};
+use rustix::fs::FileType;
 use rustix::thread::{CapabilitySet, CapabilitySets};
 
 use super::seccomp;
@@ -54,9 +52,30 @@ const DEVICES: &[&str] = &["/dev/null", "/dev/zero", "/dev/tty"];
 pub struct Sandbox {
     /// The version of Landlock in use: at most 6, the first that confines signals.
     abi: ABI,
-    system: Vec<PathFd>,
-    devices: Vec<PathFd>,
-    toolchains: HashMap<PathBuf, Option<PathFd>>,
+    /// The rules that every process gets.
+    system: Vec<PathRule>,
+    toolchains: HashMap<PathBuf, Option<PathRule>>,
+}
+
+/// A Landlock rule for a file or folder, which is opened and inspected only once.
+struct PathRule {
+    path: PathFd,
+    access: BitFlags<AccessFs>,
+    /// The device and inode numbers, which are the same for `/bin` and `/usr/bin` on many systems.
+    identity: (u64, u64),
+}
+
+impl PathRule {
+    /// Returns `None` if the path cannot be opened.
+    fn open(path: &Path, mut access: BitFlags<AccessFs>, abi: ABI) -> Option<PathRule> {
+        let path = PathFd::new(path).ok()?;
+        let stat = rustix::fs::fstat(&path).ok()?;
+        if !FileType::from_raw_mode(stat.st_mode).is_dir() {
+            // The kernel refuses a rule that gives a file the rights of a folder.
+            access &= AccessFs::from_file(abi);
+        }
+        Some(PathRule { path, access, identity: (stat.st_dev, stat.st_ino) })
+    }
 }
 
 /// The confinement of one process and its descendants.
@@ -84,47 +103,76 @@ impl Sandbox {
                 .iter()
                 .any(|start| entry.file_name().to_string_lossy().starts_with(start))
         });
-        let system = SYSTEM.iter().map(PathBuf::from).chain(settings.map(|entry| entry.path()));
-        Sandbox {
-            abi: landlock_abi(),
-            system: system.filter_map(|path| PathFd::new(path).ok()).collect(),
-            devices: DEVICES.iter().filter_map(|path| PathFd::new(path).ok()).collect(),
-            toolchains: HashMap::new(),
-        }
+        let abi = landlock_abi();
+        let readable = SYSTEM.iter().map(PathBuf::from).chain(settings.map(|entry| entry.path()));
+        let readable =
+            readable.filter_map(|path| PathRule::open(&path, AccessFs::from_read(abi), abi));
+        let devices = DEVICES
+            .iter()
+            .filter_map(|path| PathRule::open(path.as_ref(), device_access(abi), abi));
+        let mut seen = HashSet::new();
+        let system = readable.filter(|rule| seen.insert(rule.identity)).chain(devices).collect();
+        Sandbox { abi, system, toolchains: HashMap::new() }
     }
 
-    pub fn cell(&mut self, request: &Request) -> io::Result<Cell> {
+    /// Prepares the restrictions for the process of `request`, which runs in `terminal`.
+    pub fn cell(&mut self, request: &Request, terminal: BorrowedFd) -> io::Result<Cell> {
+        let abi = self.abi;
         for path in &request.command.readable {
-            self.toolchains.entry(path.clone()).or_insert_with(|| PathFd::new(path).ok());
+            let open = || PathRule::open(path, AccessFs::from_read(abi), abi);
+            self.toolchains.entry(path.clone()).or_insert_with(open);
         }
-        let ruleset = match self.abi {
+        let ruleset = match abi {
             ABI::Unsupported => None,
-            _ => Some(self.ruleset(request).map_err(io::Error::other)?),
+            _ => Some(self.ruleset(request, terminal).map_err(io::Error::other)?),
         };
-        Ok(Cell { ruleset, filter_signals: self.abi < ABI::V6 && !pretending("no-seccomp") })
+        Ok(Cell { ruleset, filter_signals: abi < ABI::V6 && !pretending("no-seccomp") })
     }
 
-    fn ruleset(&self, request: &Request) -> anyhow::Result<OwnedFd> {
+    fn ruleset(&self, request: &Request, terminal: BorrowedFd) -> anyhow::Result<OwnedFd> {
         let all = AccessFs::from_all(self.abi);
-        let read = AccessFs::from_read(self.abi);
-        let device = all & (AccessFs::ReadFile | AccessFs::WriteFile | AccessFs::IoctlDev);
         let write = all & !(AccessFs::MakeChar | AccessFs::MakeBlock | AccessFs::IoctlDev);
         let mut ruleset = Ruleset::default().handle_access(all)?;
         if self.abi >= ABI::V6 {
             ruleset = ruleset.scope(Scope::from_all(self.abi))?;
         }
-        let mut ruleset = ruleset.create()?;
-        let mut allow = |path: &PathFd, access: BitFlags<AccessFs>| {
-            (&mut ruleset).add_rule(PathBeneath::new(path, access)).map(drop)
-        };
+        let ruleset = Option::<OwnedFd>::from(ruleset.create()?)
+            .ok_or_else(|| anyhow::anyhow!("Landlock did not create a ruleset"))?;
         let toolchain =
             request.command.readable.iter().filter_map(|path| self.toolchains[path].as_ref());
-        self.system.iter().chain(toolchain).try_for_each(|path| allow(path, read))?;
-        self.devices.iter().try_for_each(|path| allow(path, device))?;
-        allow(&PathFd::new::<&Path>(&request.terminal)?, device)?;
-        allow(&PathFd::new::<&Path>(&request.writable)?, write)?;
-        Option::<OwnedFd>::from(ruleset).ok_or_else(|| anyhow::anyhow!("Landlock made no ruleset"))
+        for rule in self.system.iter().chain(toolchain) {
+            add_rule(&ruleset, rule.path.as_fd(), rule.access)?;
+        }
+        add_rule(&ruleset, terminal, device_access(self.abi))?;
+        add_rule(&ruleset, PathFd::new(&request.writable)?.as_fd(), write)?;
+        Ok(ruleset)
     }
+}
+
+fn device_access(abi: ABI) -> BitFlags<AccessFs> {
+    AccessFs::from_all(abi) & (AccessFs::ReadFile | AccessFs::WriteFile | AccessFs::IoctlDev)
+}
+
+/// Allows `access` to a file, or to everything in a folder.
+///
+/// The `landlock` crate's own method calls `fstat` each time that it adds a rule, which would be
+/// about 30 more system calls for every dialogue.
+fn add_rule(ruleset: &OwnedFd, path: BorrowedFd, access: BitFlags<AccessFs>) -> io::Result<()> {
+    /// The kernel's `landlock_path_beneath_attr`.
+    #[repr(C, packed)]
+    struct PathBeneath {
+        allowed_access: u64,
+        parent_fd: i32,
+    }
+    const RULE_PATH_BENEATH: libc::c_int = 1;
+    let rule = PathBeneath { allowed_access: access.bits(), parent_fd: path.as_raw_fd() };
+    let ruleset = ruleset.as_raw_fd();
+    // SAFETY: `rule` has the layout that the kernel expects for this type of rule, and the kernel
+    // only reads it during the call.
+    let result = unsafe {
+        libc::syscall(libc::SYS_landlock_add_rule, ruleset, RULE_PATH_BENEATH, &raw const rule, 0)
+    };
+    if result == 0 { Ok(()) } else { Err(io::Error::last_os_error()) }
 }
 
 impl Cell {

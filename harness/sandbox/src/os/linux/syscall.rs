@@ -27,7 +27,13 @@ impl Thread {
     }
 
     pub fn open(self) -> io::Result<File> {
-        File::open(self.path("syscall"))
+        // The kernel creates each folder of a new process when it is first visited, so the shorter
+        // path is cheaper.
+        if self.id == self.process {
+            File::open(format!("/proc/{}/syscall", self.process))
+        } else {
+            File::open(self.path("syscall"))
+        }
     }
 
     fn holds(self, descriptor: u64, terminal: &Terminal) -> bool {

@@ -1,7 +1,7 @@
 //! A process and its descendants, as `/proc` shows them.
 
 use std::fs::{self, File};
-use std::io::ErrorKind;
+use std::io::{ErrorKind, Read};
 use std::time::Duration;
 
 use super::syscall::{Blocked, Thread};
@@ -149,7 +149,7 @@ struct Stat {
 
 impl Stat {
     fn read(path: &str) -> Stat {
-        let line = fs::read(path).unwrap_or_default();
+        let line = read_proc_file(path);
         // The name, which may hold anything, is followed by the last parenthesis.
         let rest = line.rsplit(|&byte| byte == b')').next().unwrap_or_default();
         let fields: Vec<&str> =
@@ -180,8 +180,18 @@ fn threads(root: i32) -> Vec<Thread> {
 }
 
 pub fn numbers_in(path: &str) -> Vec<i32> {
-    let text = fs::read_to_string(path).unwrap_or_default();
+    let text = String::from_utf8(read_proc_file(path)).unwrap_or_default();
     text.split_whitespace().filter_map(|number| number.parse().ok()).collect()
+}
+
+/// Reads a file under `/proc`. The result is empty if the process no longer exists.
+///
+/// These files report a size of 0, so `fs::read` would read them in many small pieces.
+fn read_proc_file(path: &str) -> Vec<u8> {
+    let mut contents = Vec::with_capacity(1024);
+    // `take` hides the file's type, so that `read_to_end` does not ask for its size.
+    let read = File::open(path).and_then(|file| file.take(u64::MAX).read_to_end(&mut contents));
+    read.map_or_else(|_| Vec::new(), |_| contents)
 }
 
 impl Thread {
