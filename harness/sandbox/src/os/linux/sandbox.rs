@@ -10,7 +10,7 @@ use landlock::{ABI, Access, AccessFs, BitFlags, PathFd, Ruleset, RulesetAttr, Sc
 use rustix::fs::FileType;
 use rustix::thread::{CapabilitySet, CapabilitySets};
 
-use super::seccomp;
+use super::seccomp::{self, SignalFilter};
 use crate::pretending;
 use crate::warden::Request;
 
@@ -55,6 +55,8 @@ pub struct Sandbox {
     /// The rules that every process gets.
     system: Vec<PathRule>,
     toolchains: HashMap<PathBuf, Option<PathRule>>,
+    /// Only for kernels whose Landlock cannot restrict signals.
+    signal_filter: Option<SignalFilter>,
 }
 
 /// A Landlock rule for a file or folder, which is opened and inspected only once.
@@ -82,7 +84,7 @@ impl PathRule {
 #[derive(Default)]
 pub struct Cell {
     ruleset: Option<OwnedFd>,
-    filter_signals: bool,
+    signal_filter: Option<SignalFilter>,
 }
 
 impl Sandbox {
@@ -96,7 +98,7 @@ impl Sandbox {
             CapabilitySets { effective: none, permitted: none, inheritable: none },
         );
         if !pretending("no-seccomp") {
-            let _ = seccomp::confine();
+            let _ = seccomp::install_filters();
         }
         let settings = std::fs::read_dir("/etc").into_iter().flatten().flatten().filter(|entry| {
             TOOLCHAIN_SETTINGS
@@ -112,7 +114,9 @@ impl Sandbox {
             .filter_map(|path| PathRule::open(path.as_ref(), device_access(abi), abi));
         let mut seen = HashSet::new();
         let system = readable.filter(|rule| seen.insert(rule.identity)).chain(devices).collect();
-        Sandbox { abi, system, toolchains: HashMap::new() }
+        let filter_signals = abi < ABI::V6 && !pretending("no-seccomp");
+        let signal_filter = filter_signals.then(SignalFilter::compile).and_then(Result::ok);
+        Sandbox { abi, system, toolchains: HashMap::new(), signal_filter }
     }
 
     /// Prepares the restrictions for the process of `request`, which runs in `terminal`.
@@ -126,7 +130,7 @@ impl Sandbox {
             ABI::Unsupported => None,
             _ => Some(self.ruleset(request, terminal).map_err(io::Error::other)?),
         };
-        Ok(Cell { ruleset, filter_signals: abi < ABI::V6 && !pretending("no-seccomp") })
+        Ok(Cell { ruleset, signal_filter: self.signal_filter.clone() })
     }
 
     fn ruleset(&self, request: &Request, terminal: BorrowedFd) -> anyhow::Result<OwnedFd> {
@@ -186,9 +190,9 @@ impl Cell {
                 return Err(io::Error::last_os_error());
             }
         }
-        if self.filter_signals {
+        if let Some(filter) = &mut self.signal_filter {
             // Where there is no seccomp at all, the probe has found that out.
-            let _ = seccomp::signal_only_self();
+            let _ = filter.install();
         }
         Ok(())
     }

@@ -1,11 +1,24 @@
-//! The system calls that students' code may not make, as seccomp filters.
+//! The seccomp filters that stop students' code from making certain system calls.
 //!
-//! Landlock guards the contents of files. This guards the rest that one user's processes
-//! share: sockets, files' modes and times, other processes, and the kernel's wider doors.
+//! Landlock protects the contents of files. These filters protect the other things that one
+//! user's processes share: sockets, the permissions and times of files, other processes, and
+//! kernel features such as BPF and namespaces.
+//!
+//! A `seccompiler` filter returns the same error for every call that it refuses, so there is one
+//! filter for each error number. The kernel runs all of them, and a refusal by any filter wins.
+//! No two filters refuse the same call with the same arguments, so their order does not affect
+//! the error. Every filter kills a process that uses another architecture's calling convention,
+//! such as that of 32-bit x86, where the calls have other numbers.
 
-use std::io;
+use std::collections::BTreeMap;
 
-use libc::{EACCES, ENOSYS, EPERM, c_long, sock_filter};
+use anyhow::{Result, bail};
+use libc::{EACCES, ENOSYS, ENOTTY, EOPNOTSUPP, EPERM, c_long};
+use seccompiler::SeccompCmpOp::{Eq, MaskedEq, Ne};
+use seccompiler::{
+    BpfProgram, SeccompAction, SeccompCmpArgLen, SeccompCmpOp, SeccompCondition, SeccompFilter,
+    SeccompRule, TargetArch, sock_filter,
+};
 
 /// Calls that fail as forbidden.
 const FORBIDDEN: &[c_long] = &[
@@ -92,165 +105,229 @@ const ONLY_ON_SELF: &[c_long] = &[
 ];
 /// The `ioctl` families that may be used: terminals, but for the two below.
 const TERMINAL_IOCTLS: u32 = 0x5400;
-const FAKE_INPUT_AND_DISCIPLINE: [u32; 2] = [libc::TIOCSTI as u32, libc::TIOCSETD as u32];
+/// These insert fake input and change the line discipline.
+const FORBIDDEN_TERMINAL_IOCTLS: [u32; 2] = [libc::TIOCSTI as u32, libc::TIOCSETD as u32];
 const F_SETOWN_EX: u32 = 15;
 
-#[cfg(target_arch = "x86_64")]
-const ARCHITECTURE: Option<u32> = Some(0xc000_003e);
-#[cfg(target_arch = "aarch64")]
-const ARCHITECTURE: Option<u32> = Some(0xc000_00b7);
-#[cfg(not(any(target_arch = "x86_64", target_arch = "aarch64")))]
-const ARCHITECTURE: Option<u32> = None;
+/// Installs the filters that everything in the sandbox runs under. The supervisor calls this
+/// once, and its children inherit the filters.
+pub fn install_filters() -> Result<()> {
+    Ok(filters()?.iter().try_for_each(|filter| seccompiler::apply_filter(filter))?)
+}
 
-/// Installs the filter that everything in the sandbox runs under.
-pub fn confine() -> io::Result<()> {
-    let mut filter = Filter::new()?;
-    let lists =
-        [(FORBIDDEN, EPERM), (NETWORK, EACCES), (ABSENT, ENOSYS), (IGNORED, 0), (OLDER_IGNORED, 0)];
-    for (calls, error) in lists {
-        calls.iter().for_each(|&call| filter.refuse(call, &[], error));
+fn filters() -> Result<Vec<BpfProgram>> {
+    // The filter that blocks the network is installed last. So if the probe finds the network
+    // blocked, all the other filters are installed too.
+    Ok(vec![
+        unknown_calls(),
+        compile(ENOSYS, always(ABSENT))?,
+        compile(0, always(&[IGNORED, OLDER_IGNORED].concat()))?,
+        // Any mode other than 0 can reserve space beyond the limit on a file's size.
+        compile(EOPNOTSUPP, vec![refuse(libc::SYS_fallocate, [(1, Ne, 0)])])?,
+        compile(ENOTTY, other_ioctls())?,
+        compile(EPERM, not_permitted())?,
+        compile(EACCES, access_denied())?,
+    ])
+}
+
+/// Refuses every call from [`FIRST_UNKNOWN`] up, which includes all calls of the x32 ABI.
+///
+/// `seccompiler` cannot compare a call's number with a range, so these four instructions are
+/// written by hand. Listing every known call instead makes the filters six times as slow to
+/// install.
+fn unknown_calls() -> BpfProgram {
+    let instruction = |code: u32, k, jf| sock_filter { code: code as u16, jt: 0, jf, k };
+    let call_number = std::mem::offset_of!(libc::seccomp_data, nr) as u32;
+    vec![
+        instruction(libc::BPF_LD | libc::BPF_W | libc::BPF_ABS, call_number, 0),
+        // If the number is smaller, skip one instruction.
+        instruction(libc::BPF_JMP | libc::BPF_JGE, FIRST_UNKNOWN, 1),
+        instruction(libc::BPF_RET, libc::SECCOMP_RET_ERRNO | ENOSYS as u32, 0),
+        instruction(libc::BPF_RET, libc::SECCOMP_RET_ALLOW, 0),
+    ]
+}
+
+/// Every `ioctl` that is not for a terminal. `seccompiler` has no "masked and not equal", so
+/// there is one rule for each bit in which the family can differ.
+fn other_ioctls() -> Vec<Refusal> {
+    let differs = |bit: u32| (1, MaskedEq(bit.into()), !TERMINAL_IOCTLS & bit);
+    (8..16).map(|shift| refuse(libc::SYS_ioctl, [differs(1 << shift)])).collect()
+}
+
+fn not_permitted() -> Vec<Refusal> {
+    let mut refusals = always(FORBIDDEN);
+    refusals.extend(ONLY_ON_SELF.iter().map(|&call| refuse(call, [(0, Ne, 0)])));
+    // With `CLONE_PARENT`, the new process would be the supervisor's child, and so it would be
+    // outside the process tree that viva measures.
+    for flag in [libc::CLONE_NEWUSER as u32, libc::CLONE_PARENT as u32] {
+        refusals.push(refuse(libc::SYS_clone, [(0, MaskedEq(flag.into()), flag)]));
     }
-    for &call in ONLY_ON_SELF {
-        filter.refuse(call, &[is_not(0, 0)], EPERM);
-    }
-    // Space is reserved past the limit on a file's size unless the mode is plain.
-    filter.refuse(libc::SYS_fallocate, &[is_not(1, 0)], libc::EOPNOTSUPP);
-    // One of a pair of datagram sockets can send to any socket that has a name.
-    let (stream, packets) = (libc::SOCK_STREAM as u32, libc::SOCK_SEQPACKET as u32);
-    filter.refuse(
-        libc::SYS_socketpair,
-        &[is_not(1, stream).within(0xf), is_not(1, packets).within(0xf)],
-        EACCES,
-    );
-    filter.refuse(libc::SYS_socketpair, &[is_not(0, libc::AF_UNIX as u32)], EACCES);
-    filter.refuse(libc::SYS_clone, &[is_not(0, 0).within(libc::CLONE_NEWUSER as u32)], EPERM);
-    // A sibling would be the warden's child, outside the tree that is measured.
-    filter.refuse(libc::SYS_clone, &[is_not(0, 0).within(libc::CLONE_PARENT as u32)], EPERM);
     for option in [libc::PR_SET_DUMPABLE, libc::PR_SET_CHILD_SUBREAPER] {
-        filter.refuse(libc::SYS_prctl, &[is(0, option as u32), is(1, 0)], EPERM);
+        refusals.push(refuse(libc::SYS_prctl, [(0, Eq, option as u32), (1, Eq, 0)]));
     }
-    filter.refuse(libc::SYS_ioctl, &[is_not(1, TERMINAL_IOCTLS).within(0xff00)], libc::ENOTTY);
-    for request in FAKE_INPUT_AND_DISCIPLINE {
-        filter.refuse(libc::SYS_ioctl, &[is(1, request)], EPERM);
+    for request in FORBIDDEN_TERMINAL_IOCTLS {
+        refusals.push(refuse(libc::SYS_ioctl, [(1, Eq, request)]));
     }
-    // The owner of a descriptor is sent signals.
+    // These commands make the kernel send signals to a process.
     for command in [libc::F_SETOWN as u32, F_SETOWN_EX, libc::F_SETLEASE as u32] {
-        filter.refuse(libc::SYS_fcntl, &[is(1, command)], EPERM);
+        refusals.push(refuse(libc::SYS_fcntl, [(1, Eq, command)]));
     }
-    // Before its version 3, Landlock lets a file that may only be read be opened to empty it.
-    let emptying = |argument| {
-        is(argument, libc::O_TRUNC as u32).within((libc::O_TRUNC | libc::O_ACCMODE) as u32)
-    };
-    let neither = |argument| is(argument, libc::O_ACCMODE as u32).within(libc::O_ACCMODE as u32);
-    for condition in [emptying, neither] {
-        filter.refuse(libc::SYS_openat, &[condition(2)], EACCES);
+    refusals
+}
+
+fn access_denied() -> Vec<Refusal> {
+    const SOCKET_TYPE_MASK: u32 = 0xf;
+    let mut refusals = always(NETWORK);
+    // A socket from a datagram pair can send to any named socket, so only connected types pass.
+    let connected = [libc::SOCK_STREAM as u32, libc::SOCK_SEQPACKET as u32];
+    for kind in (0..=SOCKET_TYPE_MASK).filter(|kind| !connected.contains(kind)) {
+        refusals.push(refuse(libc::SYS_socketpair, [(1, MaskedEq(SOCKET_TYPE_MASK.into()), kind)]));
+    }
+    refusals.push(refuse(libc::SYS_socketpair, [(0, Ne, libc::AF_UNIX as u32)]));
+    // Before version 3, Landlock lets a program truncate a file that it may not write, if it opens
+    // the file with `O_TRUNC` for reading only, or for neither reading nor writing.
+    let (truncate, mode) = (libc::O_TRUNC as u32, libc::O_ACCMODE as u32);
+    for (mask, flags) in [(truncate | mode, truncate), (mode, mode)] {
+        refusals.push(refuse(libc::SYS_openat, [(2, MaskedEq(mask.into()), flags)]));
         #[cfg(target_arch = "x86_64")]
-        filter.refuse(libc::SYS_open, &[condition(1)], EACCES);
+        refusals.push(refuse(libc::SYS_open, [(1, MaskedEq(mask.into()), flags)]));
     }
-    filter.install()
+    refusals
 }
 
-/// For kernels whose Landlock does not confine signals: this process and its descendants
-/// may signal only this process and its group.
-pub fn signal_only_self() -> io::Result<()> {
-    let own = std::process::id();
-    let mut filter = Filter::new()?;
-    filter.refuse(
-        libc::SYS_kill,
-        &[is_not(0, own), is_not(0, 0), is_not(0, own.wrapping_neg())],
-        EPERM,
-    );
-    for call in
-        [libc::SYS_tkill, libc::SYS_tgkill, libc::SYS_rt_sigqueueinfo, libc::SYS_rt_tgsigqueueinfo]
-    {
-        filter.refuse(call, &[is_not(0, own)], EPERM);
-    }
-    filter.refuse(libc::SYS_pidfd_send_signal, &[], EPERM);
-    filter.install()
-}
+/// A filter for kernels whose Landlock cannot restrict signals. It lets a process and its
+/// descendants signal only that process and its process group.
+///
+/// The process id is known only between `clone` and `exec`, where it is best not to allocate. So
+/// the filter is compiled beforehand with a placeholder, which the new process replaces.
+#[derive(Clone)]
+pub struct SignalFilter(BpfProgram);
 
-/// A test of the low 32 bits of an argument, which are all that the kernel reads of these.
-struct Condition {
-    argument: u32,
-    mask: u32,
-    value: u32,
-    equal: bool,
-}
+impl SignalFilter {
+    /// Larger than any process id, and different from every other constant in the filter.
+    const PLACEHOLDER: u32 = 0x1234_5678;
 
-fn is(argument: u32, value: u32) -> Condition {
-    Condition { argument, mask: u32::MAX, value, equal: true }
-}
-
-fn is_not(argument: u32, value: u32) -> Condition {
-    Condition { equal: false, ..is(argument, value) }
-}
-
-impl Condition {
-    fn within(self, mask: u32) -> Condition {
-        Condition { mask, ..self }
-    }
-}
-
-/// A classic BPF program over `seccomp_data`. Whatever no rule refuses is allowed.
-struct Filter(Vec<sock_filter>);
-
-const LOAD: u32 = libc::BPF_LD | libc::BPF_W | libc::BPF_ABS;
-const AND: u32 = libc::BPF_ALU | libc::BPF_AND;
-const IF_EQUAL: u32 = libc::BPF_JMP | libc::BPF_JEQ;
-const IF_AT_LEAST: u32 = libc::BPF_JMP | libc::BPF_JGE;
-const RETURN: u32 = libc::BPF_RET;
-/// Offsets within `seccomp_data`.
-const CALL: u32 = 0;
-const CALLING_CONVENTION: u32 = 4;
-const ARGUMENTS: u32 = 16;
-
-impl Filter {
-    fn new() -> io::Result<Filter> {
-        let mut filter = Filter(Vec::new());
-        // Another convention, such as 32-bit x86, numbers its calls differently.
-        filter.push(LOAD, CALLING_CONVENTION, [0, 0]);
-        filter.push(IF_EQUAL, ARCHITECTURE.ok_or(io::ErrorKind::Unsupported)?, [1, 0]);
-        filter.push(RETURN, libc::SECCOMP_RET_KILL_PROCESS, [0, 0]);
-        filter.push(LOAD, CALL, [0, 0]);
-        filter.push(IF_AT_LEAST, FIRST_UNKNOWN, [0, 1]);
-        filter.push(RETURN, libc::SECCOMP_RET_ERRNO | ENOSYS as u32, [0, 0]);
-        Ok(filter)
+    pub fn compile() -> Result<SignalFilter> {
+        let (own, own_group) = (Self::PLACEHOLDER, Self::PLACEHOLDER.wrapping_neg());
+        let mut refusals = vec![
+            refuse(libc::SYS_kill, [(0, Ne, own), (0, Ne, 0), (0, Ne, own_group)]),
+            refuse(libc::SYS_pidfd_send_signal, []),
+        ];
+        let to_one_process = [
+            libc::SYS_tkill,
+            libc::SYS_tgkill,
+            libc::SYS_rt_sigqueueinfo,
+            libc::SYS_rt_tgsigqueueinfo,
+        ];
+        refusals.extend(to_one_process.map(|call| refuse(call, [(0, Ne, own)])));
+        compile(EPERM, refusals).map(SignalFilter)
     }
 
-    /// Makes `call` give `error` when all the conditions hold.
-    fn refuse(&mut self, call: c_long, conditions: &[Condition], error: i32) {
-        // Each condition takes three instructions, and one that fails skips the return.
-        let past_return = |conditions_left: usize| 3 * conditions_left as u8 + 1;
-        self.push(IF_EQUAL, call as u32, [0, past_return(conditions.len())]);
-        for (index, condition) in conditions.iter().enumerate() {
-            let skip = past_return(conditions.len() - index - 1);
-            self.push(LOAD, ARGUMENTS + 8 * condition.argument, [0, 0]);
-            self.push(AND, condition.mask, [0, 0]);
-            self.push(
-                IF_EQUAL,
-                condition.value,
-                if condition.equal { [0, skip] } else { [skip, 0] },
-            );
+    /// Installs the filter in the calling process, without allocating.
+    pub fn install(&mut self) -> seccompiler::Result<()> {
+        self.set_process_id(std::process::id());
+        seccompiler::apply_filter(&self.0)
+    }
+
+    fn set_process_id(&mut self, id: u32) {
+        for instruction in &mut self.0 {
+            if instruction.k == Self::PLACEHOLDER {
+                instruction.k = id;
+            } else if instruction.k == Self::PLACEHOLDER.wrapping_neg() {
+                instruction.k = id.wrapping_neg();
+            }
         }
-        self.push(RETURN, libc::SECCOMP_RET_ERRNO | error as u32, [0, 0]);
+    }
+}
+
+/// An argument's index, a comparison and a value. Only the low 32 bits of the argument are
+/// compared, because the kernel ignores the other bits of these arguments.
+type Condition = (u8, SeccompCmpOp, u32);
+
+/// A call that is refused when all of the conditions are true.
+struct Refusal {
+    call: c_long,
+    conditions: Vec<Condition>,
+}
+
+fn refuse<const N: usize>(call: c_long, conditions: [Condition; N]) -> Refusal {
+    Refusal { call, conditions: conditions.into() }
+}
+
+fn always(calls: &[c_long]) -> Vec<Refusal> {
+    calls.iter().map(|&call| refuse(call, [])).collect()
+}
+
+/// Compiles a filter that returns `error` for the refused calls, and allows all others.
+fn compile(error: i32, refusals: Vec<Refusal>) -> Result<BpfProgram> {
+    let architecture = match std::env::consts::ARCH {
+        "x86_64" => TargetArch::x86_64,
+        "aarch64" => TargetArch::aarch64,
+        other => bail!("viva has no seccomp filters for {other}"),
+    };
+    let mut rules: BTreeMap<i64, Vec<SeccompRule>> = BTreeMap::new();
+    for Refusal { call, conditions } in refusals {
+        // A call that is listed with no rules is always refused.
+        let rules_of_call = rules.entry(call as _).or_default();
         if !conditions.is_empty() {
-            self.push(LOAD, CALL, [0, 0]);
+            let conditions = conditions.into_iter().map(|(index, comparison, value)| {
+                SeccompCondition::new(index, SeccompCmpArgLen::Dword, comparison, value.into())
+            });
+            rules_of_call.push(SeccompRule::new(conditions.collect::<Result<_, _>>()?)?);
+        }
+    }
+    let refused = SeccompAction::Errno(error as u32);
+    Ok(SeccompFilter::new(rules, SeccompAction::Allow, refused, architecture)?.try_into()?)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// Makes a call whose first argument is an invalid descriptor or address, so that it would do
+    /// nothing even without a filter. Returns the error number, or 0 for success.
+    fn error_of(call: c_long, second_argument: c_long) -> i32 {
+        // SAFETY: the kernel rejects the first argument, so the call touches no memory.
+        match unsafe { libc::syscall(call, -1 as c_long, second_argument, 0, 0, 0) } {
+            0 => 0,
+            _ => std::io::Error::last_os_error().raw_os_error().unwrap(),
         }
     }
 
-    fn push(&mut self, code: u32, k: u32, [jt, jf]: [u8; 2]) {
-        self.0.push(sock_filter { code: code as u16, jt, jf, k });
+    #[test]
+    fn each_refused_call_gets_its_own_error() {
+        // The filters apply only to the thread that installs them.
+        let in_filtered_thread = || {
+            install_filters().unwrap();
+            assert_eq!(error_of(libc::SYS_fsetxattr, 0), EPERM);
+            assert_eq!(error_of(libc::SYS_bind, 0), EACCES);
+            assert_eq!(error_of(libc::SYS_memfd_create, 0), ENOSYS);
+            assert_eq!(error_of(FIRST_UNKNOWN.into(), 0), ENOSYS);
+            assert_eq!(error_of(libc::SYS_fchmod, 0), 0);
+            assert_eq!(error_of(libc::SYS_fallocate, 1), EOPNOTSUPP);
+            assert_eq!(error_of(libc::SYS_fallocate, 0), libc::EBADF);
+            assert_eq!(error_of(libc::SYS_ioctl, libc::TIOCSTI as c_long), EPERM);
+            for family in 0..=0xff {
+                let expected = if family == 0x54 { libc::EBADF } else { ENOTTY };
+                assert_eq!(error_of(libc::SYS_ioctl, family << 8 | 1), expected, "{family:#x}");
+            }
+        };
+        std::thread::spawn(in_filtered_thread).join().unwrap();
     }
 
-    fn install(mut self) -> io::Result<()> {
-        self.push(RETURN, libc::SECCOMP_RET_ALLOW, [0, 0]);
-        let program = libc::sock_fprog { len: self.0.len() as u16, filter: self.0.as_mut_ptr() };
-        // SAFETY: the program points at its instructions, which the kernel copies.
-        match unsafe {
-            libc::syscall(libc::SYS_seccomp, libc::SECCOMP_SET_MODE_FILTER, 0, &program)
-        } {
-            0 => Ok(()),
-            _ => Err(io::Error::last_os_error()),
-        }
+    #[test]
+    fn the_signal_filter_allows_only_the_process_that_installed_it() {
+        let in_filtered_thread = || {
+            SignalFilter::compile().unwrap().install().unwrap();
+            // Signal 0 only asks for permission, and no process can have the placeholder's id.
+            let ask = |id: u32| {
+                rustix::process::test_kill_process(
+                    rustix::process::Pid::from_raw(id as i32).unwrap(),
+                )
+            };
+            assert_eq!(ask(std::process::id()), Ok(()));
+            assert_eq!(ask(SignalFilter::PLACEHOLDER), Err(rustix::io::Errno::PERM));
+        };
+        std::thread::spawn(in_filtered_thread).join().unwrap();
     }
 }
