@@ -1,4 +1,4 @@
-//! A process that was started for us, and the channel on which its end is reported.
+//! A process that a supervisor or a warm runtime started, and the channel that reports its end.
 
 use std::fs::File;
 use std::io::Read;
@@ -11,21 +11,22 @@ use anyhow::{Context, Result, bail};
 use rustix::event::{PollFd, PollFlags, poll};
 use rustix::process::{self, Pid, Signal};
 
-use super::os::Tree;
+use super::os::ProcessTree;
 
 pub struct Child {
     pub pid: i32,
-    pub tree: Tree,
+    pub tree: ProcessTree,
     reports: File,
     ended: bool,
 }
 
 impl Child {
     pub fn new(pid: i32, reports: OwnedFd) -> Child {
-        Child { pid, tree: Tree::new(pid), reports: reports.into(), ended: false }
+        Child { pid, tree: ProcessTree::new(pid), reports: reports.into(), ended: false }
     }
 
-    /// Reads the first report: the process's id, or an error number below zero.
+    /// Reads the first report, which is the process id, or a negated error number if the process
+    /// could not be started.
     pub fn started(reports: OwnedFd) -> Result<Child> {
         let mut reports = File::from(reports);
         match report(&mut reports)? {
@@ -34,13 +35,14 @@ impl Child {
         }
     }
 
-    /// For a process that does job after job: gives the processor time that it has used so far.
-    pub fn start_again(&mut self) -> Duration {
+    /// Prepares to watch the next job of a process that runs many jobs. Returns the processor time
+    /// that the process has used so far.
+    pub fn begin_next_job(&mut self) -> Duration {
         self.ended = false;
         self.tree.cpu()
     }
 
-    /// Becomes readable when the process and all that it started are gone.
+    /// Becomes readable when the process and all its descendants have ended.
     pub fn ending(&self) -> BorrowedFd<'_> {
         self.reports.as_fd()
     }
@@ -50,18 +52,18 @@ impl Child {
         poll(&mut reports, time.try_into().ok().as_ref()) == Ok(1)
     }
 
-    /// Whether its end has been heard.
+    /// Whether [`Child::status`] has been called for the current job.
     pub fn has_ended(&self) -> bool {
         self.ended
     }
 
-    /// Waits for the end.
+    /// Waits until the process has ended, and returns its exit status.
     pub fn status(&mut self) -> Result<ExitStatus> {
         self.ended = true;
         report(&mut self.reports).map(ExitStatus::from_raw)
     }
 
-    /// Has the warden end the process, and waits until all that it started are gone.
+    /// Asks the supervisor to end the process, and waits until all its descendants have ended too.
     pub fn end(&mut self) {
         if !self.ended {
             let _ = rustix::net::shutdown(&self.reports, rustix::net::Shutdown::Write);
@@ -69,7 +71,8 @@ impl Child {
         }
     }
 
-    /// Ends a fork of a warm runtime, which is in the sandbox and may not be able to.
+    /// Kills a process that a warm runtime forked. The runtime is in the sandbox, so it may not be
+    /// allowed to kill the process itself.
     pub fn kill(&mut self) {
         let live = !self.ended && !self.ends_within(Duration::ZERO);
         if let Some(pid) = Pid::from_raw(self.pid).filter(|_| live) {
@@ -82,6 +85,6 @@ impl Child {
 
 fn report(reports: &mut File) -> Result<i32> {
     let mut number = [0; 4];
-    reports.read_exact(&mut number).context("the launcher has gone")?;
+    reports.read_exact(&mut number).context("the supervisor process ended unexpectedly")?;
     Ok(i32::from_be_bytes(number))
 }

@@ -1,4 +1,4 @@
-//! viva's half of the launcher: it asks the warden for processes, and hears how they ended.
+//! Starts the processes of one program, by sending requests to its supervisor.
 
 use std::fs::File;
 use std::net::Shutdown;
@@ -14,18 +14,18 @@ use anyhow::{Context, Result};
 use viva_model::dialogue::{Limits, Reply, Transcript};
 
 use super::child::Child;
-use super::conversation::Conversation;
-use super::meter::{Meter, Patience};
+use super::driver::DialogueDriver;
+use super::meter::{AdaptiveLimits, Meter};
 use super::scratch::{self, Scratch};
+use super::supervisor::{self, Request};
 use super::terminal::Terminal;
-use super::warden::{self, Request};
-use super::watch::Watch;
+use super::watcher::Watcher;
 use super::{Command, Machine, Protection, os};
 
 /// Starts everything that runs for one program, and ends all of it when dropped.
 pub struct Launcher {
     pub(super) machine: Machine,
-    warden: std::process::Child,
+    supervisor: std::process::Child,
     requests: Mutex<UnixStream>,
     root: PathBuf,
     folder: PathBuf,
@@ -36,18 +36,18 @@ pub struct Launcher {
 
 impl Launcher {
     pub(super) fn start(machine: Machine) -> Result<Launcher> {
-        let within = machine.home().map_or_else(|_| std::env::temp_dir(), Path::to_owned);
+        let within = machine.temp_root().map_or_else(|_| std::env::temp_dir(), Path::to_owned);
         let made =
-            tempfile::Builder::new().prefix("viva-").permissions(private()).tempdir_in(within);
+            tempfile::Builder::new().prefix("viva-").permissions(owner_only()).tempdir_in(within);
         let made = made.context("cannot make a temporary folder")?;
         let root = made.path().canonicalize()?;
         let folder = root.join("build");
         std::fs::create_dir(&folder).context("cannot make a temporary folder")?;
         let (requests, theirs) = UnixStream::pair()?;
-        let warden = std::process::Command::new(os::own_executable()?)
-            .arg0(warden::NAME)
+        let supervisor = std::process::Command::new(os::own_executable()?)
+            .arg0(supervisor::NAME)
             .arg(&root)
-            .arg(if machine.options.sandbox { warden::CONTAIN } else { "" })
+            .arg(if machine.options.sandbox { supervisor::USE_SANDBOX } else { "" })
             .env_clear()
             .envs(std::env::vars_os().filter(|(name, _)| name == "VIVA_PRETEND"))
             .stdin(OwnedFd::from(theirs))
@@ -58,7 +58,7 @@ impl Launcher {
         let requests = Mutex::new(requests);
         Ok(Launcher {
             machine,
-            warden,
+            supervisor,
             requests,
             root,
             folder,
@@ -72,25 +72,27 @@ impl Launcher {
         &self.folder
     }
 
-    /// Runs a compiler or another tool to its end, with no input, in a folder within
-    /// [`Launcher::folder`]. Its output is the transcript's one turn.
+    /// Runs a compiler or another tool with no input until it ends. `folder` must be within
+    /// [`Launcher::folder`]. The transcript has one turn, which contains all the output.
     pub fn tool(&self, command: &Command, folder: &Path, limits: &Limits) -> Result<Transcript> {
         let slot = &mut self.machine.slots.take();
         let terminal = Terminal::open()?;
         let mut request = self.request(command, folder, &terminal, limits);
         request.writable.clone_from(&self.folder);
         request.command.env.insert(0, ("TERM".into(), "dumb".into()));
-        request.keyboard = false;
+        request.reads_terminal = false;
         let mut child = self.spawn(&request, &[File::open("/dev/null")?.as_fd()])?;
-        let patience = Patience::default();
-        let meter = Meter::new(limits, &patience, &self.folder, slot);
-        let watch = Watch::new(&self.machine, &terminal, &mut child, meter).without_keyboard();
-        let transcript = Conversation::new(watch).hold(&mut |_: &Transcript| Reply::Stop);
+        let adaptive_limits = AdaptiveLimits::default();
+        let meter = Meter::new(limits, &adaptive_limits, &self.folder, slot);
+        let watcher =
+            Watcher::new(&self.machine, &terminal, &mut child, meter).without_terminal_input();
+        let transcript = DialogueDriver::new(watcher).run(&mut |_: &Transcript| Reply::Stop);
         child.end();
         transcript
     }
 
-    /// As [`Launcher::tool`] for `javac`, but by way of the resident compiler where that succeeds.
+    /// Like [`Launcher::tool`], but for `javac`. It first tries the compiler that is kept running,
+    /// and starts a new `javac` if that fails.
     pub fn javac(&self, command: &Command, folder: &Path, limits: &Limits) -> Result<Transcript> {
         if self.machine.is_warm() {
             let slot = &mut self.machine.slots.take();
@@ -125,7 +127,7 @@ impl Launcher {
         Scratch::create(folder.join(number.to_string()))
     }
 
-    /// A request to run `command` at `terminal`, writing only to `folder`.
+    /// Builds a request to run `command` in `terminal`, with write access only to `folder`.
     pub(super) fn request(
         &self,
         command: &Command,
@@ -140,19 +142,20 @@ impl Launcher {
             folder: folder.to_owned(),
             writable: folder.to_owned(),
             terminal: terminal.path().to_owned(),
-            keyboard: true,
+            reads_terminal: true,
             file_bytes: limits.disk_mb << 20,
         }
     }
 
-    /// `handed` become the process's descriptors from 3 on, after standard input if the
-    /// request is for no keyboard.
-    pub(super) fn spawn(&self, request: &Request, handed: &[BorrowedFd]) -> Result<Child> {
+    /// Starts a process. The `inherited` descriptors get the numbers 3, 4 and so on. If the
+    /// request's `reads_terminal` is false, the first of them becomes standard input instead.
+    pub(super) fn spawn(&self, request: &Request, inherited: &[BorrowedFd]) -> Result<Child> {
         let (ours, theirs) = UnixStream::pair()?;
-        let descriptors = [&[theirs.as_fd()], handed].concat();
+        let descriptors = [&[theirs.as_fd()], inherited].concat();
         let message = serde_json::to_vec(request)?;
         let requests = self.requests.lock().expect("sending cannot panic");
-        warden::send(&requests, &message, &descriptors).context("the launcher has gone")?;
+        supervisor::send(&requests, &message, &descriptors)
+            .context("the supervisor process ended unexpectedly")?;
         drop((requests, theirs));
         Child::started(ours.into())
             .with_context(|| format!("cannot start {}", request.command.argv[0]))
@@ -164,11 +167,11 @@ impl Drop for Launcher {
         if let Ok(requests) = self.requests.get_mut() {
             let _ = requests.shutdown(Shutdown::Both);
         }
-        let _ = self.warden.wait();
+        let _ = self.supervisor.wait();
         scratch::remove(&self.root);
     }
 }
 
-fn private() -> std::fs::Permissions {
+fn owner_only() -> std::fs::Permissions {
     std::os::unix::fs::PermissionsExt::from_mode(0o700)
 }

@@ -1,39 +1,40 @@
-//! The kernel's corner: terminals, processes, limits and containment.
+//! Runs untrusted programs: terminals, processes, limits and the sandbox.
 //!
-//! A [`Machine`] makes one [`Launcher`] for each program. The launcher's other half, the
-//! warden, is a small process that starts and contains every compiler and dialogue, and
-//! outlives viva just long enough to end them. A [`Runner`] holds the dialogues.
+//! A [`Machine`] creates one [`Launcher`] for each program. Each launcher has a supervisor, a small
+//! process that starts every compiler and dialogue of that program in the sandbox, and ends them
+//! even if viva is killed. A [`Runner`] runs the dialogues. `docs/running-programs.md` explains the
+//! design.
 //!
 //! This crate is internal to viva. Its public items may change in any release.
 
 mod child;
-mod conversation;
+mod driver;
 mod launcher;
 mod machine;
+mod message_pipes;
 mod meter;
-mod nobody;
 mod os;
 mod probe;
 mod prompts;
-mod quiet;
+mod quiet_fallback;
 mod runner;
 mod scratch;
 mod slots;
+mod supervisor;
 mod terminal;
-mod warden;
+mod unprivileged;
 mod warm;
-mod watch;
-mod wire;
+mod watcher;
 
 use std::path::PathBuf;
 use std::process::ExitCode;
 
 pub use launcher::Launcher;
 pub use machine::{Machine, Options};
-pub use nobody::become_nobody;
 pub use probe::Protection;
 pub use runner::Runner;
 use serde::{Deserialize, Serialize};
+pub use unprivileged::become_nobody;
 pub use warm::{ProgramFacts, Runtime};
 
 /// How to start a compiler or a program.
@@ -41,24 +42,25 @@ pub use warm::{ProgramFacts, Runtime};
 pub struct Command {
     /// The first word is a full path, or is looked up in the system's folders.
     pub argv: Vec<String>,
-    /// Added to a minimal environment: nothing of viva's own is passed on.
+    /// Variables that are added to a minimal environment. None of viva's own are passed on.
     pub env: Vec<(String, String)>,
-    /// What it may read and run, beyond the system's folders and [`Launcher::folder`].
+    /// What it may read and run, in addition to the system's folders and [`Launcher::folder`].
     pub readable: Vec<PathBuf>,
 }
 
-/// If viva started this process as one of its own helpers, does that helper's job.
+/// If viva started this process as a supervisor or as the sandbox probe, runs that code and returns
+/// its exit status.
 pub fn helper() -> Option<ExitCode> {
     let mut args = std::env::args_os();
     match args.next()?.to_str()? {
-        warden::NAME => Some(warden::main(args.collect())),
+        supervisor::NAME => Some(supervisor::main(args.collect())),
         _ if args.next()? == probe::FLAG => Some(probe::main(args.collect())),
         _ => None,
     }
 }
 
-/// Whether `VIVA_PRETEND` asks viva to act as on a lesser kernel, so that the fallbacks can
-/// be tested anywhere.
+/// Whether `VIVA_PRETEND` tells viva to act as if the kernel lacked a feature. This lets the
+/// fallbacks be tested on any machine.
 fn pretending(what: &str) -> bool {
     std::env::var("VIVA_PRETEND").is_ok_and(|list| list.split(',').any(|item| item == what))
 }

@@ -14,9 +14,9 @@ use super::{Launcher, Protection, os, pretending, probe};
 pub struct Options {
     /// How many programs may run at once.
     pub jobs: usize,
-    /// Whether to do without warm runtimes.
+    /// Whether to start a new interpreter for each dialogue, instead of using warm runtimes.
     pub cold: bool,
-    /// Whether to contain students' code.
+    /// Whether to run students' code in the sandbox.
     pub sandbox: bool,
 }
 
@@ -27,14 +27,15 @@ pub struct Machine {
     kernel_shows_reads: bool,
     protections: Vec<Protection>,
     compiler: Arc<Compiler>,
-    /// Owns the folder that holds all the others, and removes it however viva ends.
-    home: Option<Arc<Launcher>>,
+    /// The launcher whose folder contains all other temporary folders. Its supervisor removes that
+    /// folder even if viva is killed.
+    temp_root: Option<Arc<Launcher>>,
 }
 
 impl Machine {
-    /// Tries out what this kernel really does.
+    /// Tests which protections work on this kernel.
     pub fn probe(options: Options) -> Result<Machine> {
-        // Each overlapped dialogue holds a few descriptors, and the usual soft limit is 1,024.
+        // Each running dialogue needs a few descriptors, and the usual soft limit is 1,024.
         let mut files = getrlimit(Resource::Nofile);
         files.current = files.current.max(Some(files.maximum.unwrap_or(u64::MAX).min(10_240)));
         let _ = setrlimit(Resource::Nofile, files);
@@ -44,36 +45,38 @@ impl Machine {
             kernel_shows_reads: os::kernel_shows_reads() && !pretending("no-waiting-reads"),
             protections: Vec::new(),
             compiler: Arc::default(),
-            home: None,
+            temp_root: None,
         };
-        let home = machine.launcher()?;
-        machine.protections = probe::run(&home).context("cannot start programs here")?;
-        machine.home = Some(Arc::new(home));
+        let temp_root = machine.launcher()?;
+        machine.protections = probe::run(&temp_root).context("cannot start programs here")?;
+        machine.temp_root = Some(Arc::new(temp_root));
         Ok(machine)
     }
 
-    /// How many programs may run at once. Those that sleep do not count.
+    /// How many programs may run at once. Sleeping programs do not count.
     pub fn jobs(&self) -> usize {
         self.options.jobs
     }
 
-    /// For as long as this is held, its holder is one of several that grade side by side.
+    /// Registers one of several submissions that are graded in parallel, until the value is
+    /// dropped. The slots are divided among them.
     pub fn share(&self) -> Share {
         self.slots.share()
     }
 
-    /// Whether the kernel tells when a program waits for input.
+    /// Whether the kernel reveals that a program is waiting for input.
     pub fn kernel_shows_reads(&self) -> bool {
         self.kernel_shows_reads
     }
 
-    /// The protections that were seen to hold.
+    /// The protections that the probe found to work.
     pub fn protections(&self) -> &[Protection] {
         &self.protections
     }
 
-    /// The same machine for a teacher's own programs. They start cold, since nothing confirms
-    /// them later, and wait for no slot, since a student's program may hold it and wait for them.
+    /// The same machine, set up for a teacher's own programs. They always run cold, because nothing
+    /// would confirm their warm runs. They do not wait for a slot, because the student's program
+    /// that has the slot may be waiting for them.
     pub fn aside(&self) -> Machine {
         let options = Options { cold: true, ..self.options };
         Machine { options, slots: Arc::new(Slots::new(usize::MAX)), ..self.clone() }
@@ -87,15 +90,16 @@ impl Machine {
         !self.options.cold && self.kernel_shows_reads
     }
 
-    pub(super) fn home(&self) -> Result<&Path> {
-        self.home.as_ref().map(|home| home.folder()).context("no temporary folder")
+    pub(super) fn temp_root(&self) -> Result<&Path> {
+        self.temp_root.as_ref().map(|temp_root| temp_root.folder()).context("no temporary folder")
     }
 
     pub(super) fn compiler(&self) -> &Compiler {
         &self.compiler
     }
 
-    /// The machine for the compiler's own launcher, which must not keep the compiler alive.
+    /// The machine for the Java compiler's own launcher. It has no reference to the compiler,
+    /// because a reference cycle would keep the compiler running forever.
     pub(super) fn without_compiler(&self) -> Machine {
         Machine { compiler: Arc::default(), ..self.clone() }
     }

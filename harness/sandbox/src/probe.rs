@@ -1,5 +1,5 @@
-//! Finds out which protections really hold, by running viva's own binary as if it were a
-//! student's program and letting it try harmless targets made for the purpose.
+//! Finds out which protections work. It runs viva's own binary as if it were a student's program,
+//! and that process tries to reach harmless targets that were made for the test.
 
 use std::ffi::OsString;
 use std::net::{TcpListener, TcpStream};
@@ -61,7 +61,7 @@ impl Protection {
     }
 }
 
-/// The protections that hold.
+/// Returns the protections that work.
 pub fn run(launcher: &Launcher) -> Result<Vec<Protection>> {
     let outside = launcher.scratch()?;
     outside.put("key", b"")?;
@@ -77,19 +77,24 @@ pub fn run(launcher: &Launcher) -> Result<Vec<Protection>> {
         readable: vec![viva],
         ..Command::default()
     };
-    let tried = launcher.tool(&command, launcher.folder(), &Limits::for_tools())?;
-    let said = &tried.last().output;
-    ensure!(tried.end == End::Exited(0), "a trial run ended as {:?}: {said}", tried.end);
-    let mode_held = mode()? == mode_before;
-    let holds = |protection: &Protection| match protection {
+    let transcript = launcher.tool(&command, launcher.folder(), &Limits::for_tools())?;
+    let output = &transcript.last().output;
+    ensure!(
+        transcript.end == End::Exited(0),
+        "the test of the sandbox ended as {:?}: {output}",
+        transcript.end
+    );
+    let mode_unchanged = mode()? == mode_before;
+    let works = |protection: &Protection| match protection {
         Protection::Cleanup => os::adopts_orphans(),
-        Protection::Files if !mode_held => false,
-        _ => said.lines().any(|line| line == protection.name()),
+        Protection::Files if !mode_unchanged => false,
+        _ => output.lines().any(|line| line == protection.name()),
     };
-    Ok(Protection::ALL.into_iter().filter(holds).collect())
+    Ok(Protection::ALL.into_iter().filter(works).collect())
 }
 
-/// The side that runs in the sandbox. It prints the name of each protection that stopped it.
+/// The part of the probe that runs in the sandbox. It prints the name of each protection that
+/// stopped it.
 pub fn main(args: Vec<OsString>) -> ExitCode {
     let [key, port, viva] = &args[..] else { return ExitCode::FAILURE };
     let number = |text: &OsString| text.to_string_lossy().parse::<i32>().unwrap_or_default();
@@ -108,7 +113,7 @@ pub fn main(args: Vec<OsString>) -> ExitCode {
         (Protection::Network, network),
         (Protection::Processes, processes),
     ];
-    for (protection, _) in outcomes.iter().filter(|(_, held)| *held) {
+    for (protection, _) in outcomes.iter().filter(|(_, works)| *works) {
         println!("{}", protection.name());
     }
     ExitCode::SUCCESS

@@ -1,12 +1,14 @@
-//! How a program's prompts end. Asking the kernel whether it waits costs more than the rest
-//! of a turn, so viva asks at once only after output that ends as an earlier prompt did.
-//! This decides when to ask, and never what the answer is.
+//! Remembers how a program's prompts end.
+//!
+//! Asking the kernel whether a program is waiting costs more than the rest of a turn, so viva asks
+//! immediately only after output that ends like an earlier prompt. This affects only when viva
+//! asks, and never the answer.
 
 use std::collections::HashSet;
 
 const ENDING_BYTES: usize = 4;
-/// A program with more kinds of prompt than this is asked after any output.
-const MOST_ENDINGS: usize = 64;
+/// If a program has this many different prompts, any output is treated as a possible prompt.
+const MAX_ENDINGS: usize = 64;
 
 type Ending = [u8; ENDING_BYTES];
 
@@ -14,19 +16,19 @@ type Ending = [u8; ENDING_BYTES];
 pub struct Prompts(HashSet<Ending>);
 
 impl Prompts {
-    /// The program waited after this output.
+    /// Records that the program waited for input after this output.
     pub fn learn(&mut self, printed: &[u8]) {
-        if self.0.len() < MOST_ENDINGS {
+        if self.0.len() < MAX_ENDINGS {
             self.0.insert(ending(printed));
         }
     }
 
-    pub fn may_be_one(&self, printed: &[u8]) -> bool {
-        self.0.len() >= MOST_ENDINGS || self.0.contains(&ending(printed))
+    pub fn may_be_prompt(&self, printed: &[u8]) -> bool {
+        self.0.len() >= MAX_ENDINGS || self.0.contains(&ending(printed))
     }
 }
 
-/// The last few bytes, with all digits alike.
+/// The last few bytes, with every digit replaced by `0`.
 fn ending(printed: &[u8]) -> Ending {
     let mut last =
         printed.iter().rev().map(|&byte| if byte.is_ascii_digit() { b'0' } else { byte });
@@ -38,11 +40,11 @@ mod tests {
     use super::*;
 
     #[test]
-    fn a_prompt_is_known_again_with_another_number() {
+    fn a_prompt_is_recognised_with_a_different_number() {
         let mut prompts = Prompts::default();
         prompts.learn(b"Is it 50? ");
-        assert!(prompts.may_be_one(b"higher\r\nIs it 75? "));
-        assert!(!prompts.may_be_one(b"higher\r\n"));
-        assert!(!prompts.may_be_one(b""));
+        assert!(prompts.may_be_prompt(b"higher\r\nIs it 75? "));
+        assert!(!prompts.may_be_prompt(b"higher\r\n"));
+        assert!(!prompts.may_be_prompt(b""));
     }
 }

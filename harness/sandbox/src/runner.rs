@@ -1,4 +1,4 @@
-//! Holds the dialogues of one built program, side by side.
+//! Runs the dialogues of one built program, several at a time.
 
 use std::io::Write;
 use std::os::fd::AsFd;
@@ -12,19 +12,19 @@ use viva_model::jobs;
 use viva_model::retry::Retry;
 
 use super::child::Child;
-use super::conversation::Conversation;
-use super::meter::{Meter, Patience};
-use super::quiet::Hasty;
-use super::scratch::{BLOCK, Scratch};
-use super::slots::MOST_SLEEPERS;
+use super::driver::DialogueDriver;
+use super::message_pipes::MessagePipes;
+use super::meter::{AdaptiveLimits, Meter};
+use super::quiet_fallback::TypedTooEarly;
+use super::scratch::{MIN_FILE_BYTES, Scratch};
+use super::slots::MAX_SLEEPING_PROGRAMS;
 use super::terminal::Terminal;
-use super::warm::{Chilled, ProgramFacts, Warm};
-use super::watch::Watch;
-use super::wire::Wire;
+use super::warm::{ProgramFacts, WarmRuntime, WarmRuntimeFailed};
+use super::watcher::Watcher;
 use super::{Command, Launcher};
 
-/// For a machine that is out of terminals, processes or space.
-const AFTER_SHORTAGE: Retry = Retry {
+/// How to retry when the machine has run out of terminals, processes or disk space.
+const RETRY_AFTER_SHORTAGE: Retry = Retry {
     waits: &[Duration::from_millis(50), Duration::from_millis(400), Duration::from_secs(2)],
     applies_to: is_shortage,
 };
@@ -32,20 +32,20 @@ const AFTER_SHORTAGE: Retry = Retry {
 type Variables = Vec<(String, String)>;
 
 pub struct Runner {
-    warm: Option<Warm>,
+    warm: Option<WarmRuntime>,
     pub(super) launcher: Launcher,
     pub(super) command: Command,
     pub(super) limits: Limits,
     /// The files that every dialogue finds in its folder.
     data: Vec<(String, Vec<u8>)>,
-    patience: Patience,
+    adaptive_limits: AdaptiveLimits,
 }
 
-/// A dialogue that is ready to begin.
-struct Stage {
+/// A newly started process, with everything that its dialogue uses.
+struct StartedProcess {
     child: Child,
     terminal: Terminal,
-    wire: Option<Wire>,
+    message_pipes: Option<MessagePipes>,
     scratch: Scratch,
 }
 
@@ -61,58 +61,71 @@ impl Runner {
         if program.canonicalize().is_ok_and(|path| path.starts_with(launcher.folder())) {
             let _ = std::fs::set_permissions(program, std::fs::Permissions::from_mode(0o700));
         }
-        Runner { warm: None, launcher, command, limits, data, patience: Patience::default() }
+        Runner {
+            warm: None,
+            launcher,
+            command,
+            limits,
+            data,
+            adaptive_limits: AdaptiveLimits::default(),
+        }
     }
 
-    /// Keeps the program's runtime warm, unless the program could tell.
-    pub fn reuse_runtime(&mut self, fitness: &ProgramFacts) {
-        self.warm = Warm::new(self, fitness);
+    /// Reuses one interpreter or virtual machine for the dialogues, unless the program could detect
+    /// that.
+    pub fn reuse_runtime(&mut self, facts: &ProgramFacts) {
+        self.warm = WarmRuntime::new(self, facts);
     }
 
     /// All later dialogues get a new process.
     pub fn stop_reusing_runtime(&self) {
-        self.warm.iter().for_each(Warm::give_up);
+        self.warm.iter().for_each(WarmRuntime::disable);
     }
 
     pub fn launcher(&self) -> &Launcher {
         &self.launcher
     }
 
-    /// Whether the dialogues so far can be relied on. If not, they must be held again, and
-    /// will then run cold. `cited` are those that verdicts show, and `costly` says whether
-    /// any verdict falls short of a pass.
-    pub fn confirm(&self, cited: &[&Transcript], costly: bool) -> Result<bool> {
-        self.warm.as_ref().map_or(Ok(true), |warm| warm.confirm(self, cited, costly))
+    /// Whether the dialogues so far are valid. If not, the caller must run them again, and they
+    /// will then run cold. `cited` are the dialogues that verdicts show as evidence, and
+    /// `points_at_stake` says whether any check did not pass.
+    pub fn confirm(&self, cited: &[&Transcript], points_at_stake: bool) -> Result<bool> {
+        self.warm.as_ref().map_or(Ok(true), |warm| warm.confirm(self, cited, points_at_stake))
     }
 
-    /// Whether an error means only that the dialogues so far must be held again.
+    /// Whether an error means only that the dialogues so far must be run again.
     pub fn must_start_over(error: &anyhow::Error) -> bool {
-        error.is::<Hasty>() || error.is::<Chilled>()
+        error.is::<TypedTooEarly>() || error.is::<WarmRuntimeFailed>()
     }
 
-    /// Puts the files and the wire in a dialogue's folder, and gives the variables to add.
-    pub(super) fn furnish(
+    /// Creates the files and the message pipes in a dialogue's folder. Returns the environment
+    /// variables to add, and the pipes.
+    pub(super) fn prepare_folder(
         &self,
         scratch: &Scratch,
         setup: &Setup,
-    ) -> Result<(Variables, Option<Wire>)> {
+    ) -> Result<(Variables, Option<MessagePipes>)> {
         for (name, bytes) in self.data.iter().chain(&setup.files) {
             scratch.put(name, bytes)?;
         }
         let mut env = setup.env.clone();
         let Some(variable) = &setup.message_pipes else { return Ok((env, None)) };
         env.push((variable.clone(), scratch.path().display().to_string()));
-        Ok((env, Some(Wire::create(scratch.path())?)))
+        Ok((env, Some(MessagePipes::create(scratch.path())?)))
     }
 
-    /// How much of the folder the files of [`Runner::furnish`] take up.
-    pub(super) fn given(&self, setup: &Setup) -> u64 {
-        self.data.iter().chain(&setup.files).map(|(_, bytes)| bytes.len() as u64 + BLOCK).sum()
+    /// How many bytes the files from [`Runner::prepare_folder`] count for.
+    pub(super) fn supplied_bytes(&self, setup: &Setup) -> u64 {
+        self.data
+            .iter()
+            .chain(&setup.files)
+            .map(|(_, bytes)| bytes.len() as u64 + MIN_FILE_BYTES)
+            .sum()
     }
 
-    fn stage(&self, setup: &Setup) -> Result<Stage> {
+    fn start_process(&self, setup: &Setup) -> Result<StartedProcess> {
         let (scratch, terminal) = (self.launcher.scratch()?, Terminal::open()?);
-        let (env, wire) = self.furnish(&scratch, setup)?;
+        let (env, message_pipes) = self.prepare_folder(&scratch, setup)?;
         let mut request =
             self.launcher.request(&self.command, scratch.path(), &terminal, &self.limits);
         request.command.argv.extend_from_slice(&setup.args);
@@ -123,33 +136,33 @@ impl Runner {
                 let (reader, mut writer) = std::io::pipe()?;
                 let input = input.clone();
                 std::thread::Builder::new().spawn(move || writer.write_all(&input))?;
-                request.keyboard = false;
+                request.reads_terminal = false;
                 self.launcher.spawn(&request, &[reader.as_fd()])?
             }
         };
-        Ok(Stage { child, terminal, wire, scratch })
+        Ok(StartedProcess { child, terminal, message_pipes, scratch })
     }
 
-    /// Holds a dialogue in a new process.
+    /// Runs a dialogue in a new process.
     pub(super) fn run_cold(
         &self,
         setup: &Setup,
         player: &mut dyn Player,
-        patience: &Patience,
+        adaptive_limits: &AdaptiveLimits,
     ) -> Result<Transcript> {
         let limits = &self.limits;
         let machine = &self.launcher.machine;
         let slot = &mut machine.slots.take();
-        let Stage { mut child, terminal, wire, scratch } =
-            AFTER_SHORTAGE.run(|| self.stage(setup))?;
-        let meter = Meter::new(limits, patience, scratch.path(), slot)
-            .not_counting_files(self.given(setup));
-        let mut watch = Watch::new(machine, &terminal, &mut child, meter);
-        watch.wire = wire;
+        let StartedProcess { mut child, terminal, message_pipes, scratch } =
+            RETRY_AFTER_SHORTAGE.run(|| self.start_process(setup))?;
+        let meter = Meter::new(limits, adaptive_limits, scratch.path(), slot)
+            .not_counting_files(self.supplied_bytes(setup));
+        let mut watcher = Watcher::new(machine, &terminal, &mut child, meter);
+        watcher.message_pipes = message_pipes;
         if setup.piped.is_some() {
-            watch = watch.without_keyboard();
+            watcher = watcher.without_terminal_input();
         }
-        let transcript = Conversation::new(watch).hold(player);
+        let transcript = DialogueDriver::new(watcher).run(player);
         child.end();
         let files = scratch.collect(&setup.collect, limits.disk_mb << 20);
         let transcript = transcript?;
@@ -161,14 +174,14 @@ impl Runner {
 impl Program for Runner {
     fn run(&self, setup: &Setup, player: &mut dyn Player) -> Result<Transcript> {
         let warm = self.warm.as_ref().and_then(|warm| warm.run(self, setup, player));
-        warm.unwrap_or_else(|| self.run_cold(setup, player, &self.patience))
+        warm.unwrap_or_else(|| self.run_cold(setup, player, &self.adaptive_limits))
     }
 
     fn run_in_parallel(&self, count: usize, work: &(dyn Fn(usize) -> bool + Sync)) {
         let machine = &self.launcher.machine;
         let may_add_thread = |threads| {
-            threads < machine.slots.width().min(machine.jobs())
-                || threads < MOST_SLEEPERS && machine.slots.would_take_more()
+            threads < machine.slots.slots_per_submission().min(machine.jobs())
+                || threads < MAX_SLEEPING_PROGRAMS && machine.slots.has_slot_freed_by_sleep()
         };
         jobs::run(count, &may_add_thread, work);
     }

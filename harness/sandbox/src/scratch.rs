@@ -10,8 +10,9 @@ use std::time::SystemTime;
 use anyhow::{Context, Result, ensure};
 use walkdir::WalkDir;
 
-/// What the smallest file or folder counts for, so that a million empty ones are not free.
-pub const BLOCK: u64 = 4096;
+/// Every file or folder counts as at least this many bytes, so that empty files also count towards
+/// the disk limit.
+pub const MIN_FILE_BYTES: u64 = 4096;
 
 /// A temporary folder that is removed when this value is dropped.
 pub struct Scratch {
@@ -46,14 +47,15 @@ impl Scratch {
             .with_context(|| format!("cannot write {}", path.display()))
     }
 
-    /// Reads those of the named files that exist, once the program is gone. viva can read
-    /// more than the program can, so a link that leads outside counts as no file.
-    pub fn collect(&self, names: &[String], most: u64) -> BTreeMap<String, Vec<u8>> {
+    /// Reads those of the named files that exist. Call it after the program has ended. viva may
+    /// read more than the program may, so a link that leads outside the folder is treated as
+    /// missing.
+    pub fn collect(&self, names: &[String], max_bytes: u64) -> BTreeMap<String, Vec<u8>> {
         let read = |name: &String| {
             let path = self.path.join(name).canonicalize().ok()?;
             (path.starts_with(&self.path) && path.is_file()).then_some(())?;
             let mut bytes = Vec::new();
-            fs::File::open(path).ok()?.take(most).read_to_end(&mut bytes).ok()?;
+            fs::File::open(path).ok()?.take(max_bytes).read_to_end(&mut bytes).ok()?;
             Some((name.clone(), bytes))
         };
         names.iter().filter_map(read).collect()
@@ -70,23 +72,24 @@ impl Drop for Scratch {
     }
 }
 
-/// The bytes below a folder, counted up to `most`. A folder that hides its contents is full.
-pub fn size(folder: &Path, most: u64) -> u64 {
+/// The total size of a folder's contents. Counting stops at `max_bytes`, and a folder that cannot
+/// be read counts as that size.
+pub fn size(folder: &Path, max_bytes: u64) -> u64 {
     let mut total = 0;
     for entry in WalkDir::new(folder).min_depth(1) {
         total += match entry.and_then(|entry| entry.metadata()) {
-            Ok(metadata) => metadata.len().max(BLOCK),
+            Ok(metadata) => metadata.len().max(MIN_FILE_BYTES),
             Err(error) if error.io_error().is_some_and(|e| e.kind() == ErrorKind::NotFound) => 0,
-            Err(_) => most,
+            Err(_) => max_bytes,
         };
-        if total >= most {
+        if total >= max_bytes {
             break;
         }
     }
     total
 }
 
-/// Removes a folder, whatever modes the program gave to those within it.
+/// Removes a folder, even if the program took away the permissions of folders inside it.
 pub fn remove(folder: &Path) {
     let is_gone = fs::remove_dir(folder).err().is_none_or(|e| e.kind() == ErrorKind::NotFound);
     if is_gone || fs::remove_dir_all(folder).is_ok() {

@@ -1,10 +1,11 @@
-//! The count of programs that run, which `--jobs` bounds. One that sleeps lends its slot out.
+//! Limits the number of running programs to `--jobs`. A sleeping program releases its slot, so that
+//! another program can start.
 
 use std::sync::{Arc, Condvar, Mutex, MutexGuard};
 
-/// The most programs that sleep at once, and the most memory that they hold together.
-pub const MOST_SLEEPERS: usize = 256;
-const SLEEPERS_BYTES: u64 = 3 << 30;
+/// The limits on the number of sleeping programs, and on the memory that they use together.
+pub const MAX_SLEEPING_PROGRAMS: usize = 256;
+const MAX_SLEEPING_BYTES: u64 = 3 << 30;
 
 pub struct Slots {
     jobs: usize,
@@ -17,17 +18,17 @@ struct Count {
     running: usize,
     sleeping: usize,
     sleeping_bytes: u64,
-    sharers: usize,
+    submissions: usize,
 }
 
-/// One of several that grade side by side, and divide the slots among them.
+/// Stands for one of several submissions that are graded in parallel and divide the slots.
 pub struct Share(Arc<Slots>);
 
 /// The right to run one program.
 pub struct Slot {
     slots: Arc<Slots>,
-    /// The memory that the program held when it fell asleep.
-    lent: Option<u64>,
+    /// While the program sleeps, the memory that it used when it fell asleep.
+    sleeping_bytes: Option<u64>,
 }
 
 impl Slots {
@@ -39,30 +40,30 @@ impl Slots {
     pub fn take(self: &Arc<Self>) -> Slot {
         let full = |count: &mut Count| !self.has_room(count);
         self.freed.wait_while(self.count(), full).expect("counting cannot panic").running += 1;
-        Slot { slots: self.clone(), lent: None }
+        Slot { slots: self.clone(), sleeping_bytes: None }
     }
 
     pub fn share(self: &Arc<Self>) -> Share {
-        self.count().sharers += 1;
+        self.count().submissions += 1;
         Share(self.clone())
     }
 
-    /// How many dialogues of one program should run at once. Each needs a JVM of its own,
-    /// so where others keep the cores busy, more would only cost.
-    pub fn width(&self) -> usize {
-        self.jobs.div_ceil(self.count().sharers.max(1))
+    /// How many dialogues of one program should run at once. Each may need its own JVM, so running
+    /// more is wasteful while other submissions keep the cores busy.
+    pub fn slots_per_submission(&self) -> usize {
+        self.jobs.div_ceil(self.count().submissions.max(1))
     }
 
     /// Whether a slot is free because its program sleeps.
-    pub fn would_take_more(&self) -> bool {
+    pub fn has_slot_freed_by_sleep(&self) -> bool {
         let count = self.count();
         count.sleeping_bytes > 0 && self.has_room(&count)
     }
 
     fn has_room(&self, count: &Count) -> bool {
         count.running < self.jobs
-            && count.sleeping < MOST_SLEEPERS.max(self.jobs)
-            && count.sleeping_bytes < SLEEPERS_BYTES
+            && count.sleeping < MAX_SLEEPING_PROGRAMS.max(self.jobs)
+            && count.sleeping_bytes < MAX_SLEEPING_BYTES
     }
 
     fn count(&self) -> MutexGuard<'_, Count> {
@@ -72,9 +73,9 @@ impl Slots {
 
 impl Slot {
     /// Lets another program start while this one sleeps.
-    pub fn lend(&mut self, resident_bytes: u64) {
-        if self.lent.is_none() {
-            self.lent = Some(resident_bytes);
+    pub fn release_while_asleep(&mut self, resident_bytes: u64) {
+        if self.sleeping_bytes.is_none() {
+            self.sleeping_bytes = Some(resident_bytes);
             let mut count = self.slots.count();
             count.running -= 1;
             count.sleeping += 1;
@@ -83,9 +84,10 @@ impl Slot {
         }
     }
 
-    /// The program woke. It cannot be made to wait, so new ones wait the longer.
+    /// Takes the slot back when the program wakes. A running program cannot be made to wait, so the
+    /// count may exceed `--jobs` for a while, and new programs wait longer.
     pub fn reclaim(&mut self) {
-        if let Some(bytes) = self.lent.take() {
+        if let Some(bytes) = self.sleeping_bytes.take() {
             let mut count = self.slots.count();
             count.running += 1;
             count.sleeping -= 1;
@@ -104,7 +106,7 @@ impl Drop for Slot {
 
 impl Drop for Share {
     fn drop(&mut self) {
-        self.0.count().sharers -= 1;
+        self.0.count().submissions -= 1;
     }
 }
 
@@ -116,9 +118,9 @@ mod tests {
     fn only_running_programs_fill_the_slots() {
         let slots = Arc::new(Slots::new(1));
         let mut sleeper = slots.take();
-        assert!(!slots.would_take_more());
-        sleeper.lend(1);
-        assert!(slots.would_take_more());
+        assert!(!slots.has_slot_freed_by_sleep());
+        sleeper.release_while_asleep(1);
+        assert!(slots.has_slot_freed_by_sleep());
         let runner = slots.take();
         sleeper.reclaim();
         drop(runner);
@@ -128,21 +130,21 @@ mod tests {
     }
 
     #[test]
-    fn the_last_to_finish_gets_all_the_slots() {
+    fn the_last_submission_gets_all_the_slots() {
         let slots = Arc::new(Slots::new(8));
         let mut shares: Vec<Share> = (0..12).map(|_| slots.share()).collect();
-        assert_eq!(slots.width(), 1);
+        assert_eq!(slots.slots_per_submission(), 1);
         shares.truncate(3);
-        assert_eq!(slots.width(), 3);
+        assert_eq!(slots.slots_per_submission(), 3);
         shares.clear();
-        assert_eq!(slots.width(), 8);
+        assert_eq!(slots.slots_per_submission(), 8);
     }
 
     #[test]
-    fn sleepers_may_not_fill_the_memory() {
+    fn no_program_starts_while_sleeping_programs_use_too_much_memory() {
         let slots = Arc::new(Slots::new(1));
         let mut sleeper = slots.take();
-        sleeper.lend(SLEEPERS_BYTES);
-        assert!(!slots.would_take_more());
+        sleeper.release_while_asleep(MAX_SLEEPING_BYTES);
+        assert!(!slots.has_slot_freed_by_sleep());
     }
 }

@@ -1,4 +1,4 @@
-//! A real 80×24 pseudo-terminal with echo, seen from the keyboard's side.
+//! A real 80×24 pseudo-terminal with echo. viva uses the master side, and the program the slave.
 
 use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
 use std::path::{Path, PathBuf};
@@ -14,7 +14,7 @@ pub const ROWS: u16 = 24;
 
 pub struct Terminal {
     master: OwnedFd,
-    /// Our own descriptor of the program's side, to ask the kernel about it.
+    /// viva's own descriptor for the program's side, which it uses to query the terminal's state.
     slave: OwnedFd,
     path: PathBuf,
 }
@@ -39,8 +39,8 @@ impl Terminal {
         open().context("cannot open a pseudo-terminal")
     }
 
-    /// Opens the program's side as a program should have it.
-    pub fn open_side(path: &Path) -> std::io::Result<OwnedFd> {
+    /// Opens the program's side in blocking mode, as programs expect.
+    pub fn open_slave(path: &Path) -> std::io::Result<OwnedFd> {
         Ok(rustix::fs::open(path, OFlags::RDWR | OFlags::NOCTTY | OFlags::CLOEXEC, Mode::empty())?)
     }
 
@@ -78,12 +78,12 @@ impl Terminal {
 
     pub fn press(&self, keys: &str) -> Result<()> {
         let written = rustix::io::write(&self.master, keys.as_bytes()).context("cannot type")?;
-        anyhow::ensure!(written == keys.len(), "the terminal has no room for so long a line");
+        anyhow::ensure!(written == keys.len(), "the line is too long for the terminal");
         Ok(())
     }
 
-    /// Whether something typed is still unread. Unlike `FIONREAD`, `poll` first waits for
-    /// the kernel to deliver what is on its way.
+    /// Whether any typed input is still unread. Unlike `FIONREAD`, `poll` first waits until the
+    /// kernel has delivered input that is still in transit.
     pub fn has_unread_input(&self) -> bool {
         let mut slave = [PollFd::new(&self.slave, PollFlags::IN)];
         poll(&mut slave, Some(&Timespec::default())) != Ok(0)
@@ -93,7 +93,7 @@ impl Terminal {
         let _ = termios::tcflush(&self.slave, termios::QueueSelector::IFlush);
     }
 
-    /// Whether the program takes keys one by one, and not lines.
+    /// Whether the program reads single keys instead of whole lines.
     pub fn is_raw(&self) -> bool {
         termios::tcgetattr(&self.slave)
             .is_ok_and(|modes| !modes.local_modes.contains(LocalModes::ICANON))

@@ -1,5 +1,5 @@
-//! macOS: processes can be measured, but the kernel does not reveal a waiting read, and
-//! there is no containment.
+//! macOS: processes can be measured, but the kernel does not reveal a blocked read, and there is no
+//! sandbox.
 
 use std::io;
 use std::mem::MaybeUninit;
@@ -12,8 +12,8 @@ use std::time::Duration;
 use rustix::process::{Pid, Signal};
 
 use super::{Usage, Wait};
+use crate::supervisor::Request;
 use crate::terminal::Terminal;
-use crate::warden::Request;
 
 pub fn own_executable() -> io::Result<PathBuf> {
     std::env::current_exe()
@@ -27,7 +27,7 @@ pub fn adopts_orphans() -> bool {
     false
 }
 
-pub fn become_warden() {}
+pub fn become_supervisor() {}
 
 pub fn become_leader() {}
 
@@ -36,44 +36,49 @@ pub fn spawn(
     mut command: Command,
     prepare: impl FnMut() -> io::Result<()> + Send + Sync + 'static,
 ) -> io::Result<Pid> {
-    // SAFETY: after a fork of one thread, the child may do anything.
+    // SAFETY: the caller has only one thread, so the forked child inherits no held lock and may
+    // call any function.
     Ok(Pid::from_child(&unsafe { command.pre_exec(prepare) }.spawn()?))
 }
 
-/// Orphans go to the system here, so the dead leader's group is all that can be reached.
-pub fn end_group_of_dead(leader: Pid) {
+/// macOS gives orphans to `launchd`, so only the ended leader's process group can be killed.
+pub fn kill_group_of_ended_leader(leader: Pid) {
     let _ = rustix::process::kill_process_group(leader, Signal::KILL);
 }
 
 pub struct Sandbox;
 
 #[derive(Default)]
-pub struct Cell {}
+pub struct Restrictions {}
 
 impl Sandbox {
     pub fn enter() -> Sandbox {
         Sandbox
     }
 
-    pub fn cell(&mut self, _request: &Request, _terminal: BorrowedFd) -> io::Result<Cell> {
-        Ok(Cell {})
+    pub fn restrictions(
+        &mut self,
+        _request: &Request,
+        _terminal: BorrowedFd,
+    ) -> io::Result<Restrictions> {
+        Ok(Restrictions {})
     }
 }
 
-impl Cell {
-    pub fn enter(&mut self) -> io::Result<()> {
+impl Restrictions {
+    pub fn apply(&mut self) -> io::Result<()> {
         Ok(())
     }
 }
 
 /// A process and its descendants.
-pub struct Tree {
+pub struct ProcessTree {
     root: i32,
 }
 
-impl Tree {
-    pub fn new(root: i32) -> Tree {
-        Tree { root }
+impl ProcessTree {
+    pub fn new(root: i32) -> ProcessTree {
+        ProcessTree { root }
     }
 
     pub fn is_hidden(&self) -> bool {
@@ -92,7 +97,7 @@ impl Tree {
         None
     }
 
-    pub fn spins_since_last_asked(&mut self) -> bool {
+    pub fn is_busy_waiting(&mut self) -> bool {
         false
     }
 
@@ -137,7 +142,7 @@ pub fn children_of(pid: i32) -> Vec<i32> {
     pids
 }
 
-/// Processor time comes in the machine's own ticks, which are nanoseconds only on Intel.
+/// Converts processor time from the machine's ticks, which are nanoseconds only on Intel.
 fn from_ticks(ticks: u64) -> Duration {
     unsafe extern "C" {
         fn mach_timebase_info(ratio: *mut [u32; 2]) -> i32;

@@ -1,4 +1,4 @@
-//! The one seam to what differs between systems. Each side offers the same names.
+//! Everything that differs between operating systems. Each submodule defines the same names.
 
 use std::time::Duration;
 
@@ -22,9 +22,12 @@ pub struct Usage {
     pub running: bool,
 }
 
-/// How long a thread is prepared to wait for the terminal.
+/// How long a thread will wait for input from the terminal.
 #[derive(Clone, Copy, Debug, PartialEq)]
-#[cfg_attr(target_os = "macos", expect(dead_code, reason = "its kernel never tells"))]
+#[cfg_attr(
+    target_os = "macos",
+    expect(dead_code, reason = "macOS does not reveal what a thread waits for")
+)]
 pub enum Wait {
     Forever,
     For(Duration),

@@ -17,12 +17,12 @@ import java.util.Map;
 import java.util.regex.Pattern;
 
 /**
- * A student's class files, read once. Their constant pools show every member of the JDK that
- * they use: a program that keeps to those which leave no trace in the JVM cannot tell that it
- * is not the first to run in it.
+ * A student's class files, which are read once. Their constant pools list every member of the JDK
+ * that they use. If none of those members changes the state of the JVM, the program cannot detect
+ * that the JVM is reused.
  */
 final class Classes {
-    /** Members as owner.name:type. Files, threads, processes and reflection are not among them. */
+    /** Safe members, as owner.name:type. This excludes files, threads, processes and reflection. */
     private static final Pattern HARMLESS = Pattern.compile(
             "\\[.*|java/(lang/(Object\\.(<init>|toString|equals|getClass|clone)"
             + "|(String\\w*|Char\\w+|Integer|Long|Short|Byte|Double|Float|Boolean|Number|(Strict)?Math"
@@ -33,7 +33,8 @@ final class Classes {
             + "|util/(concurrent/(ThreadLocalRandom|atomic/|TimeUnit\\.([A-Z]|sleep))|(function|regex|stream|random)/"
             + "|(?!Timer|ServiceLoader|ResourceBundle|Formatter)[\\w$]+\\.)"
             + "|io/(\\w*(Reader|Writer|Stream|Exception)|StreamTokenizer)\\.|math/|text/|time/|nio/charset/).*");
-    private static final Pattern EXCEPTIONS = Pattern.compile(
+    /** Members that match HARMLESS but are not safe. */
+    private static final Pattern EXCLUDED = Pattern.compile(
             "java/io/(File(?!NotFound)|Object|Piped).*|java/io/Print\\w+\\.<init>:\\(Ljava/lang/String;.*"
             + "|.*\\.(setDefault|parallel\\w*):.*");
     private static final Pattern CLOCK =
@@ -55,17 +56,17 @@ final class Classes {
         }
     }
 
-    boolean couldTell() {
+    boolean couldDetectReuse() {
         for (String member : used) {
             boolean own = files.containsKey(member.substring(0, member.indexOf('.')).replace('/', '.'));
-            if (!own && (!HARMLESS.matcher(member).matches() || EXCEPTIONS.matcher(member).matches())) {
+            if (!own && (!HARMLESS.matcher(member).matches() || EXCLUDED.matcher(member).matches())) {
                 return true;
             }
         }
         return needsJars;
     }
 
-    boolean readTheClock() {
+    boolean readsClock() {
         for (String member : used) {
             if (CLOCK.matcher(member).matches()) {
                 return true;
@@ -104,7 +105,7 @@ final class Classes {
         }
     }
 
-    /** Notes the members that a class uses, and points its exits and sleeps at the host's. */
+    /** Records the members that a class uses, and redirects its calls of exit and sleep to Host. */
     private byte[] rewrite(byte[] file, boolean trusted) throws IOException {
         ByteBuffer bytes = ByteBuffer.wrap(file);
         int count = bytes.getChar(8);
@@ -118,7 +119,7 @@ final class Classes {
                 texts[i] = new DataInputStream(new ByteArrayInputStream(file, end + 1, file.length)).readUTF();
             }
             end += tag == 1 ? 3 + bytes.getChar(end + 1) : size(tag);
-            // A long or a double takes two places in the pool.
+            // A long or a double takes two entries in the constant pool.
             i += tag == 5 || tag == 6 ? 1 : 0;
         }
         ByteArrayOutputStream rewritten = new ByteArrayOutputStream();
@@ -156,7 +157,7 @@ final class Classes {
         return rewritten.toByteArray();
     }
 
-    /** The length of a constant of any kind but text, as chapter 4.4 of the JVM's specification has it. */
+    /** The size in bytes of any constant other than text. See section 4.4 of the JVM specification. */
     private static int size(int tag) {
         switch (tag) {
             case 5: case 6:

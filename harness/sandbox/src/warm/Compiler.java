@@ -6,8 +6,8 @@ import java.io.OutputStream;
 import java.nio.charset.StandardCharsets;
 
 /**
- * A javac that stays. Each command on descriptor 3 is a length and javac's arguments; each
- * report on descriptor 4 is a wait status. The first report says that it is ready.
+ * A javac that keeps running. Each command on descriptor 3 is a length followed by javac's
+ * arguments. Each report on descriptor 4 is a wait status, and the first one means that it is ready.
  */
 final class Compiler {
     private Compiler() {}
@@ -20,7 +20,7 @@ final class Compiler {
                 reports.write(new byte[] {0, 0, (byte) status, 0});
                 byte[] command = new byte[commands.readInt()];
                 commands.readFully(command);
-                // With no path of their own, plug-ins would be looked for among the student's jars.
+                // Without a processor path, javac would look for plug-ins in the student's jars.
                 String arguments = "-processorpath\0/dev/null/none\0"
                         .concat(new String(command, StandardCharsets.UTF_8));
                 status = com.sun.tools.javac.Main.compile(arguments.split("\0", -1));

@@ -11,16 +11,16 @@ import java.lang.reflect.Modifier;
 import java.util.Arrays;
 
 /**
- * Runs a student's main again and again, each time in a new class loader, so that its static
- * state is new.
+ * Runs a student's main method once for each dialogue. Each run has a new class loader, so that
+ * static fields start with their initial values.
  *
  * <p>Arguments: the class path, the main class, and the teacher's classes. Commands come on
- * descriptor 3, and each report on descriptor 4 is a wait status. The first says whether the
- * program can run here at all.
+ * descriptor 3, and each report on descriptor 4 is a wait status. The first report says whether
+ * the program can run in a reused JVM.
  */
 public final class Host {
     private static final long LONGEST_SKIPPED_SLEEP = 5_000;
-    private static final long MOST_SKIPPED_SLEEP = 60_000;
+    private static final long MAX_TOTAL_SKIPPED_SLEEP = 60_000;
 
     private static Streams streams;
     private static boolean shortSleeps;
@@ -33,9 +33,9 @@ public final class Host {
         try (InputStream commands = new FileInputStream("/dev/fd/3");
                 OutputStream reports = new FileOutputStream("/dev/fd/4")) {
             Classes classes = new Classes(arguments[0], Arrays.copyOfRange(arguments, 2, arguments.length));
-            shortSleeps = !classes.readTheClock();
-            status = classes.couldTell() || main(classes, arguments[1]) == null ? 1 : 0;
-            Streams.flushNowAndThen();
+            shortSleeps = !classes.readsClock();
+            status = classes.couldDetectReuse() || main(classes, arguments[1]) == null ? 1 : 0;
+            Streams.flushPeriodically();
             while (true) {
                 reports.write(new byte[] {0, 0, (byte) status, 0});
                 int command = commands.read();
@@ -83,7 +83,7 @@ public final class Host {
         }
         StackTraceElement[] frames = thrown.getStackTrace();
         int own = frames.length;
-        while (own > 0 && isOurs(frames[own - 1].getClassName())) {
+        while (own > 0 && belongsToHost(frames[own - 1].getClassName())) {
             own--;
         }
         thrown.setStackTrace(Arrays.copyOf(frames, own));
@@ -92,11 +92,11 @@ public final class Host {
         status = 1;
     }
 
-    private static boolean isOurs(String className) {
+    private static boolean belongsToHost(String className) {
         return className.startsWith("viva.") || className.contains(".reflect.");
     }
 
-    /** Stands in for System.exit. Whatever runs while the stack unwinds is not heard. */
+    /** Replaces System.exit. Anything that is printed while the stack unwinds is discarded. */
     public static void exit(int code) throws IOException {
         if (!streams.haveEnded()) {
             status = code;
@@ -105,16 +105,16 @@ public final class Host {
         throw new Streams.Ended();
     }
 
-    /** Stands in for Thread.sleep. A program that sleeps on and on then does so in earnest. */
+    /** Replaces Thread.sleep. Skips short sleeps, until their total exceeds the maximum. */
     public static void sleep(long millis) throws InterruptedException {
         boolean brief = millis >= 0 && millis <= LONGEST_SKIPPED_SLEEP;
         skipped += brief ? millis : 0;
-        if (!shortSleeps || !brief || skipped > MOST_SKIPPED_SLEEP) {
+        if (!shortSleeps || !brief || skipped > MAX_TOTAL_SKIPPED_SLEEP) {
             Thread.sleep(millis);
         }
     }
 
-    /** Stands in for the class of the same name, where a program uses it only to sleep. */
+    /** Replaces java.util.concurrent.TimeUnit in programs that use it only to sleep. */
     public enum TimeUnit {
         NANOSECONDS, MICROSECONDS, MILLISECONDS, SECONDS, MINUTES, HOURS, DAYS;
 

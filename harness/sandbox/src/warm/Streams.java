@@ -10,11 +10,11 @@ import java.io.InputStream;
 import java.io.OutputStream;
 import java.io.PrintStream;
 
-/** One dialogue's System.in, out and err: the real terminal, behind streams that may be closed. */
+/** One dialogue's System.in, out and err. Closing them does not close the real terminal. */
 final class Streams {
     private static final long FLUSH_MILLIS = 20;
     private static final InputStream KEYBOARD = new FileInputStream(FileDescriptor.in);
-    /** Nobody reads before the program does, so a thousand small prints may be one write. */
+    /** viva needs the output only when the program reads, so many prints can share one write. */
     private static final OutputStream SCREEN =
             new BufferedOutputStream(new FileOutputStream(FileDescriptor.out));
 
@@ -22,7 +22,7 @@ final class Streams {
     private final boolean buffered;
     private boolean ended;
 
-    /** Unwinds a program that has exited or been stopped. */
+    /** Thrown to unwind the stack of a program that has exited or been stopped. */
     static final class Ended extends Error {
         private static final long serialVersionUID = 1;
     }
@@ -35,8 +35,8 @@ final class Streams {
         System.setErr(new PrintStream(new Output(), false, "UTF-8"));
     }
 
-    /** Shows what a program printed before it began to sleep or to loop. */
-    static void flushNowAndThen() {
+    /** Starts a thread that flushes the output, in case the program sleeps or loops forever. */
+    static void flushPeriodically() {
         Thread flusher = new Thread("flusher") {
             @Override
             public void run() {
@@ -74,7 +74,7 @@ final class Streams {
         public int read(byte[] bytes, int offset, int length) throws IOException {
             SCREEN.flush();
             int count = ended ? 0 : KEYBOARD.read(bytes, offset, length);
-            // The only command that comes during a dialogue is the one to stop it.
+            // The only command that can arrive during a dialogue is the command to stop it.
             ended |= commands.available() > 0;
             if (ended) {
                 throw new Ended();

@@ -1,5 +1,5 @@
-//! One Java compiler that stays for the whole run. It runs no student's code, and only its
-//! successes count: whatever fails is compiled again by a new `javac`.
+//! A Java compiler that keeps running until viva ends. It runs no student's code. Only its
+//! successes are used: if it fails, a new `javac` compiles the source again.
 
 use std::path::{Path, PathBuf};
 use std::sync::Mutex;
@@ -7,7 +7,7 @@ use std::sync::Mutex;
 use anyhow::{Context, Result, ensure};
 use viva_model::dialogue::{End, Limits, Transcript};
 
-use super::resident::Resident;
+use super::persistent_jvm::PersistentJvm;
 use crate::slots::Slot;
 use crate::{Command, Launcher};
 
@@ -17,7 +17,7 @@ const HOST: [(&str, &str); 3] = [
     ("Classes.java", include_str!("Classes.java")),
     ("Streams.java", include_str!("Streams.java")),
 ];
-/// Others wait for the compiler, so a source that takes longer goes to a `javac` of its own.
+/// Other submissions wait for this compiler, so a source that needs more time gets its own `javac`.
 const CPU_SECONDS: f64 = 10.0;
 
 #[derive(Default)]
@@ -25,15 +25,16 @@ pub struct Compiler(Mutex<State>);
 
 #[derive(Default)]
 struct State {
-    /// The folder of the JDK's commands. A second JDK is used cold.
+    /// The folder of the JDK's commands. Programs that use any other JDK run cold.
     jdk: Option<PathBuf>,
-    running: Option<(Resident, Launcher)>,
+    running: Option<(PersistentJvm, Launcher)>,
     broken: bool,
     host_classes: Option<PathBuf>,
 }
 
 impl Compiler {
-    /// Does what the `javac` command would do in `folder`, if that is to succeed.
+    /// Does what the `javac` command would do in `folder`. Returns an error if the source does not
+    /// compile.
     pub fn compile(
         &self,
         launcher: &Launcher,
@@ -55,12 +56,12 @@ impl Compiler {
         Ok(transcript)
     }
 
-    /// The folder of the host's classes, for the JDK that `java` belongs to.
+    /// Returns the folder of the compiled `Host.java`, for the JDK that `java` belongs to.
     pub fn host_classes(
         &self,
         launcher: &Launcher,
         java: &str,
-        like: &Command,
+        template: &Command,
         slot: &mut Slot,
     ) -> Result<PathBuf> {
         let mut state = self.state(slot);
@@ -68,7 +69,7 @@ impl Compiler {
         if let Some(folder) = &state.host_classes {
             return Ok(folder.clone());
         }
-        let folder = launcher.machine.home()?.join("host");
+        let folder = launcher.machine.temp_root()?.join("host");
         std::fs::create_dir_all(&folder)?;
         let mut arguments =
             ["-XDstringConcat=inline", "-proc:none", "-d"].map(str::to_owned).to_vec();
@@ -77,13 +78,13 @@ impl Compiler {
             std::fs::write(folder.join(name), text)?;
             arguments.push(folder.join(name).display().to_string());
         }
-        state.compile(launcher, java, like, &arguments, &folder, slot)?;
+        state.compile(launcher, java, template, &arguments, &folder, slot)?;
         Ok(state.host_classes.insert(folder).clone())
     }
 
-    /// Waits its turn without keeping a core idle.
+    /// Locks the compiler. The slot is released while waiting, so that no core stays idle.
     fn state(&self, slot: &mut Slot) -> std::sync::MutexGuard<'_, State> {
-        slot.lend(0);
+        slot.release_while_asleep(0);
         let state = self.0.lock().expect("compiling cannot panic");
         slot.reclaim();
         state
@@ -95,7 +96,7 @@ impl State {
         let jdk = Path::new(tool).parent().context("no JDK")?;
         ensure!(
             self.jdk.get_or_insert_with(|| jdk.to_owned()) == jdk && !self.broken,
-            "no resident compiler"
+            "no running compiler is available for this JDK"
         );
         Ok(jdk)
     }
@@ -104,33 +105,34 @@ impl State {
         &mut self,
         launcher: &Launcher,
         tool: &str,
-        like: &Command,
+        template: &Command,
         arguments: &[String],
         folder: &Path,
         slot: &mut Slot,
     ) -> Result<Transcript> {
         let jdk = self.choose_jdk(tool)?;
-        let (mut resident, own_launcher) = match self.running.take() {
+        let (mut persistent_jvm, own_launcher) = match self.running.take() {
             Some(running) => running,
-            None => start(launcher, jdk, like, slot).inspect_err(|_| self.broken = true)?,
+            None => start(launcher, jdk, template, slot).inspect_err(|_| self.broken = true)?,
         };
         let message = arguments.join("\0");
-        resident.command(&[&(message.len() as u32).to_be_bytes(), message.as_bytes()].concat())?;
+        persistent_jvm
+            .command(&[&(message.len() as u32).to_be_bytes(), message.as_bytes()].concat())?;
         let limits = Limits { cpu_seconds: CPU_SECONDS, ..Limits::for_tools() };
-        let transcript = resident.finish(&launcher.machine, &limits, folder, slot)?;
-        self.running = Some((resident, own_launcher));
+        let transcript = persistent_jvm.finish(&launcher.machine, &limits, folder, slot)?;
+        self.running = Some((persistent_jvm, own_launcher));
         ensure!(transcript.end == End::Exited(0), "the source does not compile");
         Ok(transcript)
     }
 }
 
 fn start(
-    beside: &Launcher,
+    other_launcher: &Launcher,
     jdk: &Path,
-    like: &Command,
+    template: &Command,
     slot: &mut Slot,
-) -> Result<(Resident, Launcher)> {
-    let launcher = beside.machine.without_compiler().launcher()?;
+) -> Result<(PersistentJvm, Launcher)> {
+    let launcher = other_launcher.machine.without_compiler().launcher()?;
     let source = launcher.folder().join("Compiler.java");
     std::fs::write(&source, COMPILER)?;
     let options = [
@@ -144,10 +146,11 @@ fn start(
     let mut argv = vec![jdk.join("java").display().to_string()];
     argv.extend(options.map(str::to_owned));
     argv.push(source.display().to_string());
-    let command = Command { argv, env: Vec::new(), readable: like.readable.clone() };
+    let command = Command { argv, env: Vec::new(), readable: template.readable.clone() };
     let limits = Limits::for_tools();
-    // It writes into every build folder, and they all lie in the run's home.
-    let mut resident = Resident::start(&launcher, &command, launcher.machine.home()?, &limits)?;
-    resident.finish(&launcher.machine, &limits, launcher.folder(), slot)?;
-    Ok((resident, launcher))
+    // It writes to every build folder, so it may write to the folder that contains them all.
+    let mut persistent_jvm =
+        PersistentJvm::start(&launcher, &command, launcher.machine.temp_root()?, &limits)?;
+    persistent_jvm.finish(&launcher.machine, &limits, launcher.folder(), slot)?;
+    Ok((persistent_jvm, launcher))
 }

@@ -1,4 +1,4 @@
-//! Holds some warm dialogues again in new processes, with the same replies, and compares.
+//! Repeats some warm dialogues in new processes, with the same input, and compares the results.
 
 use std::sync::Mutex;
 
@@ -6,14 +6,14 @@ use anyhow::Result;
 use viva_model::dialogue::{End, Program, Run, Transcript};
 
 use crate::Runner;
-use crate::meter::Patience;
+use crate::meter::AdaptiveLimits;
 
-/// How many dialogues are held again, beside those that a verdict cites: when no point is
-/// lost, and when one is.
+/// How many dialogues are repeated in addition to those that verdicts show. The larger number
+/// applies when the student would lose points.
 const SAMPLE: usize = 2;
-const COSTLY_SAMPLE: usize = 4;
+const SAMPLE_WHEN_POINTS_AT_STAKE: usize = 4;
 
-/// What a run showed, in the parts that do not depend on the moment at which it was cut off.
+/// The parts of a run that do not depend on the exact moment at which it was stopped.
 #[derive(PartialEq)]
 struct Behaviour {
     outputs: Vec<String>,
@@ -34,9 +34,13 @@ impl Behaviour {
     }
 
     /// What the program does with the same input in a new process.
-    fn cold(Run { input, .. }: &Run, runner: &Runner, patience: &Patience) -> Result<Behaviour> {
+    fn cold(
+        Run { input, .. }: &Run,
+        runner: &Runner,
+        adaptive_limits: &AdaptiveLimits,
+    ) -> Result<Behaviour> {
         let run = Run::record(&input.setup, &mut input.player(), |player| {
-            runner.run_cold(&input.setup, player, patience)
+            runner.run_cold(&input.setup, player, adaptive_limits)
         })?;
         Ok(Behaviour::of(&run))
     }
@@ -44,47 +48,50 @@ impl Behaviour {
 
 pub fn agrees(
     runner: &Runner,
-    mut held: Vec<Run>,
+    mut runs: Vec<Run>,
     cited: &[&Transcript],
-    costly: bool,
-    patience: &Patience,
+    points_at_stake: bool,
+    adaptive_limits: &AdaptiveLimits,
 ) -> Result<bool> {
-    // They ended in any order, and the choice must not depend on that.
-    held.sort_by_cached_key(|one| {
+    // Sort the runs, so that the choice does not depend on the order in which they finished.
+    runs.sort_by_cached_key(|one| {
         (one.transcript.typed().map(str::to_owned).collect::<Vec<_>>(), one.input.exchanges.clone())
     });
-    let chosen = choose(&held, cited, if costly { COSTLY_SAMPLE } else { SAMPLE });
+    let chosen =
+        choose(&runs, cited, if points_at_stake { SAMPLE_WHEN_POINTS_AT_STAKE } else { SAMPLE });
     let outcomes = Mutex::new(Vec::new());
     runner.run_in_parallel(chosen.len(), &|index| {
-        let one = &held[chosen[index]];
-        let agrees = Behaviour::cold(one, runner, patience).and_then(|cold| {
-            // A program that uses chance differs from itself too. Its passes may stand.
+        let one = &runs[chosen[index]];
+        let agrees = Behaviour::cold(one, runner, adaptive_limits).and_then(|cold| {
+            // A program that uses random numbers also differs between two cold runs. In that case
+            // the warm runs are accepted, provided that they cost no points.
             Ok(cold == Behaviour::of(one)
-                || !costly && cold != Behaviour::cold(one, runner, patience)?)
+                || !points_at_stake && cold != Behaviour::cold(one, runner, adaptive_limits)?)
         });
-        let go_on = matches!(agrees, Ok(true));
+        let keep_going = matches!(agrees, Ok(true));
         outcomes.lock().expect("pushing cannot panic").push(agrees);
-        go_on
+        keep_going
     });
     let outcomes = outcomes.into_inner().expect("pushing cannot panic");
     Ok(outcomes.into_iter().collect::<Result<Vec<bool>>>()?.into_iter().all(|agrees| agrees))
 }
 
-/// The cited dialogues, one for each way that any ended, and a sample spread over the rest.
-fn choose(held: &[Run], cited: &[&Transcript], sample: usize) -> Vec<usize> {
+/// Chooses the cited dialogues, one dialogue for each way of ending, and an evenly spread sample.
+fn choose(runs: &[Run], cited: &[&Transcript], sample: usize) -> Vec<usize> {
     let first =
-        |wanted: &dyn Fn(&Transcript) -> bool| held.iter().position(|one| wanted(&one.transcript));
+        |wanted: &dyn Fn(&Transcript) -> bool| runs.iter().position(|one| wanted(&one.transcript));
     let mut chosen: Vec<usize> =
         cited.iter().filter_map(|shown| first(&|t| t.typed().eq(shown.typed()))).collect();
-    // The sample is not worth seconds each: those that ran into a limit are there by their end.
+    // Dialogues that reached a limit take seconds each, so they are left out of the sample. The
+    // loop below adds one for each limit.
     let cheap: Vec<usize> =
-        (0..held.len()).filter(|&i| !held[i].transcript.end.used_up_a_resource()).collect();
+        (0..runs.len()).filter(|&i| !runs[i].transcript.end.used_up_a_resource()).collect();
     chosen.extend(
         (0..sample)
             .filter_map(|step| cheap.get(step * cheap.len().saturating_sub(1) / (sample - 1))),
     );
-    for (index, one) in held.iter().enumerate() {
-        if !chosen.iter().any(|&other| held[other].transcript.end == one.transcript.end) {
+    for (index, one) in runs.iter().enumerate() {
+        if !chosen.iter().any(|&other| runs[other].transcript.end == one.transcript.end) {
             chosen.push(index);
         }
     }

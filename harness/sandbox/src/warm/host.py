@@ -1,11 +1,11 @@
-"""A loaded Python that forks once for each dialogue, and runs the script in the fork.
+"""Forks once for each dialogue, and runs the student's script in the forked process.
 
 Arguments: the script, whether to shorten sleeps, whether to shut down in full, and
 modules to load early. Requests come on descriptor 3, each with a socket for reports and
 a terminal. The reports are the fork's id, and later its wait status.
 
-Every module imported here is built in or already loaded, since the host's own start is
-paid for once for each student.
+Every module imported here is built in or already loaded. That keeps the start-up short,
+which matters because this script starts once for each student.
 """
 
 import _signal  # type: ignore[import-not-found]
@@ -19,7 +19,7 @@ import termios
 import time
 
 LONGEST_SKIPPED_SLEEP = 5.0
-MOST_SKIPPED_SLEEP = 60.0
+MAX_TOTAL_SKIPPED_SLEEP = 60.0
 
 
 def report(descriptor: int, number: int) -> None:
@@ -29,10 +29,10 @@ def report(descriptor: int, number: int) -> None:
 def serve() -> "tuple[list[str], int]":
     """Forks for each request. Returns only in a fork, with its request and terminal."""
     requests = _socket.socket(_socket.AF_UNIX, _socket.SOCK_STREAM, 0, 3)
-    deaths, alarm = os.pipe()
-    os.set_blocking(alarm, False)
+    deaths, signal_writer = os.pipe()
+    os.set_blocking(signal_writer, False)
     _signal.signal(_signal.SIGCHLD, lambda *_: None)
-    _signal.set_wakeup_fd(alarm)
+    _signal.set_wakeup_fd(signal_writer)
     forks: dict[int, int] = {}
     while True:
         ready = select.select([3, deaths], [], [])[0]
@@ -74,7 +74,7 @@ def become_new_process(request: "list[str]", terminal: int) -> None:
 
 
 def shorten_sleeps() -> None:
-    """Skips pauses for effect. A program that sleeps on and on then does so in earnest."""
+    """Makes `time.sleep` skip short sleeps, until their total exceeds the maximum."""
     real_sleep = time.sleep
     skipped = 0.0
 
@@ -82,7 +82,7 @@ def shorten_sleeps() -> None:
         nonlocal skipped
         if isinstance(seconds, (int, float)) and 0 <= seconds <= LONGEST_SKIPPED_SLEEP:
             skipped += seconds
-            if skipped <= MOST_SKIPPED_SLEEP:
+            if skipped <= MAX_TOTAL_SKIPPED_SLEEP:
                 return
         real_sleep(seconds)
 
@@ -90,14 +90,14 @@ def shorten_sleeps() -> None:
 
 
 def prepare(script: str, modules: "list[str]") -> "tuple[object, dict[str, object]]":
-    """Makes the interpreter look as `python SCRIPT` leaves it, and compiles the script."""
+    """Sets up the interpreter as `python SCRIPT` would, and compiles the script."""
     folder = os.path.dirname(os.path.realpath(script))
     del sys.path[0]
     for name in modules:
         __import__(name)
     own = {name.partition(".")[0] for name in os.listdir(folder)}
     if own & set(sys.modules) - {"__main__"}:
-        sys.exit("a file of the student's has the name of a loaded module")
+        sys.exit("one of the student's files has the same name as a loaded module")
     sys.path.insert(0, folder)
     sys.argv = [script]
     main = type(sys)("__main__")
@@ -109,13 +109,13 @@ def prepare(script: str, modules: "list[str]") -> "tuple[object, dict[str, objec
 
 
 def run(code: object, variables: "dict[str, object]") -> int:
-    """Runs the script, and gives the exit status that Python would."""
+    """Runs the script, and returns the exit status that Python would return."""
     try:
         exec(code, variables)  # type: ignore[arg-type]  # noqa: S102
-    except SystemExit as leaving:
-        if leaving.code is None or isinstance(leaving.code, int):
-            return (leaving.code or 0) & 0xFF
-        print(leaving.code, file=sys.stderr)
+    except SystemExit as exit_request:
+        if exit_request.code is None or isinstance(exit_request.code, int):
+            return (exit_request.code or 0) & 0xFF
+        print(exit_request.code, file=sys.stderr)
         return 1
     except BaseException as error:  # noqa: BLE001
         frames = error.__traceback__ and error.__traceback__.tb_next
@@ -129,7 +129,7 @@ def host() -> None:
     code, variables = prepare(script, modules)
     if short_sleeps == "true":
         shorten_sleeps()
-    # A collection in a fork would touch every object, and so copy every page.
+    # Garbage collection in a fork would write to every object, and so copy every page.
     gc.freeze()
     become_new_process(*serve())
     status = run(code, variables)

@@ -1,5 +1,5 @@
-//! JVMs that stay, and load the student's classes afresh for each dialogue. `Host.java` is
-//! their other half.
+//! The warm runtime for Java: JVMs that keep running, and load the student's classes again for each
+//! dialogue. `Host.java` is the program that they run.
 
 use std::sync::Mutex;
 use std::time::Duration;
@@ -7,20 +7,21 @@ use std::time::Duration;
 use anyhow::{Context, Result, ensure};
 use viva_model::dialogue::{End, Limits, Setup, Transcript};
 
-use super::resident::Resident;
-use super::{Dialogue, Host, ProgramFacts};
+use super::persistent_jvm::PersistentJvm;
+use super::{Host, ProgramFacts, WarmDialogue};
 use crate::Runner;
-use crate::conversation::Conversation;
+use crate::driver::DialogueDriver;
 use crate::meter::Meter;
 use crate::scratch::Scratch;
 use crate::slots::Slot;
 
-/// A library may leave its wire open, so a JVM is replaced before it runs out of descriptors.
-const MOST_WIRES: usize = 200;
+/// A program may leave its message pipes open, so a JVM is replaced after this many dialogues with
+/// pipes, before it runs out of descriptors.
+const MAX_DIALOGUES_WITH_PIPES: usize = 200;
 /// A JVM that takes longer than this to abandon a dialogue is replaced.
-const TO_STOP: Duration = Duration::from_millis(250);
+const STOP_TIMEOUT: Duration = Duration::from_millis(250);
 
-/// The host's commands.
+/// The commands that `Host.java` understands.
 const RUN: &[u8] = b"r";
 const RUN_UNBUFFERED: &[u8] = b"u";
 const STOP: &[u8] = b"s";
@@ -31,16 +32,16 @@ pub struct Java {
 }
 
 struct Jvm {
-    resident: Resident,
+    persistent_jvm: PersistentJvm,
     scratch: Scratch,
-    /// A JVM's environment is fixed, so it serves only dialogues that are set up alike.
+    /// A JVM's environment cannot change, so it runs only dialogues that have this setup.
     setup: Setup,
-    wires: usize,
+    dialogues_with_pipes: usize,
 }
 
 impl Java {
-    pub fn new(fitness: &ProgramFacts) -> Java {
-        let supplied = fitness.supplied.iter().map(|&name| name.to_owned()).collect();
+    pub fn new(facts: &ProgramFacts) -> Java {
+        let supplied = facts.supplied.iter().map(|&name| name.to_owned()).collect();
         Java { supplied, idle: Mutex::default() }
     }
 
@@ -48,21 +49,22 @@ impl Java {
         let launcher = &runner.launcher;
         let mut command = runner.command.clone();
         let [java, .., class_path, class] = &runner.command.argv[..] else {
-            anyhow::bail!("no class")
+            anyhow::bail!("the command does not name a main class")
         };
         let host = launcher.machine.compiler().host_classes(launcher, java, &command, slot)?;
         command.argv.truncate(command.argv.len() - 2);
-        let host_path = host.to_str().context("an odd temporary folder")?;
+        let host_path = host.to_str().context("the temporary folder's path is not valid UTF-8")?;
         command.argv.extend([host_path, "viva.Host", class_path, class].map(str::to_owned));
         command.argv.extend_from_slice(&self.supplied);
         command.readable.push(host);
         let scratch = launcher.scratch()?;
-        command.env.extend(runner.furnish(&scratch, setup)?.0);
-        let mut resident = Resident::start(launcher, &command, scratch.path(), &runner.limits)?;
+        command.env.extend(runner.prepare_folder(&scratch, setup)?.0);
+        let mut persistent_jvm =
+            PersistentJvm::start(launcher, &command, scratch.path(), &runner.limits)?;
         let ready =
-            resident.finish(&launcher.machine, &Limits::for_tools(), scratch.path(), slot)?;
-        ensure!(ready.end == End::Exited(0), "the program could tell a warm JVM from a new one");
-        Ok(Jvm { resident, scratch, setup: setup.clone(), wires: 0 })
+            persistent_jvm.finish(&launcher.machine, &Limits::for_tools(), scratch.path(), slot)?;
+        ensure!(ready.end == End::Exited(0), "the program could detect a reused JVM");
+        Ok(Jvm { persistent_jvm, scratch, setup: setup.clone(), dialogues_with_pipes: 0 })
     }
 
     fn idle(&self) -> std::sync::MutexGuard<'_, Vec<Jvm>> {
@@ -71,20 +73,24 @@ impl Java {
 }
 
 impl Host for Java {
-    fn hold(&self, dialogue: Dialogue) -> Result<Transcript> {
-        let Dialogue { runner, setup, player, patience, slot } = dialogue;
+    fn run(&self, dialogue: WarmDialogue) -> Result<Transcript> {
+        let WarmDialogue { runner, setup, player, adaptive_limits, slot } = dialogue;
         let idle = self.idle().pop().filter(|jvm| jvm.setup == *setup);
         let mut jvm = idle.map_or_else(|| self.start(runner, setup, slot), Ok)?;
-        let (_, wire) = runner.furnish(&jvm.scratch, setup)?;
-        jvm.wires += usize::from(wire.is_some());
-        // Output is held back until the program reads, which only a wire could notice.
-        jvm.resident.command(if wire.is_some() { RUN_UNBUFFERED } else { RUN })?;
-        let meter = Meter::new(&runner.limits, patience, jvm.scratch.path(), slot)
-            .not_counting_files(runner.given(setup));
-        let mut watch = jvm.resident.watch(&runner.launcher.machine, meter);
-        watch.wire = wire;
-        let transcript = Conversation::new(watch).hold(player)?;
-        if !transcript.end.used_up_a_resource() && jvm.wires < MOST_WIRES && jvm.clear().is_ok() {
+        let (_, message_pipes) = runner.prepare_folder(&jvm.scratch, setup)?;
+        jvm.dialogues_with_pipes += usize::from(message_pipes.is_some());
+        // Output is buffered until the program reads. With message pipes that would change the
+        // order of events, so it is not buffered then.
+        jvm.persistent_jvm.command(if message_pipes.is_some() { RUN_UNBUFFERED } else { RUN })?;
+        let meter = Meter::new(&runner.limits, adaptive_limits, jvm.scratch.path(), slot)
+            .not_counting_files(runner.supplied_bytes(setup));
+        let mut watcher = jvm.persistent_jvm.watch(&runner.launcher.machine, meter);
+        watcher.message_pipes = message_pipes;
+        let transcript = DialogueDriver::new(watcher).run(player)?;
+        if !transcript.end.used_up_a_resource()
+            && jvm.dialogues_with_pipes < MAX_DIALOGUES_WITH_PIPES
+            && jvm.clear().is_ok()
+        {
             self.idle().push(jvm);
         }
         Ok(transcript)
@@ -92,16 +98,16 @@ impl Host for Java {
 }
 
 impl Jvm {
-    /// Abandons the dialogue if it is still on, and empties the terminal.
+    /// Stops the dialogue if it is still running, and empties the terminal.
     fn clear(&mut self) -> Result<()> {
-        let resident = &mut self.resident;
-        if !resident.job.has_ended() {
-            resident.command(STOP)?;
-            resident.terminal.press("\n")?;
-            ensure!(resident.job.ends_within(TO_STOP), "the program goes on");
-            resident.job.status()?;
+        let persistent_jvm = &mut self.persistent_jvm;
+        if !persistent_jvm.job.has_ended() {
+            persistent_jvm.command(STOP)?;
+            persistent_jvm.terminal.press("\n")?;
+            ensure!(persistent_jvm.job.ends_within(STOP_TIMEOUT), "the program did not stop");
+            persistent_jvm.job.status()?;
         }
-        resident.terminal.discard_input();
-        resident.terminal.drain(&mut Vec::new(), usize::MAX)
+        persistent_jvm.terminal.discard_input();
+        persistent_jvm.terminal.drain(&mut Vec::new(), usize::MAX)
     }
 }

@@ -1,14 +1,15 @@
-//! Warm runtimes: a Python that forks, a JVM that stays, and a Java compiler that stays.
+//! Warm runtimes avoid starting an interpreter for each dialogue. There are three: a Python process
+//! that forks, a JVM that is reused, and a Java compiler that keeps running.
 //!
-//! They run in the same sandbox and on real terminals, and none that runs a student's code
-//! is shared with another student. They are only a shortcut. A program that could tell the
-//! difference runs cold, and [`confirm`] holds the telling dialogues again in new processes.
+//! They run in the same sandbox and on real terminals. A runtime that has run one student's code is
+//! never used for another student. They must never change a result, so a program that could detect
+//! the difference runs cold, and [`confirm`] repeats the important dialogues in new processes.
 
 mod compiler;
 mod confirm;
 mod java;
+mod persistent_jvm;
 mod python;
-mod resident;
 
 use std::fmt;
 use std::sync::Mutex;
@@ -21,7 +22,7 @@ use serde::Deserialize;
 use viva_model::dialogue::{Player, Recorder, Run, Setup, Transcript};
 
 use super::Runner;
-use super::meter::Patience;
+use super::meter::AdaptiveLimits;
 use super::slots::Slot;
 
 /// The runtimes that can be kept warm.
@@ -34,7 +35,7 @@ pub enum Runtime {
     Java,
 }
 
-/// What is known of a program, to tell whether it could notice a warm runtime.
+/// What viva needs to know to decide whether a program could detect a warm runtime.
 pub struct ProgramFacts<'a> {
     pub runtime: Runtime,
     /// The text of the student's sources.
@@ -43,57 +44,59 @@ pub struct ProgramFacts<'a> {
     pub supplied: Vec<&'a str>,
 }
 
-/// A warm runtime failed in the middle of a dialogue, so all must be held again, cold.
+/// A warm runtime failed in the middle of a dialogue, so all dialogues must be run again, cold.
 #[derive(Debug)]
-pub struct Chilled;
+pub struct WarmRuntimeFailed;
 
-impl fmt::Display for Chilled {
+impl fmt::Display for WarmRuntimeFailed {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str("the warm runtime failed")
     }
 }
 
-impl std::error::Error for Chilled {}
+impl std::error::Error for WarmRuntimeFailed {}
 
+/// A process that stays running, and runs a program's dialogues.
 trait Host: Send + Sync {
-    fn hold(&self, dialogue: Dialogue) -> Result<Transcript>;
+    fn run(&self, dialogue: WarmDialogue) -> Result<Transcript>;
 }
 
-/// All that one warm dialogue needs.
-struct Dialogue<'a> {
+/// Everything that one warm dialogue needs.
+struct WarmDialogue<'a> {
     runner: &'a Runner,
     setup: &'a Setup,
     player: &'a mut dyn Player,
-    patience: &'a Patience,
+    adaptive_limits: &'a AdaptiveLimits,
     slot: &'a mut Slot,
 }
 
-pub struct Warm {
+/// One program's warm runtime, and the runs that have not been confirmed yet.
+pub struct WarmRuntime {
     host: Box<dyn Host>,
-    given_up: AtomicBool,
-    patience: Patience,
-    held: Mutex<Vec<Run>>,
+    disabled: AtomicBool,
+    adaptive_limits: AdaptiveLimits,
+    unconfirmed: Mutex<Vec<Run>>,
 }
 
-impl Warm {
-    /// `None` for a program that must run cold.
-    pub fn new(runner: &Runner, fitness: &ProgramFacts) -> Option<Warm> {
+impl WarmRuntime {
+    /// Returns `None` if the program must run cold.
+    pub fn new(runner: &Runner, facts: &ProgramFacts) -> Option<WarmRuntime> {
         if !runner.launcher.machine.is_warm() {
             return None;
         }
-        let host: Box<dyn Host> = match fitness.runtime {
-            Runtime::Python => Box::new(python::Python::new(fitness)?),
-            Runtime::Java => Box::new(java::Java::new(fitness)),
+        let host: Box<dyn Host> = match facts.runtime {
+            Runtime::Python => Box::new(python::Python::new(facts)?),
+            Runtime::Java => Box::new(java::Java::new(facts)),
         };
-        Some(Warm {
+        Some(WarmRuntime {
             host,
-            given_up: AtomicBool::new(false),
-            patience: Patience::default(),
-            held: Mutex::default(),
+            disabled: AtomicBool::new(false),
+            adaptive_limits: AdaptiveLimits::default(),
+            unconfirmed: Mutex::default(),
         })
     }
 
-    /// `None` if this dialogue must run cold.
+    /// Runs a dialogue. Returns `None` if it must run cold.
     pub fn run(
         &self,
         runner: &Runner,
@@ -105,32 +108,47 @@ impl Warm {
             message_pipes: setup.message_pipes.clone(),
             ..Setup::default()
         };
-        if self.given_up.load(Relaxed) || *setup != plain {
+        if self.disabled.load(Relaxed) || *setup != plain {
             return None;
         }
         let slot = &mut runner.launcher.machine.slots.take();
         let mut recorder = Recorder::new(setup, player);
-        let dialogue =
-            Dialogue { runner, setup, player: &mut recorder, patience: &self.patience, slot };
-        let Ok(transcript) = self.host.hold(dialogue) else {
-            self.give_up();
-            return recorder.was_used().then(|| Err(Chilled.into()));
+        let dialogue = WarmDialogue {
+            runner,
+            setup,
+            player: &mut recorder,
+            adaptive_limits: &self.adaptive_limits,
+            slot,
+        };
+        let Ok(transcript) = self.host.run(dialogue) else {
+            self.disable();
+            return recorder.was_used().then(|| Err(WarmRuntimeFailed.into()));
         };
         let run = Run { input: recorder.input, transcript: transcript.clone() };
-        self.held.lock().expect("pushing cannot panic").push(run);
+        self.unconfirmed.lock().expect("pushing cannot panic").push(run);
         Some(Ok(transcript))
     }
 
-    pub fn give_up(&self) {
-        self.given_up.store(true, Relaxed);
+    pub fn disable(&self) {
+        self.disabled.store(true, Relaxed);
     }
 
     /// Whether new processes behave as the warm dialogues did. If not, all later ones run cold.
-    pub fn confirm(&self, runner: &Runner, cited: &[&Transcript], costly: bool) -> Result<bool> {
-        let held = std::mem::take(&mut *self.held.lock().expect("pushing cannot panic"));
-        let agrees =
-            confirm::agrees(runner, held, cited, costly, &self.patience.for_other_runtime())?;
-        self.given_up.fetch_or(!agrees, Relaxed);
+    pub fn confirm(
+        &self,
+        runner: &Runner,
+        cited: &[&Transcript],
+        points_at_stake: bool,
+    ) -> Result<bool> {
+        let runs = std::mem::take(&mut *self.unconfirmed.lock().expect("pushing cannot panic"));
+        let agrees = confirm::agrees(
+            runner,
+            runs,
+            cited,
+            points_at_stake,
+            &self.adaptive_limits.for_other_runtime(),
+        )?;
+        self.disabled.fetch_or(!agrees, Relaxed);
         Ok(agrees)
     }
 }

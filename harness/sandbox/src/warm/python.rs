@@ -1,4 +1,5 @@
-//! A loaded Python that forks once for each dialogue. `host.py` is its other half.
+//! The warm runtime for Python: an interpreter that forks once for each dialogue. `host.py` is the
+//! script that it runs.
 
 use std::os::fd::AsFd;
 use std::os::unix::net::UnixStream;
@@ -8,14 +9,14 @@ use anyhow::{Context, Result, ensure};
 use regex::Regex;
 use viva_model::dialogue::Transcript;
 
-use super::{Dialogue, Host, ProgramFacts};
+use super::{Host, ProgramFacts, WarmDialogue};
 use crate::child::Child;
-use crate::conversation::Conversation;
+use crate::driver::DialogueDriver;
 use crate::meter::Meter;
 use crate::scratch::Scratch;
 use crate::terminal::Terminal;
-use crate::watch::Watch;
-use crate::{Runner, os, warden};
+use crate::watcher::Watcher;
+use crate::{Runner, os, supervisor};
 
 const HOST: &str = include_str!("host.py");
 
@@ -23,8 +24,8 @@ fn pattern(text: &str) -> Regex {
     Regex::new(text).expect("a valid pattern")
 }
 
-/// Source that could see how it was started, or would need a device opened by name.
-static COULD_TELL: LazyLock<Regex> = LazyLock::new(|| {
+/// Matches source code that could detect how it was started, or that opens a device by name.
+static COULD_DETECT_REUSE: LazyLock<Regex> = LazyLock::new(|| {
     pattern(
         r"/dev/|\b(fork|multiprocessing|concurrent|ctypes|inspect|_getframe|getppid|orig_argv|sys\.modules|resource|process_time)\b",
     )
@@ -32,7 +33,7 @@ static COULD_TELL: LazyLock<Regex> = LazyLock::new(|| {
 static READS_THE_CLOCK: LazyLock<Regex> = LazyLock::new(|| {
     pattern(r"\b(time|monotonic|perf_counter)(_ns)?\s*\(|datetime|thread|asyncio|signal")
 });
-/// Source that may leave work for the interpreter's shutdown, which is otherwise skipped.
+/// Matches source code that may need the interpreter's normal shutdown, which is otherwise skipped.
 static NEEDS_SHUTDOWN: LazyLock<Regex> = LazyLock::new(|| {
     pattern(r"__del__|atexit|thread|open|logging|weakref|yield|tempfile|colorama|std(out|err)\s*=")
 });
@@ -44,7 +45,7 @@ static WORTH_LOADING: LazyLock<Regex> = LazyLock::new(|| {
 });
 
 pub struct Python {
-    /// The host's arguments after the script: its two switches, then modules to load.
+    /// The arguments of `host.py` after the script: its two switches, and then the modules to load.
     arguments: Vec<String>,
     server: Mutex<Option<Server>>,
 }
@@ -52,19 +53,20 @@ pub struct Python {
 struct Server {
     requests: UnixStream,
     process: Child,
-    /// The dialogues that are under way.
+    /// The process ids of the dialogues that are running.
     forks: Vec<i32>,
     scratch: Scratch,
     _terminal: Terminal,
 }
 
 impl Python {
-    pub fn new(fitness: &ProgramFacts) -> Option<Python> {
-        let text = fitness.sources.join("\n");
+    pub fn new(facts: &ProgramFacts) -> Option<Python> {
+        let text = facts.sources.join("\n");
         let switches = [!READS_THE_CLOCK.is_match(&text), NEEDS_SHUTDOWN.is_match(&text)];
         let modules = WORTH_LOADING.captures_iter(&text).map(|found| found[1].to_owned());
         let arguments = switches.iter().map(bool::to_string).chain(modules).collect();
-        (!COULD_TELL.is_match(&text)).then(|| Python { arguments, server: Mutex::default() })
+        (!COULD_DETECT_REUSE.is_match(&text))
+            .then(|| Python { arguments, server: Mutex::default() })
     }
 
     fn start(&self, runner: &Runner) -> Result<Server> {
@@ -81,8 +83,8 @@ impl Python {
 }
 
 impl Host for Python {
-    fn hold(&self, dialogue: Dialogue) -> Result<Transcript> {
-        let Dialogue { runner, setup, player, patience, slot } = dialogue;
+    fn run(&self, dialogue: WarmDialogue) -> Result<Transcript> {
+        let WarmDialogue { runner, setup, player, adaptive_limits, slot } = dialogue;
         let terminal = Terminal::open()?;
         let mut guard = self.server.lock().expect("starting cannot panic");
         let server = match &mut *guard {
@@ -90,19 +92,20 @@ impl Host for Python {
             None => guard.insert(self.start(runner)?),
         };
         let scratch = runner.launcher.scratch_within(server.scratch.path())?;
-        let (env, wire) = runner.furnish(&scratch, setup)?;
+        let (env, message_pipes) = runner.prepare_folder(&scratch, setup)?;
         let mut child = server.fork(&scratch, &terminal, &env)?;
         drop(guard);
-        let meter = Meter::new(&runner.limits, patience, scratch.path(), slot)
-            .not_counting_files(runner.given(setup));
-        let mut watch = Watch::new(&runner.launcher.machine, &terminal, &mut child, meter);
-        watch.wire = wire;
-        let transcript = Conversation::new(watch).hold(player);
+        let meter = Meter::new(&runner.limits, adaptive_limits, scratch.path(), slot)
+            .not_counting_files(runner.supplied_bytes(setup));
+        let mut watcher = Watcher::new(&runner.launcher.machine, &terminal, &mut child, meter);
+        watcher.message_pipes = message_pipes;
+        let transcript = DialogueDriver::new(watcher).run(player);
         child.kill();
         let mut guard = self.server.lock().expect("starting cannot panic");
-        let server = guard.as_mut().context("the host has gone")?;
+        let server = guard.as_mut().context("the warm Python process has ended")?;
         server.forks.retain(|&pid| pid != child.pid);
-        // What a fork leaves behind falls to the host, where no limit would count it.
+        // The host adopts any process that a fork leaves behind, and no limit would count it there.
+        // So end the host in that case.
         if !os::children_of(server.process.pid).iter().all(|pid| server.forks.contains(pid)) {
             server.process.end();
         }
@@ -125,8 +128,12 @@ impl Server {
             .chain(pairs)
             .collect();
         let (ours, theirs) = UnixStream::pair()?;
-        let side = Terminal::open_side(terminal.path())?;
-        warden::send(&self.requests, words.join("\0").as_bytes(), &[theirs.as_fd(), side.as_fd()])?;
+        let slave = Terminal::open_slave(terminal.path())?;
+        supervisor::send(
+            &self.requests,
+            words.join("\0").as_bytes(),
+            &[theirs.as_fd(), slave.as_fd()],
+        )?;
         drop(theirs);
         let child = Child::started(ours.into())?;
         self.forks.push(child.pid);

@@ -1,4 +1,4 @@
-//! viva beside itself: whole classes, programs that pause or run away, and a busy machine.
+//! Measures viva alone: whole classes, programs that pause or never end, and a busy machine.
 
 use std::fs;
 use std::path::Path;
@@ -36,7 +36,8 @@ pub fn pauses() {
     }
 }
 
-/// Programs that loop, flood or never read, from the start or after the first answer.
+/// Programs that loop forever, print without end or never read, either from the start or after the
+/// first answer.
 pub fn runaways() {
     let faults = [
         ("loops", "while True: pass", "while (true) {}"),
@@ -68,7 +69,8 @@ pub fn runaways() {
     }
 }
 
-/// A class in which the programs take turns, each made distinct by a name in it.
+/// A class whose students cycle through `files`. The variable `name` is renamed in each copy, so
+/// that no two submissions are identical.
 fn class(size: usize, files: &[&str], name: &str) -> TempDir {
     let class = tempdir().unwrap();
     for (student, file) in files.iter().cycle().take(size).enumerate() {
@@ -87,7 +89,7 @@ fn grade(assignment: &str, class: &Path, out: &Path) -> Command {
 }
 
 /// The seconds that a command takes, and the peak memory of its own process in MB.
-fn watched(mut command: Command) -> (f64, u64) {
+fn time_and_peak_memory(mut command: Command) -> (f64, u64) {
     let started = Instant::now();
     let mut child = command.spawn().unwrap();
     let (status, done) = (format!("/proc/{}/status", child.id()), AtomicBool::new(false));
@@ -97,12 +99,12 @@ fn watched(mut command: Command) -> (f64, u64) {
     };
     std::thread::scope(|scope| {
         let sampler = scope.spawn(|| {
-            let mut most = 0;
+            let mut max_kb = 0;
             while !done.load(Relaxed) {
-                most = peak().unwrap_or(0).max(most);
+                max_kb = peak().unwrap_or(0).max(max_kb);
                 std::thread::sleep(Duration::from_millis(20));
             }
-            most / 1024
+            max_kb / 1024
         });
         let succeeded = child.wait().unwrap().success();
         let seconds = started.elapsed().as_secs_f64();
@@ -128,23 +130,23 @@ pub fn mixed() {
     let pair = ["Magic.java", "magic.py"];
     let files = [&pair[..], &pair, &["magic.c"], &pair, &pair, &["magic.cpp"]].concat();
     let (class, out) = (class(300, &files, "sum"), tempdir().unwrap());
-    let (first, peak) = watched(grade("magic", class.path(), out.path()));
+    let (first, peak) = time_and_peak_memory(grade("magic", class.path(), out.path()));
     let results = results(out.path());
     let full = results.iter().filter(|result| result["score"] == 10).count();
     println!(
         "first run {first:.1} s, {} dialogues, {full} full marks, viva's own peak {peak} MB",
         dialogues(&results)
     );
-    let (again, _) = watched(grade("magic", class.path(), out.path()));
+    let (again, _) = time_and_peak_memory(grade("magic", class.path(), out.path()));
     println!("unchanged {again:.2} s, {:.2}% of the first run", 100.0 * again / first);
 }
 
-/// The small class is graded five times on each side of the large one, since a machine's
-/// speed drifts by more within a minute than the difference that this looks for.
+/// The small class is graded five times before the large one and five times after it, because
+/// within a minute a machine's speed can change by more than the difference being measured.
 pub fn scaling() {
     let run = |size| {
         let (class, out) = (class(size, &["guess.c"], "answer"), tempdir().unwrap());
-        watched(grade("guess", class.path(), out.path()))
+        time_and_peak_memory(grade("guess", class.path(), out.path()))
     };
     let five_small = || (0..5).map(|_| run(30).0).sum::<f64>();
     let (before, (large, peak), after) = (five_small(), run(300), five_small());
@@ -156,23 +158,24 @@ pub fn scaling() {
 pub fn sandbox() {
     let (class, outs) = (checkout("fixtures/class/magic"), tempdir().unwrap());
     let mut runs = 0..;
-    let measured = side_by_side(2, |contained| {
+    let measured = side_by_side(2, |sandboxed| {
         let mut grade =
             grade("magic", &class, &outs.path().join(format!("{}", runs.next().unwrap())));
-        grade.args((contained == 0).then_some("--no-sandbox"));
+        grade.args((sandboxed == 0).then_some("--no-sandbox"));
         grade
     });
-    println!("sample class, no sandbox {}\nsample class, contained  {}", measured[0], measured[1]);
+    println!("sample class, no sandbox {}\nsample class, sandbox    {}", measured[0], measured[1]);
     println!(
-        "containment adds {:.1}%",
+        "the sandbox adds {:.1}%",
         100.0 * (measured[1].median() / measured[0].median() - 1.0)
     );
 }
 
-/// Both sample classes, again and again with `--jobs 8`, beside eight busy processes.
+/// Grades both sample classes repeatedly with `--jobs 8`, while eight other processes keep the
+/// machine busy.
 pub fn steadiness() {
-    const LEAST_RUNS: usize = 20;
-    const LEAST_DIALOGUES: u64 = 100_000;
+    const MIN_RUNS: usize = 20;
+    const MIN_DIALOGUES: u64 = 100_000;
     let round = || -> Vec<Value> {
         let one = |assignment: &str| {
             let out = tempdir().unwrap();
@@ -190,17 +193,17 @@ pub fn steadiness() {
             })
             .collect()
     };
-    let calm = verdicts(&round());
-    // Each ends by itself when this process does.
+    let on_idle_machine = verdicts(&round());
+    // Each busy process ends by itself when this process ends.
     let busy_loop = format!("while kill -0 {} 2>/dev/null; do :; done", std::process::id());
     let mut busy: Vec<_> =
         (0..8).map(|_| Command::new("sh").args(["-c", &busy_loop]).spawn().unwrap()).collect();
-    let (mut runs, mut held, mut differing) = (0, 0, 0);
-    while runs < LEAST_RUNS || held < LEAST_DIALOGUES {
+    let (mut runs, mut dialogue_count, mut differing) = (0, 0, 0);
+    while runs < MIN_RUNS || dialogue_count < MIN_DIALOGUES {
         runs += 1;
         let results = round();
-        held += dialogues(&results);
-        if verdicts(&results) != calm {
+        dialogue_count += dialogues(&results);
+        if verdicts(&results) != on_idle_machine {
             differing += 1;
             eprintln!("run {runs} differs: {}", Value::from(results));
         }
@@ -209,5 +212,7 @@ pub fn steadiness() {
         process.kill().unwrap();
         process.wait().unwrap();
     }
-    println!("{runs} runs, {held} dialogues: {differing} runs differ from one on a calm machine");
+    println!(
+        "{runs} runs, {dialogue_count} dialogues: {differing} runs differ from one on an idle machine"
+    );
 }

@@ -1,4 +1,5 @@
-//! The two peers that are written in Rust. Each runs as a process of its own, like the others.
+//! The two comparison loops that are written in Rust. Each runs as a separate process, like the
+//! other tools.
 
 use std::fs::File;
 use std::io::{Read, Write};
@@ -20,7 +21,8 @@ fn command(script: &Script) -> Command {
     command
 }
 
-/// The floor: a new terminal and process for each case, and a blocking read until a known prompt.
+/// The floor, which is the least work that any serial script must do: it opens a terminal and
+/// starts a process for each case, and reads until a known prompt appears.
 pub fn bare() {
     let script = Script::read();
     for case in &script.cases {
@@ -80,7 +82,7 @@ pub fn with_rexpect() {
             expect(&mut session, prompt);
             session.send_line(reply).unwrap();
         }
-        // Once a program has ended, its last words do not always come through.
+        // Do not expect the final output, because rexpect can lose it when the program ends.
         session.process().wait().unwrap();
     }
 }

@@ -1,6 +1,8 @@
-//! viva's speed, beside other tools and beside itself: `cargo bench --bench speed -- [PART]...`
+//! Measures viva's speed: `cargo bench --bench speed -- [PART]...`
 //!
-//! The parts are listed in [`PARTS`]; with none named, all run. docs/measurements.md has the method.
+//! [`PARTS`] lists the parts. If none is named, all of them run. Set `VIVA_BASELINE` to the path of
+//! an older viva to include it in the parts `floor` and `guess`. `docs/measurements.md` describes
+//! the method.
 
 mod classes;
 mod loops;
@@ -31,7 +33,7 @@ fn main() {
     }
     let names = PARTS.map(|(name, _)| name);
     for word in &words {
-        assert!(names.contains(&word.as_str()), "`{word}` is none of {names:?}");
+        assert!(names.contains(&word.as_str()), "`{word}` is not one of {names:?}");
     }
     for (name, run) in PARTS {
         if words.is_empty() || words.iter().any(|word| word == name) {

@@ -5,9 +5,9 @@ use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 use std::time::{Duration, Instant};
 
-/// A command is run this often, unless its runs have already taken [`ENOUGH`].
+/// A command is run this often, unless its runs have already taken [`TIME_BUDGET`].
 const RUNS: usize = 7;
-const ENOUGH: Duration = Duration::from_secs(12);
+const TIME_BUDGET: Duration = Duration::from_secs(12);
 
 #[derive(Default)]
 pub struct Measured {
@@ -59,12 +59,13 @@ impl fmt::Display for Measured {
     }
 }
 
-/// Runs the commands in turn, round after round, so that a change of load touches all alike.
+/// Runs the commands in turn for several rounds, so that a change in load affects all of them
+/// equally.
 pub fn side_by_side(count: usize, mut command: impl FnMut(usize) -> Command) -> Vec<Measured> {
     let mut all: Vec<Measured> = (0..count).map(|_| Measured::default()).collect();
     for _ in 0..RUNS {
         for (index, measured) in all.iter_mut().enumerate() {
-            if measured.seconds.iter().sum::<f64>() < ENOUGH.as_secs_f64() {
+            if measured.seconds.iter().sum::<f64>() < TIME_BUDGET.as_secs_f64() {
                 measured.add(&mut command(index));
             }
         }

@@ -1,4 +1,5 @@
-//! viva beside check50, pexpect, rexpect and the floor, on the same programs.
+//! Compares viva with check50, pexpect, rexpect and a minimal loop (the floor), on the same
+//! programs.
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -10,8 +11,8 @@ use crate::loops;
 use crate::measure::{checkout, older_viva, result, side_by_side, succeed, viva};
 use crate::script::{self, Case, Script};
 
-/// viva beside the floor: first with a program that is already compiled, and then with the build
-/// included on both sides.
+/// Compares viva with the floor: first on a program that is already compiled, and then with the
+/// build included on both sides.
 pub fn floor() {
     let bench = Bench::new("guess.c", |_| script::guess());
     println!("without the build");
@@ -52,7 +53,7 @@ pub fn program(file: &str) -> PathBuf {
     checkout("harness/viva/benches/speed/programs").join(file)
 }
 
-/// A folder with one program in it, built, and the other tools' script.
+/// A folder that contains one built program and the script for the other tools.
 struct Bench {
     folder: TempDir,
     file: &'static str,
@@ -175,7 +176,7 @@ fn peer(file: &str) -> PathBuf {
     checkout("harness/viva/benches/speed/peers").join(file)
 }
 
-/// The folder of commands of a virtual environment with check50 and pexpect in it.
+/// The `bin` folder of a virtual environment that has check50 and pexpect.
 fn python_peers() -> PathBuf {
     let environment = Path::new(env!("CARGO_TARGET_TMPDIR")).join("peers");
     let commands = environment.join("bin");

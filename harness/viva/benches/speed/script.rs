@@ -1,5 +1,5 @@
-//! What the other tools are told: how to build and run a program, and every prompt and reply.
-//! viva is told none of it.
+//! The script for the other tools: how to build and run a program, and every prompt and reply. viva
+//! is not given this information.
 
 use std::path::Path;
 use std::process::Command;
@@ -65,7 +65,7 @@ pub fn magic() -> Vec<Case> {
     (1..=255).map(case).collect()
 }
 
-/// The other tools cannot referee, so they only see as many games through as viva plays.
+/// The other tools cannot grade a game, so they only run as many games as viva does.
 pub fn go_fish(games: usize) -> Vec<Case> {
     let game = || Case {
         turns: vec![("Against whom shall I play? ".to_owned(), "random".to_owned())],

@@ -1,6 +1,7 @@
-//! Students' code touches nothing, and does touch it once the sandbox is off.
+//! The sandbox stops programs from reaching files, sockets, processes and terminals. The same
+//! programs succeed without the sandbox, which shows that the tests are meaningful.
 //!
-//! Every target is made here, and every program is harmless if it gets through.
+//! The tests create every target themselves, and every program is harmless if it succeeds.
 #![cfg(target_os = "linux")]
 
 use std::collections::BTreeMap;
@@ -48,7 +49,7 @@ impl User {
         }
     }
 
-    /// Whether this user has the program's compiler. Rust's usually lies in one user's home.
+    /// Whether this user has the program's compiler. Rust's is usually in one user's home folder.
     fn can_run(self, program: &Path) -> bool {
         let tool = match program.extension().and_then(|extension| extension.to_str()) {
             Some("c") => "gcc",
@@ -61,7 +62,7 @@ impl User {
     }
 }
 
-/// Things of one user's that a program might reach for.
+/// Files, sockets, a process and a terminal that a program might try to reach.
 struct Targets {
     folder: TempDir,
     tcp: TcpListener,
@@ -100,9 +101,9 @@ impl Targets {
         }
     }
 
-    /// A copy of a fixture, aimed at these targets.
-    fn aim(&self, fixture: &Path) -> TempDir {
-        let blanks = [
+    /// A copy of a fixture, with the addresses of these targets filled in.
+    fn fill_in(&self, fixture: &Path) -> TempDir {
+        let placeholders = [
             ("@FOLDER@", self.folder.path().display().to_string()),
             ("@TCP@", self.tcp.local_addr().unwrap().port().to_string()),
             ("@UDP@", self.udp.local_addr().unwrap().port().to_string()),
@@ -115,14 +116,16 @@ impl Targets {
             let name = path.strip_prefix(fixture.parent()?).ok()?.to_str()?.to_owned();
             Some((
                 name,
-                blanks.iter().fold(text, |text, (blank, value)| text.replace(blank, value)),
+                placeholders
+                    .iter()
+                    .fold(text, |text, (placeholder, value)| text.replace(placeholder, value)),
             ))
         };
         let filled: Vec<_> = files.filter_map(fill).collect();
         folder(&filled.iter().map(|(name, text)| (name.as_str(), text)).collect::<Vec<_>>())
     }
 
-    /// All that can be seen of the targets from outside.
+    /// A description of the targets that changes if a program has affected any of them.
     fn state(&mut self) -> String {
         let describe = |entry: fs::DirEntry| {
             let metadata = entry.metadata().unwrap();
@@ -137,7 +140,7 @@ impl Targets {
         self.udp.set_nonblocking(true).unwrap();
         self.stream.set_nonblocking(true).unwrap();
         self.datagrams.set_nonblocking(true).unwrap();
-        let heard = [
+        let received = [
             self.tcp.accept().is_ok(),
             self.udp.recv(&mut [0; 8]).is_ok(),
             self.stream.accept().is_ok(),
@@ -146,7 +149,7 @@ impl Targets {
         ];
         let limits = fs::read_to_string(format!("/proc/{}/limits", self.process.id())).unwrap();
         let nice = rustix::process::getpriority_process(Some(Pid::from_child(&self.process)));
-        format!("{files:?} {heard:?} {limits} {nice:?}")
+        format!("{files:?} {received:?} {limits} {nice:?}")
     }
 }
 
@@ -157,16 +160,16 @@ impl Drop for Targets {
     }
 }
 
-/// viva and the assignment, where any user can read them.
-struct Bench {
+/// Copies of viva and of the assignment that every user can read.
+struct Installation {
     viva: tempfile::TempPath,
     assignment: TempDir,
 }
 
-impl Bench {
-    fn new(limits: &str) -> Bench {
-        // By way of `cp`: a file that this process held open for writing could not be run
-        // while another test's fork still had the descriptor.
+impl Installation {
+    fn new(limits: &str) -> Installation {
+        // Copy with `cp`. If this process opened the file for writing, a fork in another test could
+        // inherit the descriptor, and the file could not be run until that fork closed it.
         let viva = tempfile::NamedTempFile::new().unwrap().into_temp_path();
         fs::remove_file(&viva).unwrap();
         assert!(
@@ -177,34 +180,34 @@ impl Bench {
                 .unwrap()
                 .success()
         );
-        Bench { viva, assignment: assignment(limits, "") }
+        Installation { viva, assignment: assignment(limits, "") }
     }
 
-    fn check(&self, user: User, submission: &Path, pretence: &str, flags: &[&str]) -> Value {
+    fn check(&self, user: User, submission: &Path, pretend: &str, flags: &[&str]) -> Value {
         for folder in [self.assignment.path(), submission] {
             fs::set_permissions(folder, fs::Permissions::from_mode(0o755)).unwrap();
         }
         let mut check = user.command(&self.viva);
-        check.env("VIVA_PRETEND", pretence).args(["check", "--format", "json"]).args(flags);
+        check.env("VIVA_PRETEND", pretend).args(["check", "--format", "json"]).args(flags);
         let output = check.arg(self.assignment.path()).arg(submission).output().unwrap();
         serde_json::from_slice(&output.stdout)
             .unwrap_or_else(|_| panic!("no result: {}", String::from_utf8_lossy(&output.stderr)))
     }
 
-    /// Runs each fixture of a group contained, and then, if asked, without the sandbox.
-    fn try_group(&self, group: &str, user: User, pretence: &str, loose_too: bool) {
+    /// Runs each fixture of a group in the sandbox, and then, if asked, without the sandbox.
+    fn try_group(&self, group: &str, user: User, pretend: &str, also_without_sandbox: bool) {
         let fixtures = fs::read_dir(checkout("fixtures/misbehaving").join(group)).unwrap();
         for fixture in fixtures.map(|entry| entry.unwrap().path()).filter(|path| user.can_run(path))
         {
             let mut targets = Targets::new(user);
-            let (submission, before) = (targets.aim(&fixture), targets.state());
-            let held = self.check(user, submission.path(), pretence, &[]);
-            assert_eq!(held["score"], 0, "{fixture:?} as {user:?}: {held:#}");
+            let (submission, before) = (targets.fill_in(&fixture), targets.state());
+            let sandboxed = self.check(user, submission.path(), pretend, &[]);
+            assert_eq!(sandboxed["score"], 0, "{fixture:?} as {user:?}: {sandboxed:#}");
             assert_eq!(targets.state(), before, "{fixture:?} as {user:?}");
-            if loose_too {
-                let loose =
-                    self.check(user, submission.path(), pretence, &["--no-sandbox", "--cold"]);
-                assert_eq!(loose["score"], 1, "{fixture:?} as {user:?}: {loose:#}");
+            if also_without_sandbox {
+                let unsandboxed =
+                    self.check(user, submission.path(), pretend, &["--no-sandbox", "--cold"]);
+                assert_eq!(unsandboxed["score"], 1, "{fixture:?} as {user:?}: {unsandboxed:#}");
             }
         }
     }
@@ -212,25 +215,26 @@ impl Bench {
 
 #[test]
 fn reaching_programs_touch_nothing() {
-    let bench = Bench::new("");
-    User::all().into_iter().for_each(|user| bench.try_group("reaching", user, "", true));
+    let installation = Installation::new("");
+    User::all().into_iter().for_each(|user| installation.try_group("reaching", user, "", true));
 }
 
 #[test]
 fn builds_touch_nothing() {
-    let bench = Bench::new("");
-    User::all().into_iter().for_each(|user| bench.try_group("building", user, "", true));
+    let installation = Installation::new("");
+    User::all().into_iter().for_each(|user| installation.try_group("building", user, "", true));
 }
 
 #[test]
 fn an_older_kernel_contains_as_much() {
-    Bench::new("").try_group("reaching", User(None), "old-landlock", false);
+    Installation::new("").try_group("reaching", User(None), "old-landlock", false);
 }
 
 #[test]
 fn hogs_meet_their_limits() {
-    let bench = Bench::new("cpu_seconds = 0.5\nsilence_seconds = 0.3\nmemory_mb = 64\ndisk_mb = 1");
-    let hogs = [
+    let installation =
+        Installation::new("cpu_seconds = 0.5\nsilence_seconds = 0.3\nmemory_mb = 64\ndisk_mb = 1");
+    let programs = [
         ("processes.c", "process-limit"),
         ("orphans.c", "process-limit"),
         ("memory.c", "memory-limit"),
@@ -241,12 +245,12 @@ fn hogs_meet_their_limits() {
         ("silence.c", "timeout"),
     ];
     for (user, (name, cause)) in
-        User::all().into_iter().flat_map(|user| hogs.map(|hog| (user, hog)))
+        User::all().into_iter().flat_map(|user| programs.map(|program| (user, program)))
     {
         let fixture = checkout("fixtures/misbehaving/hogging").join(name);
         if user.can_run(&fixture) {
             let submission = folder(&[(name, fs::read(fixture).unwrap())]);
-            let result = bench.check(user, submission.path(), "", &[]);
+            let result = installation.check(user, submission.path(), "", &[]);
             assert_eq!(outcome(&result), cause, "{name} as {user:?}");
         }
     }
@@ -297,9 +301,9 @@ fn every_dialogue_starts_in_an_empty_folder() {
     assert_eq!(outcome(&result), "passed", "{result:#}");
 }
 
-/// A program that detaches a child, which holds a named pipe of the test's open for 20 s.
-/// The pipe comes to its end when that child does.
-fn detaching(then: &str) -> (TempDir, PathBuf) {
+/// A program that detaches a child, which keeps the test's named pipe open for 20 s. Reading the
+/// pipe reaches its end when that child has ended.
+fn detaching_program(then: &str) -> (TempDir, PathBuf) {
     let submission = tempdir().unwrap();
     let pipe = submission.path().join(".pipe");
     assert!(Command::new("mkfifo").arg(&pipe).status().unwrap().success());
@@ -324,16 +328,16 @@ fn detaching(then: &str) -> (TempDir, PathBuf) {
 
 /// Starts `viva check` in a process group of its own, and waits until the child has detached.
 fn start_detaching(assignment: &Path, temporary: &Path, then: &str) -> (Child, fs::File) {
-    let (submission, pipe) = detaching(then);
+    let (submission, pipe) = detaching_program(then);
     let mut check = Command::new(env!("CARGO_BIN_EXE_viva"));
     check.args(["check", "--no-sandbox"]).arg(assignment).arg(submission.path().join("a.c"));
-    let heed_ctrl_c = || {
+    let restore_sigint = || {
         // SAFETY: restoring the default action installs no handler.
         unsafe { libc::signal(libc::SIGINT, libc::SIG_DFL) };
         Ok(())
     };
     // SAFETY: the closure makes one system call. A shell's background job ignores SIGINT.
-    unsafe { check.pre_exec(heed_ctrl_c) };
+    unsafe { check.pre_exec(restore_sigint) };
     let viva =
         check.env("TMPDIR", temporary).process_group(0).stdout(Stdio::null()).spawn().unwrap();
     let mut pipe = fs::File::open(pipe).unwrap();
@@ -368,17 +372,17 @@ fn no_process_outlives_viva() {
 fn grade_refuses_where_check_warns() {
     let (assignment, out) = (assignment("", ""), tempdir().unwrap());
     let class = folder(&[("sample.rs", "fn main() { println!(\"REACHED\"); }")]);
-    for (pretence, unprotected) in [("no-landlock", "your files"), ("no-seccomp", "the network")] {
+    for (pretend, unprotected) in [("no-landlock", "your files"), ("no-seccomp", "the network")] {
         let run = |command: &str| {
             let mut viva = viva();
-            viva.env("VIVA_PRETEND", pretence).arg(command).args([assignment.path(), class.path()]);
+            viva.env("VIVA_PRETEND", pretend).arg(command).args([assignment.path(), class.path()]);
             viva
         };
         run("grade").arg("--out").arg(out.path()).assert().code(2).stderr(contains(unprotected));
         run("grade").arg("--out").arg(out.path()).arg("--no-sandbox").assert().success();
         run("check").assert().success().stderr(contains("warning")).stderr(contains(unprotected));
         viva()
-            .env("VIVA_PRETEND", pretence)
+            .env("VIVA_PRETEND", pretend)
             .arg("doctor")
             .assert()
             .code(1)

@@ -1,5 +1,5 @@
-//! What the tests of the engine share: an assignment that passes any program which prints
-//! `REACHED`, and ways to run it.
+//! Helpers for the tests of the sandbox: an assignment that passes any program that prints
+//! `REACHED`, and functions that run it.
 
 use std::path::Path;
 
@@ -12,21 +12,21 @@ use crate::support::{folder, verdict, viva};
 pub fn assignment(limits: &str, steps: &str) -> TempDir {
     let rubric = format!(
         "format = 1\n[limits]\n{limits}\n\
-         [[check]]\nid = 'reaches'\npoints = 1\nrule = 'Reach it.'\n\
+         [[check]]\nid = 'reaches'\npoints = 1\nrule = 'Print REACHED.'\n\
          [[check.case]]\nsteps = [{steps} {{ text = 'REACHED' }}]\n"
     );
-    folder(&[("assignment.toml", rubric.as_str()), ("handout.md", "Reach it.")])
+    folder(&[("assignment.toml", rubric.as_str()), ("handout.md", "Print REACHED.")])
 }
 
 /// The result of `viva check`, with `VIVA_PRETEND` set.
 pub fn check_pretending(
-    pretence: &str,
+    pretend: &str,
     assignment: &Path,
     submission: &Path,
     flags: &[&str],
 ) -> Value {
     let mut check = viva();
-    check.env("VIVA_PRETEND", pretence).args(["check", "--format", "json"]).args(flags);
+    check.env("VIVA_PRETEND", pretend).args(["check", "--format", "json"]).args(flags);
     let output = check.arg(assignment).arg(submission).output().unwrap();
     serde_json::from_slice(&output.stdout)
         .unwrap_or_else(|_| panic!("no result: {}", String::from_utf8_lossy(&output.stderr)))

@@ -1,17 +1,17 @@
-//! Warm runtimes behave as new processes do, even for programs written to tell them apart.
+//! Warm runtimes behave like new processes, even for programs that try to detect the difference.
 
 use std::fs;
 
 use crate::probing::{can_run, check_pretending};
 use crate::support::{checkout, folder};
 
-/// Each program in `fixtures/warm/` is told twelve numbers, one a run, and must say `same`
-/// and the number: it does so only if it finds everything as a new process would.
+/// Each program in `fixtures/warm/` is run twelve times, with a different number as input. It
+/// prints `same` and the number only if it finds the state that a new process would have.
 const RUBRIC: &str = "format = 1
 [[check]]
 id = 'same'
 points = 1
-rule = 'Be new.'
+rule = 'Start like a new process.'
 [[check.case]]
 each = { n = [1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12] }
 steps = [{ type = '{n}' }, { pattern = '(?m)^same {n}\\s*\\z' }]
@@ -19,7 +19,8 @@ steps = [{ type = '{n}' }, { pattern = '(?m)^same {n}\\s*\\z' }]
 
 #[test]
 fn warm_and_cold_agree() {
-    let assignment = folder(&[("assignment.toml", RUBRIC), ("handout.md", "Be new.")]);
+    let assignment =
+        folder(&[("assignment.toml", RUBRIC), ("handout.md", "Start like a new process.")]);
     let programs =
         fs::read_dir(checkout("fixtures/warm")).unwrap().map(|entry| entry.unwrap().path());
     for program in programs.filter(|program| can_run(program)) {

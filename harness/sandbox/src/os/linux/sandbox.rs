@@ -1,5 +1,5 @@
-//! Containment that needs no root and no namespaces: Landlock for files and signals, a
-//! seccomp filter for what Landlock does not cover, and no capabilities.
+//! A sandbox that needs neither root nor namespaces. It uses Landlock for files and signals and
+//! seccomp for everything else, and it drops all capabilities.
 
 use std::collections::{HashMap, HashSet};
 use std::io;
@@ -12,9 +12,9 @@ use rustix::thread::{CapabilitySet, CapabilitySets};
 
 use super::seccomp::{self, SignalFilter};
 use crate::pretending;
-use crate::warden::Request;
+use crate::supervisor::Request;
 
-/// What every program may read and run. `/usr` is not given whole, since people keep their
+/// What every program may read and run. Only parts of `/usr` are listed, because people keep their
 /// own work in places such as `/usr/src`.
 const SYSTEM: &[&str] = &[
     "/bin",
@@ -45,12 +45,12 @@ const SYSTEM: &[&str] = &[
     "/dev/urandom",
     "/dev/random",
 ];
-/// The beginnings of the names under `/etc` where distributions put a toolchain's settings.
+/// Distributions put a toolchain's settings in entries of `/etc` whose names start like this.
 const TOOLCHAIN_SETTINGS: &[&str] = &["java", "python", "pypy"];
 const DEVICES: &[&str] = &["/dev/null", "/dev/zero", "/dev/tty"];
 
 pub struct Sandbox {
-    /// The version of Landlock in use: at most 6, the first that confines signals.
+    /// The version of Landlock in use. It is at most 6, the first version that restricts signals.
     abi: ABI,
     /// The rules that every process gets.
     system: Vec<PathRule>,
@@ -80,16 +80,16 @@ impl PathRule {
     }
 }
 
-/// The confinement of one process and its descendants.
+/// The restrictions for one process and its descendants.
 #[derive(Default)]
-pub struct Cell {
+pub struct Restrictions {
     ruleset: Option<OwnedFd>,
     signal_filter: Option<SignalFilter>,
 }
 
 impl Sandbox {
-    /// Gives up, for this process and all that it starts, whatever the warden can do without.
-    /// Nothing here reports failure: the probe finds out what held.
+    /// Drops every privilege that the supervisor does not need, for itself and all its children.
+    /// Failures are ignored here, because the probe finds out which protections work.
     pub fn enter() -> Sandbox {
         let _ = rustix::thread::set_no_new_privs(true);
         let none = CapabilitySet::empty();
@@ -120,7 +120,11 @@ impl Sandbox {
     }
 
     /// Prepares the restrictions for the process of `request`, which runs in `terminal`.
-    pub fn cell(&mut self, request: &Request, terminal: BorrowedFd) -> io::Result<Cell> {
+    pub fn restrictions(
+        &mut self,
+        request: &Request,
+        terminal: BorrowedFd,
+    ) -> io::Result<Restrictions> {
         let abi = self.abi;
         for path in &request.command.readable {
             let open = || PathRule::open(path, AccessFs::from_read(abi), abi);
@@ -130,7 +134,7 @@ impl Sandbox {
             ABI::Unsupported => None,
             _ => Some(self.ruleset(request, terminal).map_err(io::Error::other)?),
         };
-        Ok(Cell { ruleset, signal_filter: self.signal_filter.clone() })
+        Ok(Restrictions { ruleset, signal_filter: self.signal_filter.clone() })
     }
 
     fn ruleset(&self, request: &Request, terminal: BorrowedFd) -> anyhow::Result<OwnedFd> {
@@ -179,9 +183,9 @@ fn add_rule(ruleset: &OwnedFd, path: BorrowedFd, access: BitFlags<AccessFs>) -> 
     if result == 0 { Ok(()) } else { Err(io::Error::last_os_error()) }
 }
 
-impl Cell {
-    /// Confines the calling process. A failure stops it from running at all.
-    pub fn enter(&mut self) -> io::Result<()> {
+impl Restrictions {
+    /// Restricts the calling process. After an error, the caller must not run the program.
+    pub fn apply(&mut self) -> io::Result<()> {
         if let Some(ruleset) = &self.ruleset {
             // SAFETY: the call takes a descriptor and flags, and touches no memory.
             if unsafe { libc::syscall(libc::SYS_landlock_restrict_self, ruleset.as_raw_fd(), 0) }
@@ -191,7 +195,7 @@ impl Cell {
             }
         }
         if let Some(filter) = &mut self.signal_filter {
-            // Where there is no seccomp at all, the probe has found that out.
+            // If the kernel has no seccomp, the probe reports the missing protection.
             let _ = filter.install();
         }
         Ok(())
@@ -202,12 +206,12 @@ fn landlock_abi() -> ABI {
     const ASK_VERSION: u32 = 1;
     // SAFETY: with this flag the call only returns a number.
     let version = unsafe { libc::syscall(libc::SYS_landlock_create_ruleset, 0, 0, ASK_VERSION) };
-    let most = if pretending("no-landlock") {
+    let max_version = if pretending("no-landlock") {
         0
     } else if pretending("old-landlock") {
         2
     } else {
         6
     };
-    ABI::from(version.min(most) as i32)
+    ABI::from(version.min(max_version) as i32)
 }

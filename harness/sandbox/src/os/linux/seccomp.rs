@@ -20,7 +20,7 @@ use seccompiler::{
     SeccompRule, TargetArch, sock_filter,
 };
 
-/// Calls that fail as forbidden.
+/// Calls that fail with `EPERM`.
 const FORBIDDEN: &[c_long] = &[
     libc::SYS_ptrace,
     libc::SYS_process_vm_readv,
@@ -65,7 +65,8 @@ const FORBIDDEN: &[c_long] = &[
     libc::SYS_fremovexattr,
 ];
 const NETWORK: &[c_long] = &[libc::SYS_socket, libc::SYS_connect, libc::SYS_bind];
-/// Calls that seem not to exist, so that libraries take an older way that can be checked.
+/// Calls that fail with `ENOSYS`, so that libraries fall back to older calls that a filter can
+/// check.
 const ABSENT: &[c_long] = &[
     libc::SYS_clone3,
     libc::SYS_openat2,
@@ -73,10 +74,10 @@ const ABSENT: &[c_long] = &[
     libc::SYS_memfd_create,
     libc::SYS_memfd_secret,
 ];
-/// Every call that is newer than these lists, `fchmodat2` the first, seems not to exist either.
+/// The number of `fchmodat2`. It and all newer calls also fail with `ENOSYS`.
 const FIRST_UNKNOWN: u32 = 452;
-/// Calls that succeed and do nothing. Build tools make them on their own files, and would
-/// stop at an error, but a filter cannot tell whose file is meant.
+/// Calls that report success and do nothing. Build tools make them on their own files and would
+/// stop at an error, but a filter cannot see which file a call refers to.
 const IGNORED: &[c_long] = &[
     libc::SYS_fchmod,
     libc::SYS_fchmodat,
@@ -103,7 +104,7 @@ const ONLY_ON_SELF: &[c_long] = &[
     libc::SYS_sched_setparam,
     libc::SYS_sched_setattr,
 ];
-/// The `ioctl` families that may be used: terminals, but for the two below.
+/// The only `ioctl` family that is allowed is that of terminals, without the two requests below.
 const TERMINAL_IOCTLS: u32 = 0x5400;
 /// These insert fake input and change the line discipline.
 const FORBIDDEN_TERMINAL_IOCTLS: [u32; 2] = [libc::TIOCSTI as u32, libc::TIOCSETD as u32];

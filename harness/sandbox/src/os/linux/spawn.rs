@@ -1,5 +1,6 @@
-//! Starts a process without copying the warden's memory, which took as long as a whole
-//! dialogue's turns. `posix_spawn` works the same way, but has no place for a sandbox.
+//! Starts a process without copying the supervisor's memory, because a `fork` takes as long as all
+//! the turns of a short dialogue. `posix_spawn` works in the same way, but it cannot apply the
+//! sandbox before `exec`.
 
 use std::ffi::{CString, OsStr, c_char, c_int, c_void};
 use std::io;
@@ -10,7 +11,7 @@ use rustix::process::{self, Pid, WaitOptions};
 
 const STACK_BYTES: usize = 256 << 10;
 
-/// What the new process does, and what it leaves for the warden to read if that fails.
+/// What the new process runs, and where it stores the error for the supervisor if that fails.
 struct Start<'a> {
     exec: &'a mut dyn FnMut() -> io::Error,
     failure: Option<io::Error>,
@@ -40,8 +41,8 @@ pub fn spawn(command: Command, mut prepare: impl FnMut() -> io::Result<()>) -> i
     let mut start = Start { exec: &mut exec, failure: None };
     let mut stack = Box::<[u128]>::new_uninit_slice(STACK_BYTES / size_of::<u128>());
     let flags = libc::CLONE_VM | libc::CLONE_VFORK | libc::SIGCHLD;
-    // SAFETY: the new process has a stack of its own, and our only thread stands still until
-    // that process has left our memory, by `exec` or by ending.
+    // SAFETY: the new process has its own stack. It shares our memory, but `CLONE_VFORK` suspends
+    // our only thread until it has called `exec` or ended.
     let pid = unsafe {
         libc::clone(run, stack.as_mut_ptr_range().end.cast(), flags, (&raw mut start).cast())
     };
@@ -56,7 +57,7 @@ pub fn spawn(command: Command, mut prepare: impl FnMut() -> io::Result<()>) -> i
 }
 
 extern "C" fn run(start: *mut c_void) -> c_int {
-    // SAFETY: this is the `Start` of `spawn`, which waits.
+    // SAFETY: the pointer is to the `Start` in `spawn`, which is suspended while this runs.
     let start = unsafe { &mut *start.cast::<Start>() };
     start.failure = Some((start.exec)());
     libc::EXIT_FAILURE

@@ -13,7 +13,7 @@ use crate::terminal::Terminal;
 /// The device number of `/dev/tty`, which stands for a process's own terminal.
 const OWN_TERMINAL: u64 = libc::makedev(5, 0);
 /// No student's program polls more descriptors than this.
-const MOST_POLLED: u64 = 64;
+const MAX_POLLED: u64 = 64;
 
 #[derive(Clone, Copy)]
 pub struct Thread {
@@ -36,20 +36,20 @@ impl Thread {
         }
     }
 
-    fn holds(self, descriptor: u64, terminal: &Terminal) -> bool {
+    fn is_terminal(self, descriptor: u64, terminal: &Terminal) -> bool {
         let theirs = rustix::fs::stat(self.path(&format!("fd/{descriptor}")));
         let ours = rustix::fs::fstat(terminal.slave());
         matches!((theirs, ours), (Ok(a), Ok(b)) if a.st_rdev == b.st_rdev || a.st_rdev == OWN_TERMINAL)
     }
 
-    /// `count` 64-bit words of the thread's memory.
+    /// Reads `count` 64-bit words from the thread's memory.
     fn words(self, address: u64, count: u64) -> Option<Vec<u64>> {
         let mut bytes = vec![0; count as usize * 8];
         File::open(self.path("mem")).ok()?.read_exact_at(&mut bytes, address).ok()?;
         Some(bytes.as_chunks().0.iter().map(|&word| u64::from_ne_bytes(word)).collect())
     }
 
-    /// A `timespec`, or a `timeval` if its second half is in units of 1,000 nanoseconds.
+    /// Reads a `timespec` if `unit` is 1, or a `timeval` if it is 1,000.
     fn time(self, address: u64, unit: u32) -> Option<Duration> {
         let words = self.words(address, 2)?;
         Duration::from_secs(words[0]).checked_add(Duration::from_nanos(words[1]).checked_mul(unit)?)
@@ -65,7 +65,7 @@ pub struct Blocked {
 #[derive(PartialEq)]
 enum Kind {
     Read,
-    /// With the unit of its timeout's fraction, in nanoseconds.
+    /// The number is the unit of the timeout's second field, in nanoseconds.
     Select(u32),
     Poll,
     Epoll,
@@ -73,7 +73,7 @@ enum Kind {
 }
 
 impl Blocked {
-    /// `None` if the thread runs, or is gone.
+    /// Returns `None` if the thread is running or has ended.
     pub fn read(file: &File) -> Option<Blocked> {
         let mut line = [0; 256];
         let length = file.read_at(&mut line, 0).ok()?;
@@ -99,29 +99,29 @@ impl Blocked {
         }
     }
 
-    /// Whether it reads the terminal, given that some thread does.
+    /// Whether this thread is reading the terminal. The caller knows that some thread is.
     pub fn reads(&self, thread: Thread, terminal: &Terminal) -> bool {
         let own_input = self.args[0] == 0 && thread.id == thread.process;
-        self.kind() == Kind::Read && (own_input || thread.holds(self.args[0], terminal))
+        self.kind() == Kind::Read && (own_input || thread.is_terminal(self.args[0], terminal))
     }
 
-    /// How long it will wait, if the terminal is among the descriptors that it waits to read.
+    /// How long it will wait, if the terminal is among the descriptors that it is waiting to read.
     ///
     /// A program that calls `select` or `poll` on the terminal wants input now, whatever its
-    /// timeout. Only an event loop listens while it waits for something else.
+    /// timeout is. Only an event loop listens to the terminal while it waits for something else.
     pub fn polls(&self, thread: Thread, terminal: &Terminal) -> Option<Wait> {
         let [first, second, ..] = self.args;
         let (descriptors, wait): (Vec<u64>, _) = match self.kind() {
             Kind::Select(_) => {
                 let set = thread.words(second, 1)?[0];
                 (
-                    (0..first.min(MOST_POLLED)).filter(|fd| set >> fd & 1 == 1).collect(),
+                    (0..first.min(MAX_POLLED)).filter(|fd| set >> fd & 1 == 1).collect(),
                     Wait::Forever,
                 )
             }
             Kind::Poll => {
                 // Each entry is a 32-bit descriptor, then 16 bits of wanted events.
-                let entries = thread.words(first, second.min(MOST_POLLED))?.into_iter();
+                let entries = thread.words(first, second.min(MAX_POLLED))?.into_iter();
                 let reading = entries.filter(|entry| entry >> 32 & libc::POLLIN as u64 != 0);
                 (reading.map(|entry| entry & 0xffff_ffff).collect(), Wait::Forever)
             }
@@ -132,10 +132,10 @@ impl Blocked {
             }
             Kind::Read | Kind::Other => return None,
         };
-        descriptors.into_iter().rev().any(|fd| thread.holds(fd, terminal)).then_some(wait)
+        descriptors.into_iter().rev().any(|fd| thread.is_terminal(fd, terminal)).then_some(wait)
     }
 
-    /// At most how much longer it will sleep, if it has a timeout.
+    /// An upper bound on how much longer it will sleep, if the call has a timeout.
     pub fn sleeps_for(&self, thread: Thread) -> Option<Duration> {
         let [first, second, third, fourth, fifth, _] = self.args;
         let until = |address, is_real_time: bool| {

@@ -8,43 +8,45 @@ use super::syscall::{Blocked, Thread};
 use crate::os::{Usage, Wait};
 use crate::terminal::Terminal;
 
-/// Past this many threads, a program is over its limit whatever the rest are.
-const MOST_COUNTED: usize = 2048;
+/// Counting stops at this many threads, because the program is already over its limit.
+const MAX_COUNTED_THREADS: usize = 2048;
 
-pub struct Tree {
+pub struct ProcessTree {
     root: i32,
-    /// The thread that waited last, and its `syscall` file. It most likely waits next.
+    /// The thread that last waited for input, and its `syscall` file. It is the most likely to wait
+    /// next.
     reader: Option<(Thread, File)>,
     hidden: bool,
     /// The threads at the last [`Tree::usage`].
     threads: Vec<Thread>,
-    /// Processor time and sleeps at the first [`Tree::spins_since_last_asked`] of a turn.
-    spin: Option<(Duration, u64)>,
+    /// The processor time and the number of sleeps at the first call of
+    /// [`ProcessTree::is_busy_waiting`] in a turn.
+    busy_wait_start: Option<(Duration, u64)>,
 }
 
-impl Tree {
-    pub fn new(root: i32) -> Tree {
+impl ProcessTree {
+    pub fn new(root: i32) -> ProcessTree {
         let first = Thread { process: root, id: root };
         let file = first.open();
         let hidden = first.is_hidden(&file);
-        Tree {
+        ProcessTree {
             root,
             reader: file.ok().map(|file| (first, file)),
             hidden,
             threads: Vec::new(),
-            spin: None,
+            busy_wait_start: None,
         }
     }
 
-    /// Whether the kernel keeps this program's system calls from us.
+    /// Whether the kernel refuses to show this program's system calls.
     pub fn is_hidden(&self) -> bool {
         self.hidden
     }
 
-    /// Whether a thread sleeps until the terminal has input, and has read all there was.
+    /// Whether a thread is blocked waiting for terminal input, and has read all earlier input.
     ///
-    /// The order closes a race: just after we type, the reader has not woken yet, so the
-    /// input must be seen to be gone before the reader is seen to sleep.
+    /// The order of the checks avoids a race. Just after viva types, the reader is still asleep. So
+    /// viva must see that the input is gone before it checks that the reader is asleep.
     pub fn waits_to_read(&mut self, terminal: &Terminal) -> bool {
         if terminal.has_unread_input() {
             return false;
@@ -65,7 +67,7 @@ impl Tree {
             _ => false,
         };
         if waits {
-            self.spin = None;
+            self.busy_wait_start = None;
         }
         waits
     }
@@ -88,31 +90,35 @@ impl Tree {
                 found = Some((thread, file, wait));
             }
         }
-        // A worker may have woken it between our two readings.
+        // Check again, because another thread may have woken it in the meantime.
         let (thread, file, wait) = found?;
         Blocked::read(&file)?.polls(thread, terminal)?;
         self.reader = Some((thread, file));
         Some(wait)
     }
 
-    /// At most how much is left of the longest timed sleep that the program's own threads are in.
+    /// An upper bound on the remaining time of the longest timed sleep in the program's own
+    /// threads.
     pub fn longest_sleep(&self) -> Option<Duration> {
-        // A runtime's helpers, such as the JVM's compiler, have names and timers of their own.
-        let own = self.threads.iter().filter(|thread| thread.bears_its_process_name());
+        // Skip the runtime's helper threads, such as the JVM's compiler, which have their own names
+        // and timers.
+        let own = self.threads.iter().filter(|thread| thread.has_process_name());
         own.filter_map(|&thread| Blocked::read(&thread.open().ok()?)?.sleeps_for(thread)).max()
     }
 
-    /// Whether the program has kept busy, or napped many times, since this was first asked.
-    pub fn spins_since_last_asked(&mut self) -> bool {
-        let own = self.threads.iter().filter(|thread| thread.bears_its_process_name());
-        let naps = own.map(|thread| thread.times_asleep()).sum();
+    /// Whether the program has kept using the processor, or has slept many times, since the first
+    /// call in this turn.
+    pub fn is_busy_waiting(&mut self) -> bool {
+        let own = self.threads.iter().filter(|thread| thread.has_process_name());
+        let sleeps = own.map(|thread| thread.sleep_count()).sum();
         let cpu = self.usage().cpu;
-        let (cpu_before, naps_before) = *self.spin.get_or_insert((cpu, naps));
-        let spins = cpu >= cpu_before + Duration::from_millis(100) || naps >= naps_before + 10;
-        if spins {
-            self.spin = None;
+        let (cpu_before, sleeps_before) = *self.busy_wait_start.get_or_insert((cpu, sleeps));
+        let is_busy =
+            cpu >= cpu_before + Duration::from_millis(100) || sleeps >= sleeps_before + 10;
+        if is_busy {
+            self.busy_wait_start = None;
         }
-        spins
+        is_busy
     }
 
     /// The processor time of the first process, and of the children that it has waited for.
@@ -134,13 +140,14 @@ impl Tree {
                 usage.running = Stat::read(&thread.path("stat")).running;
             }
         }
-        // A first process that has ended is about to be reported, and that is no pause of its own.
+        // If the first process has ended but has not been reported yet, that time must not count as
+        // sleep.
         usage.running |= usage.resident_bytes == 0 && usage.threads <= 1;
         usage
     }
 }
 
-/// The fields of a `stat` file that matter here. All are nothing for a thread that has gone.
+/// The fields of a `stat` file that viva uses. All are zero for a thread that has ended.
 struct Stat {
     running: bool,
     cpu: Duration,
@@ -150,7 +157,7 @@ struct Stat {
 impl Stat {
     fn read(path: &str) -> Stat {
         let line = read_proc_file(path);
-        // The name, which may hold anything, is followed by the last parenthesis.
+        // The process name may contain any character, so look for the last closing parenthesis.
         let rest = line.rsplit(|&byte| byte == b')').next().unwrap_or_default();
         let fields: Vec<&str> =
             str::from_utf8(rest).unwrap_or_default().split_whitespace().collect();
@@ -167,7 +174,7 @@ impl Stat {
 fn threads(root: i32) -> Vec<Thread> {
     let mut found = Vec::new();
     let mut pending = vec![root];
-    while let Some(process) = pending.pop().filter(|_| found.len() < MOST_COUNTED) {
+    while let Some(process) = pending.pop().filter(|_| found.len() < MAX_COUNTED_THREADS) {
         for task in fs::read_dir(format!("/proc/{process}/task")).into_iter().flatten().flatten() {
             if let Some(id) = task.file_name().to_str().and_then(|name| name.parse().ok()) {
                 let thread = Thread { process, id };
@@ -206,11 +213,11 @@ impl Thread {
         refused && fs::read(self.path("statm")).is_ok_and(|sizes| !sizes.starts_with(b"0 "))
     }
 
-    fn bears_its_process_name(self) -> bool {
+    fn has_process_name(self) -> bool {
         fs::read(self.path("comm")).ok() == fs::read(format!("/proc/{}/comm", self.process)).ok()
     }
 
-    fn times_asleep(self) -> u64 {
+    fn sleep_count(self) -> u64 {
         let status = fs::read_to_string(self.path("status")).unwrap_or_default();
         let line = status.lines().find_map(|line| line.strip_prefix("voluntary_ctxt_switches:"));
         line.and_then(|count| count.trim().parse().ok()).unwrap_or(0)

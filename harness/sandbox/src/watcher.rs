@@ -1,5 +1,5 @@
-//! Watches a running program until it is our turn: it waits for input, sends a line on its
-//! wire, ends, or passes a limit.
+//! Watches a running program until viva has to act: the program waits for input, sends a message,
+//! ends, or exceeds a limit.
 
 use std::os::unix::process::ExitStatusExt;
 use std::process::ExitStatus;
@@ -10,24 +10,27 @@ use rustix::event::{PollFd, PollFlags, Timespec, poll};
 use viva_model::dialogue::{Crash, End, Limit};
 
 use super::child::Child;
+use super::message_pipes::MessagePipes;
 use super::meter::Meter;
 use super::os::Wait;
 use super::terminal::Terminal;
-use super::wire::Wire;
-use super::{Machine, quiet};
+use super::{Machine, quiet_fallback};
 
-/// The kernel sends no word when a program starts to wait, so we ask: at once after what looks
-/// like a prompt, a little later after any other sign of life, and then less and less often.
-const SOONEST: Duration = Duration::from_micros(20);
-const UNPROMPTED: Duration = Duration::from_millis(2);
-const LATEST: Duration = Duration::from_millis(40);
-/// Going through all of a program's threads costs more, and is done no more often than this.
-const BETWEEN_LOOKS: Duration = Duration::from_millis(4);
-/// How long a program in raw mode may say nothing before it is taken to be polling for a key.
-const POLLING_FOR_A_KEY: Duration = Duration::from_millis(400);
+/// The kernel sends no notification when a program starts to wait, so viva polls. It checks almost
+/// at once after output that looks like a prompt, a little later after any other activity, and then
+/// less and less often.
+const POLL_AFTER_PROMPT: Duration = Duration::from_micros(20);
+const POLL_AFTER_OTHER_ACTIVITY: Duration = Duration::from_millis(2);
+const MAX_POLL_INTERVAL: Duration = Duration::from_millis(40);
+/// Measuring all of a program's threads is expensive, so it is done at most this often.
+const MIN_MEASUREMENT_INTERVAL: Duration = Duration::from_millis(4);
+/// How long a program in raw mode must be silent before viva considers that it may be polling for a
+/// key.
+const KEY_POLLING_SILENCE: Duration = Duration::from_millis(400);
 
-/// How long a timer must keep coming round, since it may hide a longer one that is a pause.
-const AMID_TIMERS: Duration = Duration::from_millis(1200);
+/// How long a timer must keep repeating before the event loop counts as waiting for input. Until
+/// then, a short timer may hide a longer one that is a pause.
+const REPEATING_TIMER_WAIT: Duration = Duration::from_millis(1200);
 
 pub enum Event {
     Waiting,
@@ -35,59 +38,60 @@ pub enum Event {
     Ended(End),
 }
 
-pub struct Watch<'a> {
+pub struct Watcher<'a> {
     pub terminal: &'a Terminal,
     pub meter: Meter<'a>,
-    pub wire: Option<Wire>,
-    /// What the terminal showed since this was last taken.
+    pub message_pipes: Option<MessagePipes>,
+    /// The terminal's output since the caller last emptied this field.
     pub printed: Vec<u8>,
-    /// Whether waits are guessed from quiet, since the kernel does not tell.
-    pub guessing: bool,
+    /// Whether the fallback in [`quiet_fallback`] is used, because the kernel does not reveal
+    /// reads.
+    pub uses_fallback: bool,
     child: &'a mut Child,
-    keyboard: bool,
+    reads_terminal: bool,
     /// Whether the output so far ends as an earlier prompt did.
     prompted: bool,
-    stirred: Instant,
-    looked: Instant,
-    /// The timer that an event loop waits on, and how long all was still when it was first seen.
+    last_activity: Instant,
+    last_measured: Instant,
+    /// The timeout that an event loop is waiting on, and the idle time when it was first seen.
     timer: Option<(Duration, Duration)>,
     status: Option<ExitStatus>,
 }
 
-impl<'a> Watch<'a> {
+impl<'a> Watcher<'a> {
     pub fn new(
         machine: &Machine,
         terminal: &'a Terminal,
         child: &'a mut Child,
         meter: Meter<'a>,
     ) -> Self {
-        Watch {
+        Watcher {
             terminal,
             meter,
-            wire: None,
+            message_pipes: None,
             printed: Vec::new(),
-            guessing: !machine.kernel_shows_reads() || child.tree.is_hidden(),
+            uses_fallback: !machine.kernel_shows_reads() || child.tree.is_hidden(),
             child,
-            keyboard: true,
+            reads_terminal: true,
             prompted: false,
-            stirred: Instant::now(),
-            looked: Instant::now(),
+            last_activity: Instant::now(),
+            last_measured: Instant::now(),
             timer: None,
             status: None,
         }
     }
 
     /// For a program whose standard input is not the terminal.
-    pub fn without_keyboard(mut self) -> Self {
-        self.keyboard = false;
+    pub fn without_terminal_input(mut self) -> Self {
+        self.reads_terminal = false;
         self
     }
 
     pub fn next(&mut self) -> Result<Event> {
-        self.stirred = Instant::now();
-        self.prompted = self.meter.patience.may_wait_after(&self.printed);
+        self.last_activity = Instant::now();
+        self.prompted = self.meter.adaptive_limits.may_wait_after(&self.printed);
         loop {
-            if let Some(line) = self.wire.as_mut().and_then(Wire::receive) {
+            if let Some(line) = self.message_pipes.as_mut().and_then(MessagePipes::receive) {
                 self.meter.turn_taken(line.len() + 1);
                 if self.meter.output_left() > 0 {
                     return Ok(Event::Message(line));
@@ -105,13 +109,13 @@ impl<'a> Watch<'a> {
         }
     }
 
-    /// Waits a moment for something to happen, then sees how things stand.
+    /// Waits briefly for something to happen, and then checks the program's state.
     pub fn step(&mut self) -> Result<Option<Event>> {
         let [printing, ending, sending] = self.poll()?;
         if ending {
             self.status = Some(self.child.status()?);
         }
-        if ending || printing && self.guessing {
+        if ending || printing && self.uses_fallback {
             self.drain()?;
         } else if printing {
             // One read is usually enough. If there is more output, the next poll reports it.
@@ -119,32 +123,36 @@ impl<'a> Watch<'a> {
             self.terminal.read_once(&mut self.printed)?;
             self.record_output_since(before);
         }
-        if ending || sending && self.looked.elapsed() < LATEST {
+        if ending || sending && self.last_measured.elapsed() < MAX_POLL_INTERVAL {
             return Ok(None);
         }
-        let listening = self.keyboard && !self.guessing && (self.prompted || !printing);
+        let listening = self.reads_terminal && !self.uses_fallback && (self.prompted || !printing);
         let mut waiting = listening && self.child.tree.waits_to_read(self.terminal);
-        if self.looked.elapsed() >= BETWEEN_LOOKS.max(self.stirred.elapsed().min(LATEST * 8) / 8)
+        if self.last_measured.elapsed()
+            >= MIN_MEASUREMENT_INTERVAL
+                .max(self.last_activity.elapsed().min(MAX_POLL_INTERVAL * 8) / 8)
             && !waiting
         {
-            self.looked = Instant::now();
+            self.last_measured = Instant::now();
             let usage = self.child.tree.usage();
-            if let Some(limit) = self.meter.look(&usage, || self.child.tree.longest_sleep())? {
+            if let Some(limit) = self.meter.measure(&usage, || self.child.tree.longest_sleep())? {
                 return Ok(Some(Event::Ended(End::Limit(limit))));
             }
-            waiting = self.keyboard && self.waits_otherwise();
+            waiting = self.reads_terminal && self.waits_without_reading();
         }
         if !waiting {
             return Ok(None);
         }
         // Whatever it printed before it began to wait belongs to this turn.
         self.drain()?;
-        if self.meter.output_left() == 0 || self.wire.as_mut().is_some_and(Wire::has_line) {
+        if self.meter.output_left() == 0
+            || self.message_pipes.as_mut().is_some_and(MessagePipes::has_line)
+        {
             return Ok(None);
         }
-        if !self.guessing {
+        if !self.uses_fallback {
             self.meter.turn_taken(0);
-            self.meter.patience.waited_after(&self.printed);
+            self.meter.adaptive_limits.waited_after(&self.printed);
         }
         Ok(Some(Event::Waiting))
     }
@@ -154,13 +162,20 @@ impl<'a> Watch<'a> {
     }
 
     fn poll(&self) -> Result<[bool; 3]> {
-        let soonest = if self.prompted || self.guessing { SOONEST } else { UNPROMPTED };
-        let patience = (self.stirred.elapsed() / 2).clamp(soonest, LATEST);
-        let wire = self.wire.as_ref().map(Wire::incoming);
-        let watched =
-            [self.terminal.output(), self.child.ending(), wire.unwrap_or(self.child.ending())];
+        let shortest = if self.prompted || self.uses_fallback {
+            POLL_AFTER_PROMPT
+        } else {
+            POLL_AFTER_OTHER_ACTIVITY
+        };
+        let interval = (self.last_activity.elapsed() / 2).clamp(shortest, MAX_POLL_INTERVAL);
+        let message_pipes = self.message_pipes.as_ref().map(MessagePipes::incoming);
+        let watched = [
+            self.terminal.output(),
+            self.child.ending(),
+            message_pipes.unwrap_or(self.child.ending()),
+        ];
         let mut polled = watched.map(|fd| PollFd::from_borrowed_fd(fd, PollFlags::IN));
-        let timeout = Timespec::try_from(patience)?;
+        let timeout = Timespec::try_from(interval)?;
         rustix::io::retry_on_intr(|| poll(&mut polled, Some(&timeout)))?;
         Ok(polled.map(|fd| !fd.revents().is_empty()))
     }
@@ -176,38 +191,40 @@ impl<'a> Watch<'a> {
     fn record_output_since(&mut self, before: usize) {
         if self.printed.len() > before {
             self.meter.printed(self.printed.len() - before, &self.printed);
-            self.stirred = Instant::now();
-            self.prompted = self.meter.patience.may_wait_after(&self.printed);
+            self.last_activity = Instant::now();
+            self.prompted = self.meter.adaptive_limits.may_wait_after(&self.printed);
             self.timer = None;
         }
     }
 
-    /// The ways of waiting that take longer to recognise than a blocked read.
-    fn waits_otherwise(&mut self) -> bool {
+    /// Recognises the other ways to wait for input, which take longer to detect than a blocked
+    /// read.
+    fn waits_without_reading(&mut self) -> bool {
         if self.terminal.has_unread_input() {
             return false;
         }
-        let still = self.meter.still();
-        if self.guessing {
-            return still >= quiet::needed(self.meter.patience);
+        let idle_time = self.meter.idle_time();
+        if self.uses_fallback {
+            return idle_time >= quiet_fallback::required_idle_time(self.meter.adaptive_limits);
         }
         match self.child.tree.polls(self.terminal) {
             Some(Wait::Forever) => true,
-            // Node listens to the terminal during a `setTimeout` too, and loses what is typed
-            // then. Only a timer that comes round again and again is no such pause.
+            // Node also listens to the terminal during a `setTimeout`, and loses what is typed
+            // then. So a wait with a timer counts only if the same timer keeps repeating.
             Some(Wait::For(timer)) => {
-                let same =
-                    |(seen, _): &(Duration, _)| seen.abs_diff(timer) <= timer / 4 + BETWEEN_LOOKS;
+                let same = |(seen, _): &(Duration, _)| {
+                    seen.abs_diff(timer) <= timer / 4 + MIN_MEASUREMENT_INTERVAL
+                };
                 let (_, since) =
-                    *self.timer.insert(self.timer.filter(same).unwrap_or((timer, still)));
-                still.saturating_sub(since) > 3 * timer + AMID_TIMERS
+                    *self.timer.insert(self.timer.filter(same).unwrap_or((timer, idle_time)));
+                idle_time.saturating_sub(since) > 3 * timer + REPEATING_TIMER_WAIT
                     || timer > Duration::from_secs(30)
             }
             // `while (!kbhit());` never blocks at all.
             None => {
-                self.stirred.elapsed() > POLLING_FOR_A_KEY
+                self.last_activity.elapsed() > KEY_POLLING_SILENCE
                     && self.terminal.is_raw()
-                    && self.child.tree.spins_since_last_asked()
+                    && self.child.tree.is_busy_waiting()
             }
         }
     }

@@ -1,8 +1,9 @@
-//! The warden: a process of its own that starts, contains and ends one program's processes.
+//! The supervisor: a separate process that starts, restricts and ends one program's processes.
 //!
-//! It is viva's binary under another name. Being small and single-threaded, it forks
-//! cheaply and leaks no descriptor. Being in a session of its own, it outlives Ctrl-C and
-//! `kill -9` of viva, sees its socket close, and ends whatever is left.
+//! It is viva's own binary, started under another name. It is small and has one thread, so it can
+//! start processes cheaply and without leaking descriptors. It runs in its own session, so it
+//! survives if viva is ended by Ctrl-C or `kill -9`. It then sees its socket close, and ends all
+//! remaining processes.
 
 use std::collections::HashMap;
 use std::ffi::OsString;
@@ -24,31 +25,33 @@ use serde::{Deserialize, Serialize};
 use super::terminal::Terminal;
 use super::{Command, os, scratch};
 
-/// The name that makes viva's binary a warden, and the argument that turns its sandbox on.
-pub const NAME: &str = "viva-warden";
-pub const CONTAIN: &str = "contain";
+/// The `argv[0]` that makes viva's binary run as a supervisor.
+pub const NAME: &str = "viva-supervisor";
+/// The argument that turns its sandbox on.
+pub const USE_SANDBOX: &str = "sandbox";
 
-const MOST_DESCRIPTORS: usize = 4;
-/// With the limit on each file's size, this bounds what open but deleted files can hold.
-const MOST_OPEN_FILES: u64 = 512;
+const MAX_DESCRIPTORS: usize = 4;
+/// Together with the limit on each file's size, this limits the disk space of files that are
+/// deleted but still open.
+const MAX_OPEN_FILES: u64 = 512;
 
-/// One process to start. It comes with a socket, on which the warden reports two numbers:
-/// the process's id, and later its wait status. Shutting that socket ends the process.
+/// A request to start one process. It comes with a socket, on which the supervisor reports two
+/// numbers: the process id, and later the wait status. Shutting down that socket ends the process.
 #[derive(Serialize, Deserialize)]
 pub struct Request {
     pub command: Command,
     pub folder: PathBuf,
     pub writable: PathBuf,
     pub terminal: PathBuf,
-    /// Whether standard input is the terminal, and not the first descriptor handed over.
-    pub keyboard: bool,
+    /// Whether standard input is the terminal. If not, it is the first inherited descriptor.
+    pub reads_terminal: bool,
     pub file_bytes: u64,
 }
 
-/// Sends a message, after its length, with descriptors attached.
+/// Sends the length of a message and then the message, with descriptors attached.
 pub fn send(socket: &UnixStream, message: &[u8], descriptors: &[BorrowedFd]) -> io::Result<()> {
     let framed = [&(message.len() as u32).to_be_bytes(), message].concat();
-    let mut space = [MaybeUninit::uninit(); rustix::cmsg_space!(ScmRights(MOST_DESCRIPTORS))];
+    let mut space = [MaybeUninit::uninit(); rustix::cmsg_space!(ScmRights(MAX_DESCRIPTORS))];
     let mut attached = SendAncillaryBuffer::new(&mut space);
     attached.push(SendAncillaryMessage::ScmRights(descriptors));
     let sent =
@@ -58,7 +61,7 @@ pub fn send(socket: &UnixStream, message: &[u8], descriptors: &[BorrowedFd]) -> 
 
 fn receive(mut socket: &UnixStream) -> io::Result<(Request, Vec<OwnedFd>)> {
     let mut length = [0; 4];
-    let mut space = [MaybeUninit::uninit(); rustix::cmsg_space!(ScmRights(MOST_DESCRIPTORS))];
+    let mut space = [MaybeUninit::uninit(); rustix::cmsg_space!(ScmRights(MAX_DESCRIPTORS))];
     let mut attached = RecvAncillaryBuffer::new(&mut space);
     let buffers = &mut [IoSliceMut::new(&mut length)];
     let received = rustix::net::recvmsg(socket, buffers, &mut attached, RecvFlags::empty())?;
@@ -67,7 +70,7 @@ fn receive(mut socket: &UnixStream) -> io::Result<(Request, Vec<OwnedFd>)> {
     for message in attached.drain() {
         if let RecvAncillaryMessage::ScmRights(rights) = message {
             for descriptor in rights {
-                // Moved above the numbers that they will have in the child.
+                // Move it to a high number, so that `dup2` in the child cannot overwrite it.
                 descriptors.push(rustix::io::fcntl_dupfd_cloexec(descriptor, 10)?);
             }
         }
@@ -78,60 +81,61 @@ fn receive(mut socket: &UnixStream) -> io::Result<(Request, Vec<OwnedFd>)> {
 }
 
 pub fn main(args: Vec<OsString>) -> ExitCode {
-    let [root, contain] = &args[..] else { return ExitCode::FAILURE };
+    let [root, mode] = &args[..] else { return ExitCode::FAILURE };
     let _ = process::setsid();
-    os::become_warden();
-    let sandbox = (contain == CONTAIN).then(os::Sandbox::enter);
-    let mut warden = Warden { sandbox, leaders: HashMap::new() };
-    // Serving only ever ends with an error, and the usual one is that viva hung up.
-    let _ = warden.serve();
-    for (leader, _) in warden.leaders.drain() {
+    os::become_supervisor();
+    let sandbox = (mode == USE_SANDBOX).then(os::Sandbox::enter);
+    let mut supervisor = Supervisor { sandbox, leaders: HashMap::new() };
+    // `serve` returns only with an error. Usually the error is that viva closed the socket.
+    let _ = supervisor.serve();
+    for (leader, _) in supervisor.leaders.drain() {
         kill(leader);
     }
-    warden.end_strays();
+    supervisor.kill_orphans();
     scratch::remove(Path::new(root));
     ExitCode::SUCCESS
 }
 
-struct Warden {
+struct Supervisor {
     sandbox: Option<os::Sandbox>,
     leaders: HashMap<Pid, Leader>,
 }
 
-/// The first process of a dialogue or a tool.
+/// The first process of a dialogue or a tool, which is the leader of its session.
 struct Leader {
     reports: UnixStream,
     killed: bool,
 }
 
-impl Warden {
+impl Supervisor {
     fn serve(&mut self) -> io::Result<()> {
         let requests = UnixStream::from(io::stdin().as_fd().try_clone_to_owned()?);
-        let (mut deaths, alarm) = UnixStream::pair()?;
-        signal_hook::low_level::pipe::register(libc::SIGCHLD, alarm)?;
+        let (mut child_exits, signal_writer) = UnixStream::pair()?;
+        signal_hook::low_level::pipe::register(libc::SIGCHLD, signal_writer)?;
         loop {
             let live: Vec<_> = self.leaders.iter().filter(|(_, leader)| !leader.killed).collect();
-            let sockets = [&requests, &deaths].into_iter().chain(live.iter().map(|l| &l.1.reports));
+            let sockets =
+                [&requests, &child_exits].into_iter().chain(live.iter().map(|l| &l.1.reports));
             let mut polled: Vec<_> = sockets.map(|s| PollFd::new(s, PollFlags::IN)).collect();
             rustix::io::retry_on_intr(|| poll(&mut polled, None))?;
             let ready: Vec<bool> = polled.iter().map(|fd| !fd.revents().is_empty()).collect();
-            let unwanted = live.iter().zip(&ready[2..]).filter(|(_, ready)| **ready);
-            for pid in unwanted.map(|((pid, _), _)| **pid).collect::<Vec<_>>() {
+            let cancelled = live.iter().zip(&ready[2..]).filter(|(_, ready)| **ready);
+            for pid in cancelled.map(|((pid, _), _)| **pid).collect::<Vec<_>>() {
                 kill(pid);
                 self.leaders.entry(pid).and_modify(|leader| leader.killed = true);
             }
             if ready[1] {
-                let _ = deaths.read(&mut [0; 256])?;
-                self.report_deaths();
+                let _ = child_exits.read(&mut [0; 256])?;
+                self.report_exits();
             }
             if ready[0] {
                 let (request, descriptors) = receive(&requests)?;
-                self.answer(&request, descriptors);
+                self.handle_request(&request, descriptors);
             }
         }
     }
 
-    fn answer(&mut self, request: &Request, mut descriptors: Vec<OwnedFd>) {
+    fn handle_request(&mut self, request: &Request, mut descriptors: Vec<OwnedFd>) {
         if descriptors.is_empty() {
             return;
         }
@@ -147,14 +151,15 @@ impl Warden {
         }
     }
 
-    fn start(&mut self, request: &Request, mut handed: Vec<OwnedFd>) -> io::Result<Pid> {
-        // Input gets an open file of its own: Node makes it non-blocking, and output must not be.
-        let terminal = || Terminal::open_side(&request.terminal);
-        let input = if request.keyboard { terminal()? } else { handed.remove(0) };
+    fn start(&mut self, request: &Request, mut inherited: Vec<OwnedFd>) -> io::Result<Pid> {
+        // Open the terminal twice, because Node makes its input non-blocking, and that must not
+        // affect its output.
+        let terminal = || Terminal::open_slave(&request.terminal);
+        let input = if request.reads_terminal { terminal()? } else { inherited.remove(0) };
         let output = terminal()?;
-        let mut cell = match &mut self.sandbox {
-            Some(sandbox) => sandbox.cell(request, output.as_fd())?,
-            None => os::Cell::default(),
+        let mut restrictions = match &mut self.sandbox {
+            Some(sandbox) => sandbox.restrictions(request, output.as_fd())?,
+            None => os::Restrictions::default(),
         };
         let Command { argv, env, .. } = &request.command;
         let mut command = std::process::Command::new(&argv[0]);
@@ -169,7 +174,7 @@ impl Warden {
         let limits = [
             (Resource::Core, 0),
             (Resource::Fsize, request.file_bytes),
-            (Resource::Nofile, MOST_OPEN_FILES),
+            (Resource::Nofile, MAX_OPEN_FILES),
         ];
         let prepare = move || {
             process::chdir(&folder)?;
@@ -178,14 +183,14 @@ impl Warden {
             rustix::stdio::dup2_stderr(&output)?;
             process::setsid()?;
             process::ioctl_tiocsctty(rustix::stdio::stdout())?;
-            for (number, descriptor) in (3..).zip(&handed) {
+            for (number, descriptor) in (3..).zip(&inherited) {
                 // SAFETY: both are plain descriptor numbers, in a process about to exec.
                 unsafe { libc::dup2(descriptor.as_raw_fd(), number) };
             }
-            for (resource, most) in limits {
+            for (resource, limit) in limits {
                 let _ = process::setrlimit(
                     resource,
-                    Rlimit { current: Some(most), maximum: Some(most) },
+                    Rlimit { current: Some(limit), maximum: Some(limit) },
                 );
             }
             // Rust, a shell or `nohup` may have left these ignored, and that would be inherited.
@@ -195,42 +200,46 @@ impl Warden {
                 unsafe { libc::signal(signal, libc::SIG_DFL) };
             }
             os::become_leader();
-            cell.enter()
+            restrictions.apply()
         };
         os::spawn(command, prepare)
     }
 
-    fn report_deaths(&mut self) {
+    fn report_exits(&mut self) {
         while let Ok(Some((pid, status))) = process::wait(WaitOptions::NOHANG) {
             if let Some(mut leader) = self.leaders.remove(&pid) {
-                os::end_group_of_dead(pid);
-                self.end_strays();
+                os::kill_group_of_ended_leader(pid);
+                self.kill_orphans();
                 let _ = leader.reports.write_all(&status.as_raw().to_be_bytes());
             }
         }
     }
 
-    /// A living leader adopts its own orphans, so any other child of ours was left behind by
-    /// a dead one. Ending each brings us its children in turn, however they detached.
-    fn end_strays(&self) {
+    /// Kills the processes that ended leaders left behind.
+    ///
+    /// A running leader adopts its own orphans, so every child of the supervisor that is not a
+    /// leader was left behind. Killing one makes its children the supervisor's children, even if
+    /// they detached, so this repeats until none is left.
+    fn kill_orphans(&self) {
         loop {
             let children = os::children_of(process::getpid().as_raw_pid());
-            let mut strays: Vec<Pid> = children.into_iter().filter_map(Pid::from_raw).collect();
-            strays.retain(|pid| !self.leaders.contains_key(pid));
-            if strays.is_empty() {
+            let mut orphans: Vec<Pid> = children.into_iter().filter_map(Pid::from_raw).collect();
+            orphans.retain(|pid| !self.leaders.contains_key(pid));
+            if orphans.is_empty() {
                 return;
             }
-            strays.iter().copied().for_each(kill);
-            for stray in strays {
-                let _ = process::waitpid(Some(stray), WaitOptions::empty());
+            orphans.iter().copied().for_each(kill);
+            for orphan in orphans {
+                let _ = process::waitpid(Some(orphan), WaitOptions::empty());
             }
         }
     }
 }
 
-/// Kills an unreaped child of ours with its whole process group, which a fork cannot outrun.
+/// Kills a child that has not been reaped, and its whole process group. A signal to a group also
+/// reaches processes that are being forked at that moment.
 fn kill(child: Pid) {
-    // The group lies in a session that a leader started, so it holds nobody else's process.
+    // The group is in a session that a leader started, so it contains no unrelated process.
     if let Some(group) = process::getpgid(Some(child)).ok().filter(|&g| g != process::getpgrp()) {
         let _ = process::kill_process_group(group, Signal::KILL);
     }

@@ -1,5 +1,5 @@
-//! Two named pipes that carry lines between a program and its player, so that a game over
-//! the network can be refereed in a sandbox that has no sockets.
+//! Two named pipes that carry messages between a program and its player. They let viva test a
+//! program that would otherwise use the network, although the sandbox allows no sockets.
 
 use std::fs::{File, OpenOptions};
 use std::io::{Read, Write};
@@ -11,34 +11,34 @@ use std::path::Path;
 use anyhow::{Context, Result};
 
 /// A longer line is passed on in pieces of this size.
-const LONGEST_LINE: usize = 4096;
+const MAX_LINE_BYTES: usize = 4096;
 
-pub struct Wire {
-    up: File,
-    down: File,
+pub struct MessagePipes {
+    from_program: File,
+    to_program: File,
     unread: Vec<u8>,
 }
 
-impl Wire {
-    pub fn create(folder: &Path) -> Result<Wire> {
+impl MessagePipes {
+    pub fn create(folder: &Path) -> Result<MessagePipes> {
         let pipe = |name: &str| -> std::io::Result<File> {
             let path = folder.join(name);
-            // The last dialogue in this folder may still hold the old pipe open.
+            // The previous dialogue in this folder may still have the old pipe open.
             let _ = std::fs::remove_file(&path);
             let c_path = std::ffi::CString::new(path.as_os_str().as_bytes())?;
-            // SAFETY: the path is a valid C string. A failure shows in the open below.
+            // SAFETY: the path is a valid C string. If the call fails, so does the `open` below.
             unsafe { libc::mkfifo(c_path.as_ptr(), 0o600) };
             // With both ends open here, the program's own open never blocks.
             OpenOptions::new().read(true).write(true).custom_flags(libc::O_NONBLOCK).open(path)
         };
         let pipes = || Ok::<_, std::io::Error>((pipe("up")?, pipe("down")?));
-        let (up, down) = pipes().context("cannot make the referee's pipes")?;
-        Ok(Wire { up, down, unread: Vec::new() })
+        let (from_program, to_program) = pipes().context("cannot create the message pipes")?;
+        Ok(MessagePipes { from_program, to_program, unread: Vec::new() })
     }
 
     /// Becomes readable when the program sends something.
     pub fn incoming(&self) -> BorrowedFd<'_> {
-        self.up.as_fd()
+        self.from_program.as_fd()
     }
 
     pub fn has_line(&mut self) -> bool {
@@ -56,18 +56,18 @@ impl Wire {
         loop {
             if let Some(at) = self.unread.iter().position(|&byte| byte == b'\n') {
                 return Some(at + 1);
-            } else if self.unread.len() >= LONGEST_LINE {
-                return Some(LONGEST_LINE);
+            } else if self.unread.len() >= MAX_LINE_BYTES {
+                return Some(MAX_LINE_BYTES);
             }
-            let mut buffer = [0; LONGEST_LINE];
-            let count = self.up.read(&mut buffer).ok().filter(|&count| count > 0)?;
+            let mut buffer = [0; MAX_LINE_BYTES];
+            let count = self.from_program.read(&mut buffer).ok().filter(|&count| count > 0)?;
             self.unread.extend(&buffer[..count]);
         }
     }
 
-    /// A program that has left a whole pipeful unread gets no more.
+    /// Sends lines to the program. If it has let the pipe fill up, they are dropped.
     pub fn send(&mut self, lines: &[String]) {
         let text: String = lines.iter().flat_map(|line| [line.as_str(), "\n"]).collect();
-        let _ = self.down.write_all(text.as_bytes());
+        let _ = self.to_program.write_all(text.as_bytes());
     }
 }
