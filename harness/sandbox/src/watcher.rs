@@ -128,11 +128,9 @@ impl<'a> Watcher<'a> {
         }
         let listening = self.reads_terminal && !self.uses_fallback && (self.prompted || !printing);
         let mut waiting = listening && self.child.tree.waits_to_read(self.terminal);
-        if self.last_measured.elapsed()
-            >= MIN_MEASUREMENT_INTERVAL
-                .max(self.last_activity.elapsed().min(MAX_POLL_INTERVAL * 8) / 8)
-            && !waiting
-        {
+        let measurement_interval =
+            (self.last_activity.elapsed() / 8).clamp(MIN_MEASUREMENT_INTERVAL, MAX_POLL_INTERVAL);
+        if self.last_measured.elapsed() >= measurement_interval && !waiting {
             self.last_measured = Instant::now();
             let usage = self.child.tree.usage();
             if let Some(limit) = self.meter.measure(&usage, || self.child.tree.longest_sleep())? {

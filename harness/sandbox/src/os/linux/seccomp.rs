@@ -134,8 +134,8 @@ fn filters() -> Result<Vec<BpfProgram>> {
 /// Refuses every call from [`FIRST_UNKNOWN`] up, which includes all calls of the x32 ABI.
 ///
 /// `seccompiler` cannot compare a call's number with a range, so these four instructions are
-/// written by hand. Listing every known call instead makes the filters six times as slow to
-/// install.
+/// written by hand. Listing every known call instead makes the filters about six times as slow
+/// to install.
 fn unknown_calls() -> BpfProgram {
     let instruction = |code: u32, k, jf| sock_filter { code: code as u16, jt: 0, jf, k };
     let call_number = std::mem::offset_of!(libc::seccomp_data, nr) as u32;

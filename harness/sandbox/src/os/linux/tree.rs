@@ -17,7 +17,7 @@ pub struct ProcessTree {
     /// next.
     reader: Option<(Thread, File)>,
     hidden: bool,
-    /// The threads at the last [`Tree::usage`].
+    /// The threads at the last [`ProcessTree::usage`].
     threads: Vec<Thread>,
     /// The processor time and the number of sleeps at the first call of
     /// [`ProcessTree::is_busy_waiting`] in a turn.
