@@ -5,21 +5,33 @@ use std::fs;
 use std::io::{ErrorKind, Read};
 use std::os::unix::fs::PermissionsExt;
 use std::path::{Component, Path, PathBuf};
+use std::time::SystemTime;
 
 use anyhow::{Context, Result, ensure};
 use walkdir::WalkDir;
 
-/// What the smallest file or folder counts for, so that a million empty ones are not free.
-pub const BLOCK: u64 = 4096;
+/// Every file or folder counts as at least this many bytes, so that empty files also count towards
+/// the disk limit.
+pub const MIN_FILE_BYTES: u64 = 4096;
 
+/// A temporary folder that is removed when this value is dropped.
 pub struct Scratch {
     path: PathBuf,
+    /// The folder's modification time when it was created.
+    created: Option<SystemTime>,
 }
 
 impl Scratch {
     pub fn create(path: PathBuf) -> Result<Scratch> {
         fs::create_dir(&path).with_context(|| format!("cannot make {}", path.display()))?;
-        Ok(Scratch { path })
+        Ok(Scratch { created: modification_time(&path), path })
+    }
+
+    /// Whether the folder is empty and has not been modified since it was created.
+    pub fn is_untouched(&self) -> bool {
+        self.created.is_some()
+            && modification_time(&self.path) == self.created
+            && fs::read_dir(&self.path).is_ok_and(|mut entries| entries.next().is_none())
     }
 
     pub fn path(&self) -> &Path {
@@ -35,18 +47,23 @@ impl Scratch {
             .with_context(|| format!("cannot write {}", path.display()))
     }
 
-    /// Reads those of the named files that exist, once the program is gone. viva can read
-    /// more than the program can, so a link that leads outside counts as no file.
-    pub fn collect(&self, names: &[String], most: u64) -> BTreeMap<String, Vec<u8>> {
+    /// Reads those of the named files that exist. Call it after the program has ended. viva may
+    /// read more than the program may, so a link that leads outside the folder is treated as
+    /// missing.
+    pub fn collect(&self, names: &[String], max_bytes: u64) -> BTreeMap<String, Vec<u8>> {
         let read = |name: &String| {
             let path = self.path.join(name).canonicalize().ok()?;
             (path.starts_with(&self.path) && path.is_file()).then_some(())?;
             let mut bytes = Vec::new();
-            fs::File::open(path).ok()?.take(most).read_to_end(&mut bytes).ok()?;
+            fs::File::open(path).ok()?.take(max_bytes).read_to_end(&mut bytes).ok()?;
             Some((name.clone(), bytes))
         };
         names.iter().filter_map(read).collect()
     }
+}
+
+fn modification_time(path: &Path) -> Option<SystemTime> {
+    fs::symlink_metadata(path).and_then(|metadata| metadata.modified()).ok()
 }
 
 impl Drop for Scratch {
@@ -55,25 +72,27 @@ impl Drop for Scratch {
     }
 }
 
-/// The bytes below a folder, counted up to `most`. A folder that hides its contents is full.
-pub fn size(folder: &Path, most: u64) -> u64 {
+/// The total size of a folder's contents. Counting stops at `max_bytes`, and a folder that cannot
+/// be read counts as that size.
+pub fn size(folder: &Path, max_bytes: u64) -> u64 {
     let mut total = 0;
     for entry in WalkDir::new(folder).min_depth(1) {
         total += match entry.and_then(|entry| entry.metadata()) {
-            Ok(metadata) => metadata.len().max(BLOCK),
+            Ok(metadata) => metadata.len().max(MIN_FILE_BYTES),
             Err(error) if error.io_error().is_some_and(|e| e.kind() == ErrorKind::NotFound) => 0,
-            Err(_) => most,
+            Err(_) => max_bytes,
         };
-        if total >= most {
+        if total >= max_bytes {
             break;
         }
     }
     total
 }
 
-/// Removes a folder, whatever modes the program gave to those within it.
+/// Removes a folder, even if the program took away the permissions of folders inside it.
 pub fn remove(folder: &Path) {
-    if fs::remove_dir(folder).is_ok() || fs::remove_dir_all(folder).is_ok() {
+    let is_gone = fs::remove_dir(folder).err().is_none_or(|e| e.kind() == ErrorKind::NotFound);
+    if is_gone || fs::remove_dir_all(folder).is_ok() {
         return;
     }
     let mut locked = vec![folder.to_owned()];
@@ -89,6 +108,22 @@ pub fn remove(folder: &Path) {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_folder_is_untouched_only_while_it_is_empty_and_unmodified() {
+        let root = tempfile::tempdir().unwrap();
+        let [with_file, modified] =
+            ["a", "b"].map(|it| Scratch::create(root.path().join(it)).unwrap());
+        assert!(with_file.is_untouched() && modified.is_untouched());
+        let set_time = |scratch: &Scratch, time| {
+            fs::File::open(scratch.path()).unwrap().set_modified(time).unwrap();
+        };
+        with_file.put("notes", b"").unwrap();
+        set_time(&with_file, with_file.created.unwrap());
+        assert!(!with_file.is_untouched());
+        set_time(&modified, SystemTime::UNIX_EPOCH);
+        assert!(!modified.is_untouched());
+    }
 
     #[test]
     fn a_link_to_a_file_outside_is_not_collected() {

@@ -1,4 +1,4 @@
-//! A real 80×24 pseudo-terminal with echo, seen from the keyboard's side.
+//! A real 80×24 pseudo-terminal with echo. viva uses the master side, and the program the slave.
 
 use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
 use std::path::{Path, PathBuf};
@@ -14,7 +14,7 @@ pub const ROWS: u16 = 24;
 
 pub struct Terminal {
     master: OwnedFd,
-    /// Our own descriptor of the program's side, to ask the kernel about it.
+    /// viva's own descriptor for the program's side, which it uses to query the terminal's state.
     slave: OwnedFd,
     path: PathBuf,
 }
@@ -39,8 +39,8 @@ impl Terminal {
         open().context("cannot open a pseudo-terminal")
     }
 
-    /// Opens the program's side as a program should have it.
-    pub fn open_side(path: &Path) -> std::io::Result<OwnedFd> {
+    /// Opens the program's side in blocking mode, as programs expect.
+    pub fn open_slave(path: &Path) -> std::io::Result<OwnedFd> {
         Ok(rustix::fs::open(path, OFlags::RDWR | OFlags::NOCTTY | OFlags::CLOEXEC, Mode::empty())?)
     }
 
@@ -59,27 +59,31 @@ impl Terminal {
         self.slave.as_fd()
     }
 
-    /// Appends what the program has printed, stopping once `printed` is longer than `most`.
-    pub fn drain(&self, printed: &mut Vec<u8>, most: usize) -> Result<()> {
-        while printed.len() <= most {
-            printed.reserve(4096);
-            match rustix::io::read(&self.master, rustix::buffer::spare_capacity(printed)) {
-                Ok(0) | Err(Errno::AGAIN | Errno::IO) => break,
-                Ok(_) | Err(Errno::INTR) => {}
-                Err(error) => return Err(error).context("cannot read the terminal"),
-            }
-        }
+    /// Appends everything that the program has printed, but stops once `printed` is longer than
+    /// `max_bytes`.
+    pub fn drain(&self, printed: &mut Vec<u8>, max_bytes: usize) -> Result<()> {
+        while printed.len() <= max_bytes && self.read_once(printed)? {}
         Ok(())
+    }
+
+    /// Appends what one `read` returns. Returns false if there was no output to read.
+    pub fn read_once(&self, printed: &mut Vec<u8>) -> Result<bool> {
+        printed.reserve(4096);
+        match rustix::io::read(&self.master, rustix::buffer::spare_capacity(printed)) {
+            Ok(0) | Err(Errno::AGAIN | Errno::IO) => Ok(false),
+            Ok(_) | Err(Errno::INTR) => Ok(true),
+            Err(error) => Err(error).context("cannot read the terminal"),
+        }
     }
 
     pub fn press(&self, keys: &str) -> Result<()> {
         let written = rustix::io::write(&self.master, keys.as_bytes()).context("cannot type")?;
-        anyhow::ensure!(written == keys.len(), "the terminal has no room for so long a line");
+        anyhow::ensure!(written == keys.len(), "the line is too long for the terminal");
         Ok(())
     }
 
-    /// Whether something typed is still unread. Unlike `FIONREAD`, `poll` first waits for
-    /// the kernel to deliver what is on its way.
+    /// Whether any typed input is still unread. Unlike `FIONREAD`, `poll` first waits until the
+    /// kernel has delivered input that is still in transit.
     pub fn has_unread_input(&self) -> bool {
         let mut slave = [PollFd::new(&self.slave, PollFlags::IN)];
         poll(&mut slave, Some(&Timespec::default())) != Ok(0)
@@ -89,7 +93,7 @@ impl Terminal {
         let _ = termios::tcflush(&self.slave, termios::QueueSelector::IFlush);
     }
 
-    /// Whether the program takes keys one by one, and not lines.
+    /// Whether the program reads single keys instead of whole lines.
     pub fn is_raw(&self) -> bool {
         termios::tcgetattr(&self.slave)
             .is_ok_and(|modes| !modes.local_modes.contains(LocalModes::ICANON))

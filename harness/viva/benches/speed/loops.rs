@@ -1,8 +1,10 @@
-//! The two peers that are written in Rust. Each runs as a process of its own, like the others.
+//! The two comparison loops that are written in Rust. Each runs as a separate process, like the
+//! other tools.
 
 use std::fs::File;
 use std::io::{Read, Write};
 use std::os::unix::process::CommandExt;
+use std::path::Path;
 use std::process::Command;
 
 use rustix::fs::{Mode, OFlags};
@@ -10,6 +12,7 @@ use rustix::fs::{Mode, OFlags};
 use crate::script::Script;
 
 pub const BARE: &str = "--bare-loop";
+pub const BUILD_AND_BARE: &str = "--build-and-bare-loop";
 pub const REXPECT: &str = "--rexpect-loop";
 
 fn command(script: &Script) -> Command {
@@ -18,7 +21,8 @@ fn command(script: &Script) -> Command {
     command
 }
 
-/// The floor: a new terminal and process for each case, and a blocking read until a known prompt.
+/// The floor, which is the least work that any serial script must do: it opens a terminal and
+/// starts a process for each case, and reads until a known prompt appears.
 pub fn bare() {
     let script = Script::read();
     for case in &script.cases {
@@ -54,6 +58,12 @@ pub fn bare() {
     }
 }
 
+/// The floor with the build included: runs the compiler once, and then [`bare`].
+pub fn build_and_bare() {
+    Script::read().build_in(Path::new("."));
+    bare();
+}
+
 /// rexpect's `exp_string` sleeps 100 ms after each miss, so this reads without it.
 pub fn with_rexpect() {
     let script = Script::read();
@@ -72,7 +82,7 @@ pub fn with_rexpect() {
             expect(&mut session, prompt);
             session.send_line(reply).unwrap();
         }
-        // Once a program has ended, its last words do not always come through.
+        // Do not expect the final output, because rexpect can lose it when the program ends.
         session.process().wait().unwrap();
     }
 }

@@ -1,6 +1,8 @@
-//! viva's speed, beside other tools and beside itself: `cargo bench --bench speed -- [PART]...`
+//! Measures viva's speed: `cargo bench --bench speed -- [PART]...`
 //!
-//! The parts are listed in [`PARTS`]; with none named, all run. docs/measurements.md has the method.
+//! [`PARTS`] lists the parts. If none is named, all of them run. Set `VIVA_BASELINE` to the path of
+//! an older viva to include it in the parts `floor` and `guess`. `docs/measurements.md` describes
+//! the method.
 
 mod classes;
 mod loops;
@@ -25,12 +27,13 @@ fn main() {
     let words: Vec<String> = std::env::args().skip(1).filter(|word| word != "--bench").collect();
     match words.first().map(String::as_str) {
         Some(loops::BARE) => return loops::bare(),
+        Some(loops::BUILD_AND_BARE) => return loops::build_and_bare(),
         Some(loops::REXPECT) => return loops::with_rexpect(),
         _ => {}
     }
     let names = PARTS.map(|(name, _)| name);
     for word in &words {
-        assert!(names.contains(&word.as_str()), "`{word}` is none of {names:?}");
+        assert!(names.contains(&word.as_str()), "`{word}` is not one of {names:?}");
     }
     for (name, run) in PARTS {
         if words.is_empty() || words.iter().any(|word| word == name) {
