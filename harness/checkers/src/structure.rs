@@ -1,4 +1,4 @@
-//! Checks on how a program is written, judged from its syntax tree.
+//! The checker for `source`, which reads the syntax tree to check how a program is written.
 
 use anyhow::Result;
 use schemars::JsonSchema;
@@ -11,13 +11,13 @@ use viva_languages::syntax::{self, LoopKind, Outline};
 use viva_model::dialogue::{Place, Program};
 use viva_model::result::Verdict;
 
-/// What the source must and must not hold. Comments and strings count for nothing.
+/// What the source must and must not contain. Comments and strings are ignored.
 #[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
-pub struct Shape {
+pub struct SourceRules {
     /// Each of these must be in code that can run.
     pub uses: Vec<Construct>,
-    /// None of these may be.
+    /// None of these may be in code that can run.
     pub avoids: Vec<Construct>,
     /// Functions that must be called, such as `sqrt` or `Math.sqrt`.
     pub calls: Vec<String>,
@@ -36,22 +36,22 @@ pub enum Construct {
 const KEY: &str = "source";
 
 pub const KIND: CheckerKind = CheckerKind {
-    keys: &[Key::in_check::<Shape>(KEY, "What the source must and must not contain.")],
+    keys: &[Key::in_check::<SourceRules>(KEY, "What the source must and must not contain.")],
     create: |settings| {
         let library = settings.has_section(crate::suite::KEY);
-        Ok(Box::new(Structure { checks: settings.of_checks(KEY)?, library }))
+        Ok(Box::new(SourceChecker { checks: settings.of_checks(KEY)?, library }))
     },
 };
 
-/// The checks that have a `source`.
+/// Decides the checks that have the key `source`.
 #[derive(Clone, Debug, Default)]
-pub struct Structure {
-    pub checks: Vec<(String, Shape)>,
+pub struct SourceChecker {
+    pub checks: Vec<(String, SourceRules)>,
     /// The work is a library for the teacher's tests, so any of its functions can run.
     pub library: bool,
 }
 
-impl Checker for Structure {
+impl Checker for SourceChecker {
     fn check_ids(&self) -> Vec<String> {
         self.checks.iter().map(|(id, _)| id.clone()).collect()
     }
@@ -61,8 +61,8 @@ impl Checker for Structure {
     }
 
     fn validate(&self, assignment: &Assignment) -> Result<(), Mistake> {
-        self.checks.iter().try_for_each(|(id, shape)| {
-            shape.check().map_err(|mistake| assignment.rubric.in_check(id, mistake.at(KEY)))
+        self.checks.iter().try_for_each(|(id, rules)| {
+            rules.check().map_err(|mistake| assignment.rubric.in_check(id, mistake.at(KEY)))
         })
     }
 
@@ -77,22 +77,23 @@ impl Checker for Structure {
         Ok(self
             .checks
             .iter()
-            .map(|(id, shape)| shape.verdict(id, work.sources, &outline))
+            .map(|(id, rules)| rules.verdict(id, work.sources, &outline))
             .collect())
     }
 
     fn run(&self, work: &Work, _program: &dyn Program) -> Result<Vec<Verdict>> {
         let unread = self.checks.iter().filter(|_| work.sources.is_empty());
-        let message = "There is a program, but no source. A person must ask for it.";
+        let message =
+            "The program was handed in without its source. A person must ask for the source.";
         Ok(unread.map(|(id, _)| Verdict::review(id, message)).collect())
     }
 }
 
-impl Shape {
+impl SourceRules {
     pub fn check(&self) -> Result<(), Mistake> {
         if self.uses.len() + self.avoids.len() + self.calls.len() + self.never_calls.len() == 0 {
             let help = "give it `uses`, `avoids`, `calls` or `never_calls`";
-            return Err(Mistake::new("`source` asks for nothing", help));
+            return Err(Mistake::new("`source` has no requirements", help));
         }
         let is_name = |name: &String| {
             if !name.is_empty() && !name.contains(['(', ' ', '!']) {
@@ -143,7 +144,7 @@ impl Shape {
     }
 }
 
-/// The calls whose path ends in the name: `sort` finds `Arrays.sort`, and not `quicksort`.
+/// The calls whose path ends with the name. `sort` matches `Arrays.sort`, but not `quicksort`.
 fn calls<'a>(sources: &'a [Source], name: &'a str) -> impl Iterator<Item = (String, Place)> + 'a {
     let ends_in_name = move |path: &str| {
         let before = path.strip_suffix(name);
@@ -165,15 +166,15 @@ impl Construct {
     }
 
     fn find(self, outline: &Outline) -> Option<Place> {
-        let recurs = |kind| kind == LoopKind::Recursion;
+        let is_recursion = |kind| kind == LoopKind::Recursion;
         match self {
-            Construct::Loop => outline.first_repetition(|kind| !recurs(kind)),
-            Construct::Recursion => outline.first_repetition(recurs),
+            Construct::Loop => outline.first_repetition(|kind| !is_recursion(kind)),
+            Construct::Recursion => outline.first_repetition(is_recursion),
             Construct::NestedLoops => {
                 let nest = outline
                     .nests()
                     .into_iter()
-                    .find(|nest| !recurs(nest.outer) && !recurs(nest.inner));
+                    .find(|nest| !is_recursion(nest.outer) && !is_recursion(nest.inner));
                 nest.map(|nest| nest.place())
             }
         }
@@ -184,10 +185,10 @@ impl Construct {
 mod tests {
     use super::*;
 
-    fn cause(shape: &str, language: &str, text: &str) -> Option<String> {
+    fn cause(rules: &str, language: &str, text: &str) -> Option<String> {
         let sources = [syntax::sample(language, text)];
-        let shape: Shape = toml::from_str(shape).unwrap();
-        shape.verdict("how", &sources, &Outline::of(&sources)).cause
+        let rules: SourceRules = toml::from_str(rules).unwrap();
+        rules.verdict("how", &sources, &Outline::of(&sources)).cause
     }
 
     #[test]
@@ -200,7 +201,7 @@ mod tests {
     }
 
     #[test]
-    fn constructs_count_where_they_can_run() {
+    fn constructs_count_only_in_code_that_can_run() {
         let nested = "void f() { for (;;) while (1) {} }";
         let uses = |main| cause("uses = ['nested-loops']", "c", &format!("{nested} {main}"));
         assert_eq!(uses("int main() { f(); }"), None);

@@ -1,4 +1,7 @@
-//! Finds compilers and interpreters: the real program behind a shim, its version and its folders.
+//! Finds compilers and interpreters, with their versions and the folders that they need.
+//!
+//! A version manager such as pyenv or rustup puts a shim on the `PATH`: a small program that starts
+//! the real one. A shim would not work in the sandbox, so viva looks for the real program.
 
 use std::os::unix::fs::{MetadataExt, PermissionsExt};
 use std::path::{Path, PathBuf};
@@ -8,7 +11,7 @@ use std::{env, fmt, fs};
 
 use serde::Deserialize;
 
-use super::{Language, Pattern, TABLE};
+use crate::{Language, Pattern};
 
 /// How to find one compiler or interpreter.
 #[derive(Debug, Default, Deserialize)]
@@ -16,18 +19,19 @@ use super::{Language, Pattern, TABLE};
 pub struct Tool {
     /// Names to look for on the `PATH`, the usual one first.
     commands: Vec<String>,
-    /// The Debian package that holds it.
+    /// The Debian package that contains it.
     pub package: String,
-    /// Whether viva can grade every language without it.
+    /// Only some programs need it, so it may be taken from `other_versions` or be missing.
     optional: bool,
-    /// Arguments that make a shim say where the real program is.
+    /// Arguments that make the tool print where the real program is.
     locate: Vec<String>,
-    /// Reads that answer: the program's `path`, or its `home`, and further folders that it reads.
-    located: Pattern,
-    /// Ask even a program that is no shim, as a Python in a virtual environment must be asked.
+    /// Matches that output. The group `path` is the program, `home` is the folder above its `bin`,
+    /// and `base` is another folder that it reads.
+    location_pattern: Pattern,
+    /// Use `locate` even if the program is not a shim, as a virtual environment requires.
     always_locate: bool,
-    /// Where other versions lie, off the `PATH`. One part of each may end in `*`.
-    others: Vec<String>,
+    /// Paths of other versions that are not on the `PATH`. One part of each may end in `*`.
+    other_versions: Vec<String>,
     /// Arguments that print the version, if not `--version`.
     version: Vec<String>,
     /// Files in its home that may be links to a folder of settings elsewhere.
@@ -41,7 +45,7 @@ pub struct Tool {
 /// A tool as it is installed here.
 #[derive(Debug)]
 pub struct Toolchain {
-    /// The real program: no shim, proxy or alternative.
+    /// The real program, not a shim.
     pub path: PathBuf,
     /// The folders that it must be able to read.
     pub readable: Vec<PathBuf>,
@@ -68,38 +72,42 @@ impl std::error::Error for MissingTool {}
 
 /// One line of the list of toolchains.
 pub struct Listing {
-    /// The language that it serves, or the tool's own name.
+    /// The name of its language, or the tool's own name if it is optional.
     pub name: &'static str,
     pub optional: bool,
     pub found: Result<&'static Toolchain, MissingTool>,
 }
 
-/// Every tool that viva can use, installed or not: those of the languages first.
+/// Every tool that viva can use, whether or not it is installed. Optional tools come last.
 pub fn list() -> Vec<Listing> {
     let needed = Language::all().iter().map(|language| (&language.name, language.tool()));
-    let spare = TABLE.tool.iter().filter(|(_, tool)| tool.optional);
     needed
-        .chain(spare)
+        .chain(optional_tools())
         .map(|(name, tool)| Listing { name, optional: tool.optional, found: tool.find() })
         .collect()
 }
 
-/// Changes when the tool of a language is moved or updated. Empty if there is none.
+fn optional_tools() -> impl Iterator<Item = (&'static String, &'static Tool)> {
+    Language::all().iter().flat_map(|language| &language.optional_tools)
+}
+
+/// A text that changes when a language's tool is moved or updated. Empty if it is not installed.
 pub fn stamp(language: &str) -> String {
     let toolchain = Language::named(language).and_then(|language| language.tool().find().ok());
-    let about = toolchain.and_then(|it| Some((&it.path, it.path.metadata().ok()?)));
-    about.map_or(String::new(), |(path, it)| {
+    let metadata = toolchain.and_then(|it| Some((&it.path, it.path.metadata().ok()?)));
+    metadata.map_or(String::new(), |(path, it)| {
         format!("{} {} {}", path.display(), it.size(), it.mtime())
     })
 }
 
 impl Tool {
-    /// Panics unless `languages.toml` has it.
-    pub fn named(key: &str) -> &'static Tool {
-        &TABLE.tool[key]
+    /// Finds an optional tool. Panics if no language lists it.
+    pub(crate) fn named(name: &str) -> &'static Tool {
+        optional_tools().find(|(known, _)| *known == name).expect("a language lists the tool").1
     }
 
-    /// The one on the `PATH`, or else the newest elsewhere. It is looked for once.
+    /// The tool on the `PATH`. For an optional tool, the newest other version will also do. The
+    /// search happens only once.
     pub fn find(&self) -> Result<&Toolchain, MissingTool> {
         let usual = self.usual.get_or_init(|| {
             self.commands.iter().flat_map(|name| on_path(name)).find_map(|path| self.resolve(&path))
@@ -111,13 +119,13 @@ impl Tool {
         })
     }
 
-    /// The newest of the versions that lie off the `PATH`.
+    /// The newest of the versions that are not on the `PATH`.
     pub fn newest(&self) -> Option<&Toolchain> {
         let newest = self.newest.get_or_init(|| {
-            let paths = self.others.iter().flat_map(|pattern| matching(pattern));
-            // The number in the path spares starting each of them.
-            let numbered = |path: &PathBuf| numbers(&path.to_string_lossy().replace("-1.", "-"));
-            self.resolve(&paths.filter(|path| is_binary(path)).max_by_key(numbered)?)
+            let paths = self.other_versions.iter().flat_map(|pattern| expand_wildcard(pattern));
+            // Reading the version from the path is faster than running each program.
+            let version_in = |path: &PathBuf| numbers(&path.to_string_lossy().replace("-1.", "-"));
+            self.resolve(&paths.filter(|path| is_binary(path)).max_by_key(version_in)?)
         });
         newest.as_ref()
     }
@@ -125,21 +133,21 @@ impl Tool {
     fn resolve(&self, found: &Path) -> Option<Toolchain> {
         let mut path = found.canonicalize().ok()?;
         let mut readable = Vec::new();
-        let is_proxy = ["rustup", "mise", "volta-shim", "snap"].iter().any(|it| path.ends_with(it));
+        let is_shim = ["rustup", "mise", "volta-shim", "snap"].iter().any(|it| path.ends_with(it));
         if self.locate.is_empty() {
-            // A compiler cache would want a home to write in.
+            // ccache needs a writable home folder, which the sandbox does not have.
             if path.ends_with("ccache") {
                 return None;
             }
-        } else if self.always_locate || is_proxy || !is_binary(&path) {
-            let answer = ask(found, &self.locate)?;
-            let said = self.located.regex().captures(&answer)?;
+        } else if self.always_locate || is_shim || !is_binary(&path) {
+            let output = output_of(found, &self.locate)?;
+            let groups = self.location_pattern.regex().captures(&output)?;
             readable.extend(
-                ["home", "base"].iter().filter_map(|it| Some(said.name(it)?.as_str().into())),
+                ["home", "base"].iter().filter_map(|it| Some(groups.name(it)?.as_str().into())),
             );
-            path = match said.name("path") {
+            path = match groups.name("path") {
                 Some(path) => path.as_str().into(),
-                None => Path::new(&said["home"]).join("bin").join(&self.commands[0]),
+                None => Path::new(&groups["home"]).join("bin").join(&self.commands[0]),
             };
         }
         let home = home_of(&path.canonicalize().ok()?)?;
@@ -158,8 +166,8 @@ impl Toolchain {
     /// Such as `[3, 11, 7]`. Empty if the tool does not say.
     pub fn version(&self) -> &[u32] {
         self.version.get_or_init(|| {
-            let answer = ask(&self.path, &self.version_arguments).unwrap_or_default();
-            let words = answer.split_whitespace().map(|word| word.trim_start_matches('v'));
+            let output = output_of(&self.path, &self.version_arguments).unwrap_or_default();
+            let words = output.split_whitespace().map(|word| word.trim_start_matches('v'));
             let mut versions = words.filter(|word| word.starts_with(|c: char| c.is_ascii_digit()));
             let mut version = numbers(versions.next().unwrap_or_default());
             version.truncate(3);
@@ -173,7 +181,7 @@ impl Toolchain {
     }
 }
 
-/// The folder above `bin`, unless that would open up the user's own files.
+/// The folder above `bin`, or only the program if that folder contains the user's own files.
 fn home_of(program: &Path) -> Option<PathBuf> {
     let above = program.parent().filter(|folder| folder.ends_with("bin")).and_then(Path::parent);
     let user = env::home_dir().unwrap_or_default();
@@ -183,11 +191,12 @@ fn home_of(program: &Path) -> Option<PathBuf> {
 
 fn on_path(name: &str) -> Vec<PathBuf> {
     let folders = env::var_os("PATH").unwrap_or_default();
-    let runs = |about: fs::Metadata| about.is_file() && about.permissions().mode() & 0o111 != 0;
+    let is_executable =
+        |metadata: fs::Metadata| metadata.is_file() && metadata.permissions().mode() & 0o111 != 0;
     env::split_paths(&folders)
         .filter(|folder| folder.is_absolute())
         .map(|folder| folder.join(name))
-        .filter(|path| path.metadata().is_ok_and(runs))
+        .filter(|path| path.metadata().is_ok_and(is_executable))
         .collect()
 }
 
@@ -197,7 +206,8 @@ fn is_binary(path: &Path) -> bool {
     read.is_ok() && start != *b"#!"
 }
 
-fn matching(pattern: &str) -> Vec<PathBuf> {
+/// The paths that match a pattern with `~` and one `*`.
+fn expand_wildcard(pattern: &str) -> Vec<PathBuf> {
     let pattern = pattern.replace('~', &env::home_dir().unwrap_or_default().to_string_lossy());
     let (before, rest) = pattern.split_once('*').unwrap_or((&pattern, ""));
     let (folder, _) = before.rsplit_once('/').unwrap_or_default();
@@ -210,9 +220,13 @@ fn numbers(text: &str) -> Vec<u32> {
     text.split(|c: char| !c.is_ascii_digit()).filter_map(|part| part.parse().ok()).collect()
 }
 
-/// Runs at the root, where no file of a student's can tell a shim which program to start.
-fn ask(program: &Path, arguments: &[String]) -> Option<String> {
+/// Runs a tool and returns its output. It is_executable in `/`, so that no file of a student's can tell a
+/// shim which program to start.
+fn output_of(program: &Path, arguments: &[String]) -> Option<String> {
     let mut command = Command::new(program);
-    let ran = command.args(arguments).current_dir("/").stdin(Stdio::null()).output().ok()?;
-    ran.status.success().then(|| String::from_utf8_lossy(&[ran.stdout, ran.stderr].concat()).into())
+    let output = command.args(arguments).current_dir("/").stdin(Stdio::null()).output().ok()?;
+    output
+        .status
+        .success()
+        .then(|| String::from_utf8_lossy(&[output.stdout, output.stderr].concat()).into())
 }

@@ -1,33 +1,24 @@
-//! Puts a student's files where the teacher's tests expect them: where the reference has its own.
+//! Puts a student's files where the teacher's tests expect them, at the paths of the reference.
 
 use viva_assignment::checker::Work;
 use viva_assignment::{REFERENCE, STARTER, SUPPLIED, TESTS};
 use viva_languages::Language;
 use viva_model::submission::{File, paths};
 
-use super::package;
-
-/// A student's copy of one of these would change how the teacher's tests are run.
-const SETTINGS: [&str; 6] = [
-    "conftest.py",
-    "pytest.ini",
-    "pyproject.toml",
-    "setup.cfg",
-    "tox.ini",
-    "junit-platform.properties",
-];
-
 /// Whether a file is neither a copy of one of the teacher's, nor the settings of a test runner.
 fn is_students_own(file: &File, work: &Work) -> bool {
+    let name = file.name().to_owned();
+    let test_files = || Language::all().iter().map(|language| &language.tests);
     let is_teachers = |theirs: &File| {
         [TESTS, SUPPLIED].iter().any(|folder| paths::within(folder, &theirs.path).is_some())
             && theirs.name() == file.name()
-            && file.name() != "__init__.py"
+            && !test_files().any(|it| it.always_kept.contains(&name))
     };
-    !SETTINGS.contains(&file.name()) && !work.assignment.iter().any(is_teachers)
+    !test_files().any(|it| it.settings_files.contains(&name))
+        && !work.assignment.iter().any(is_teachers)
 }
 
-/// The teacher's supplied files and tests, laid over a solution.
+/// Adds the teacher's supplied files and tests to a solution, replacing files at the same paths.
 pub fn with_tests(mut solution: Vec<File>, assignment: &[File]) -> Vec<File> {
     let mut teachers = File::all_within(SUPPLIED, assignment);
     teachers.extend(
@@ -46,10 +37,11 @@ pub fn of_reference(assignment: &[File]) -> Vec<String> {
     files.filter(|file| Language::of(file).is_some()).map(|file| file.path).collect()
 }
 
-/// `written` stands in for a reference, and the starter files for both.
-pub fn students_files(work: &Work, written: &[String]) -> Vec<File> {
+/// The student's files, moved to the paths of the reference. A kit has no reference, so it lists
+/// those paths in `kit_paths`. If there are none either, the starter files' paths are used.
+pub fn students_files(work: &Work, kit_paths: &[String]) -> Vec<File> {
     let own = work.submission.files.iter().filter(|file| is_students_own(file, work));
-    let clean = |file: &File| match Language::of(file) {
+    let normalized = |file: &File| match Language::of(file) {
         Some(language) => {
             File { path: file.path.clone(), bytes: language.source(file).text.into_bytes() }
         }
@@ -57,21 +49,26 @@ pub fn students_files(work: &Work, written: &[String]) -> Vec<File> {
     };
     let mut reference = File::all_within(REFERENCE, work.assignment);
     if reference.is_empty() {
-        reference.extend(written.iter().map(|path| File { path: path.clone(), bytes: Vec::new() }));
+        reference
+            .extend(kit_paths.iter().map(|path| File { path: path.clone(), bytes: Vec::new() }));
     }
     if reference.is_empty() {
         reference = File::all_within(STARTER, work.assignment);
     }
     reference.retain(|file| Language::of(file).is_some());
-    let mut files = arrange(own.map(clean).collect(), &reference);
-    package::align(&mut files, &File::all_within(TESTS, work.assignment));
+    let mut files = arrange(own.map(normalized).collect(), &reference);
+    let tests = File::all_within(TESTS, work.assignment);
+    for language in Language::all() {
+        language.adapt_to_tests(&mut files, &tests);
+    }
     files
 }
 
+/// Renames the files that correspond to the reference's, and moves their folder to match it.
 fn arrange(mut files: Vec<File>, reference: &[File]) -> Vec<File> {
     let mut found = None;
     for wanted in reference {
-        if let Some(index) = stand_in(&files, wanted, reference.len() == 1) {
+        if let Some(index) = corresponding_file(&files, wanted, reference.len() == 1) {
             let path = &mut files[index].path;
             *path = paths::join(paths::folder(path), wanted.name()).unwrap_or_default();
             found.get_or_insert((path.clone(), wanted.path.as_str()));
@@ -91,22 +88,23 @@ fn arrange(mut files: Vec<File>, reference: &[File]) -> Vec<File> {
     files.into_iter().filter_map(moved).collect()
 }
 
-/// The student's file for one of the reference's: by its name, by the name that a course
-/// system gave it (`Bank-1.java`), or as the only one in its language.
-fn stand_in(files: &[File], wanted: &File, alone: bool) -> Option<usize> {
+/// The index of the student's file that corresponds to a file of the reference. It has the same
+/// name, or the name that a course system gave it (`Bank-1.java`). If the reference has only one
+/// file, the student's only file in that language also counts.
+fn corresponding_file(files: &[File], wanted: &File, is_only_file: bool) -> Option<usize> {
     let language = |file: &File| Language::of(file).map(|language| &language.id);
-    let alike: Vec<_> =
+    let same_language: Vec<_> =
         (0..files.len()).filter(|&at| language(&files[at]) == language(wanted)).collect();
     let stem = paths::stem(&wanted.path).to_lowercase();
     let renamed = |at: &&usize| {
         let name = paths::stem(&files[**at].path).to_lowercase();
         name.strip_prefix(&stem).is_some_and(|rest| !rest.contains(char::is_alphabetic))
     };
-    let named = alike.iter().filter(|&&at| files[at].name() == wanted.name());
+    let named = same_language.iter().filter(|&&at| files[at].name() == wanted.name());
     let nearest =
         named.min_by_key(|&&at| (!files[at].path.ends_with(&wanted.path), files[at].path.len()));
-    let only = alike.first().filter(|_| alone && alike.len() == 1);
-    nearest.or_else(|| alike.iter().rfind(renamed)).or(only).copied()
+    let only = same_language.first().filter(|_| is_only_file && same_language.len() == 1);
+    nearest.or_else(|| same_language.iter().rfind(renamed)).or(only).copied()
 }
 
 #[cfg(test)]

@@ -2,7 +2,6 @@
 
 mod junit;
 mod layout;
-mod package;
 mod sharing;
 
 use std::collections::HashMap;

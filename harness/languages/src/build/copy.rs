@@ -1,4 +1,4 @@
-//! The copy that is built, and the way back from its files to the student's own.
+//! Writes the copy of a program that is built, and maps its paths back to the student's own.
 
 use std::fs;
 use std::os::unix::fs::PermissionsExt;
@@ -9,19 +9,48 @@ use viva_model::dialogue::Place;
 use viva_model::submission::{File, Submission, paths};
 
 use super::group::Member;
-use super::{BuildSettings, Candidate};
+use super::{BuildSettings, Candidate, advice};
 use crate::Language;
+use crate::summary::FileSummary;
 
 #[derive(Clone, Debug, Default)]
-pub struct Copy {
-    /// The full path of the folder that is built in.
+pub struct SourceCopy {
+    /// The full path of the build folder.
     pub root: String,
+    /// The main file comes first.
     pub members: Vec<Member>,
 }
 
-impl Copy {
-    /// The full path of something in the build's folder: `src` has the copy, `out` what the
-    /// compiler makes of it, and `support` viva's own additions.
+impl SourceCopy {
+    pub fn main(&self) -> &Member {
+        &self.members[0]
+    }
+
+    /// The folder of the main file, relative to the build folder.
+    pub fn main_folder(&self) -> String {
+        format!("src/{}", paths::folder(&self.main().copy_path))
+    }
+
+    pub fn summaries(&self) -> impl Iterator<Item = &FileSummary> {
+        self.members.iter().map(|member| &member.parsed.summary)
+    }
+
+    pub fn imports(&self) -> impl Iterator<Item = &String> {
+        self.summaries().flat_map(|summary| &summary.imports)
+    }
+
+    /// Whether any file of the program contains this identifier.
+    pub fn mentions(&self, name: &str) -> bool {
+        self.summaries().any(|summary| summary.mentions.contains(name))
+    }
+
+    /// Whether the program uses this name without defining it.
+    pub fn uses_undefined(&self, name: &str) -> bool {
+        self.mentions(name) && !self.summaries().any(|summary| summary.defines.contains(name))
+    }
+
+    /// The full path of something in the build folder. `src` contains the source, `out` the
+    /// compiled code, and `support` the files that viva adds.
     pub fn path(&self, relative: &str) -> String {
         format!("{}/{relative}", self.root)
     }
@@ -38,70 +67,74 @@ impl Copy {
         Ok(fs::set_permissions(self.path(relative), fs::Permissions::from_mode(0o755))?)
     }
 
-    /// The student's line that a tool means by `file` and `line`, if it is one of the student's.
+    /// The line that a tool reported, if it is in one of the student's own files.
     pub fn place(&self, file: &str, line: &str) -> Option<Place> {
         let file = file.rsplit_once(&self.path("src/")).map_or(file, |(_, within)| within);
         let file = paths::join("", file)?;
-        // Java names a file without its folder, and Cargo from the project's.
+        // Some tools print only a file's name, or its path within a project.
         let tail = format!("/{file}");
-        let by_tail = || self.members.iter().find(|it| it.place.ends_with(&tail));
-        let unit = &self.members.iter().find(|it| it.place == file).or_else(by_tail)?.unit;
-        let lines: Vec<_> = unit.source.text.lines().collect();
+        let by_tail = || self.members.iter().find(|it| it.copy_path.ends_with(&tail));
+        let parsed = &self.members.iter().find(|it| it.copy_path == file).or_else(by_tail)?.parsed;
+        let lines: Vec<_> = parsed.source.text.lines().collect();
         // An error at the end of the file is reported one line past it.
         let line = line.parse::<usize>().ok()?.min(lines.len());
         let code = lines.get(line.checked_sub(1)?)?.chars().take(300).collect();
-        (!unit.is_supplied).then(|| Place { file: unit.source.path.clone(), line, code })
+        (!parsed.is_supplied).then(|| Place { file: parsed.source.path.clone(), line, code })
     }
 
-    /// A tool's output with the student's names for the files, and no temporary path.
-    pub fn as_handed_in(&self, output: &str) -> String {
+    /// Replaces the paths in a tool's output by the student's, and removes temporary paths.
+    pub fn restore_paths(&self, output: &str) -> String {
         let mut output = output.replace(&format!("file://{}", self.root), &self.root);
         for member in &self.members {
             for folder in [self.path("src/./"), self.path("src/"), "./".to_owned()] {
-                output =
-                    output.replace(&format!("{folder}{}", member.place), &member.unit.source.path);
+                output = output
+                    .replace(&format!("{folder}{}", member.copy_path), &member.parsed.source.path);
             }
         }
-        let output = super::advice::ADVICE.temporary.regex().replace_all(&output, "");
+        let output = advice::without_temporary_paths(&output);
         output.replace(&self.path("src/"), "").replace(&self.path(""), "").replace(&self.root, ".")
     }
 }
 
 /// The files that a program may open: the teacher's, and those of the student's whose name or
-/// extension its source mentions. Every dialogue gets its own copy, so a report's PDF stays out.
-pub fn data(
+/// extension its source mentions. Other files, such as a report's PDF, are left out, because they
+/// would be copied for every dialogue.
+pub fn data_files(
     candidate: &Candidate,
     submission: &Submission,
-    environment: &BuildSettings,
+    settings: &BuildSettings,
 ) -> Vec<File> {
     let is_data = |file: &&File| {
         Language::of(file).is_none()
-            && !Language::all().iter().any(|language| language.has_header(file))
+            && !Language::all().iter().any(|language| {
+                language.has_header(file)
+                    || language.library_extensions.contains(&paths::extension(&file.path))
+            })
             && file.machine_code_for().is_none()
-            && paths::extension(&file.path) != "jar"
             && file.path != candidate.main
     };
     let texts: Vec<_> = candidate.sources.iter().map(|it| it.text.to_lowercase()).collect();
     let is_wanted = |file: &&File| {
         let extension = paths::extension(&file.path);
-        let sign =
+        let marker =
             if extension.is_empty() { file.name().to_lowercase() } else { format!(".{extension}") };
+        // An executable has no source to search, so it gets all of the small files.
         let is_small = texts.is_empty() && file.bytes.len() < 1 << 20;
-        !environment.replaces(file) && (is_small || texts.iter().any(|text| text.contains(&sign)))
+        !settings.replaces(file) && (is_small || texts.iter().any(|text| text.contains(&marker)))
     };
     let mut own: Vec<_> = submission.files.iter().filter(is_data).filter(is_wanted).collect();
     own.sort_by_key(|file| paths::distance(&candidate.main, &file.path));
-    let mut data: Vec<File> = environment.supplied.iter().filter(is_data).cloned().collect();
+    let mut data: Vec<File> = settings.supplied.iter().filter(is_data).cloned().collect();
     for file in own {
-        // An editor runs `src/Main.java` in the project's folder, and a shell in `src`.
+        // The student may have run the program in its own folder, or in a folder above it.
         let path =
             paths::ancestors(&candidate.main).find_map(|above| paths::within(above, &file.path));
         let path = path.unwrap_or(&file.path);
-        let clashes = |other: &File| {
+        let conflicts = |other: &File| {
             other.path == path
                 || paths::within(&other.path, path).or(paths::within(path, &other.path)).is_some()
         };
-        if !data.iter().any(clashes) {
+        if !data.iter().any(conflicts) {
             data.push(File { path: path.to_owned(), bytes: file.bytes.clone() });
         }
     }

@@ -1,23 +1,19 @@
-//! Reads how a dialogue ended as the program's language means it.
+//! Recognizes a crash in a program's output, and finds the student's line that caused it.
 
 use anyhow::Result;
-use viva_model::dialogue::{Crash, End, Limit, Limits, Place, Transcript};
+use viva_model::dialogue::{Crash, End, Limit, Place, Transcript};
 use viva_model::result::Verdict;
-use viva_sandbox::{Command, Launcher};
+use viva_sandbox::Launcher;
 
-use super::Built;
-use super::advice::ADVICE;
+use super::{Built, advice};
 use crate::Language;
-use crate::toolchain::Tool;
 
-/// What `support/crash.c` prints before the addresses of the calls under way.
-const ADDRESSES: &str = "\n[viva: crashed at";
-/// In lines. Endless recursion prints a thousand.
-const TRACE_KEPT: usize = 30;
+/// Longer stack traces are shortened. Endless recursion prints a thousand lines.
+const MAX_TRACE_LINES: usize = 30;
 
 impl Built {
-    /// Reads the end of a finished dialogue as the language means it: a stack trace with a
-    /// bad exit status is a crash, and an out-of-memory error is the memory limit.
+    /// Corrects how a finished dialogue ended. A stack trace with a nonzero exit status becomes a
+    /// crash, and an out-of-memory error becomes the memory limit.
     pub fn interpret(&self, transcript: &mut Transcript) {
         let Some(language) = self.language else { return };
         let signal = match &transcript.end {
@@ -26,12 +22,12 @@ impl Built {
             _ => return,
         };
         let Some(turn) = transcript.turns.last_mut() else { return };
-        let addresses = turn.output.rfind(ADDRESSES).map(|at| turn.output.split_off(at));
+        let report = self.take_crash_report(&mut turn.output);
         let text = turn.text();
         let found = language.crash.regex().captures(&text);
-        let said =
-            found.as_ref().map(|found| self.copy.as_handed_in(&language.crash.summary(found)));
-        let Some(summary) = said.or(signal) else { return };
+        let reported =
+            found.as_ref().map(|found| self.copy.restore_paths(&language.crash.summary(found)));
+        let Some(summary) = reported.or(signal) else { return };
         let start = found.and_then(|found| found.get(0)).map_or(text.len(), |all| all.start());
         let (output, trace) = text.split_at(start);
         if !trace.is_empty() {
@@ -41,7 +37,7 @@ impl Built {
             End::Limit(Limit::Memory)
         } else {
             let place = self.innermost(language, trace);
-            let trace = shortened(&self.copy.as_handed_in(trace)) + &addresses.unwrap_or_default();
+            let trace = shortened(&self.copy.restore_paths(trace)) + &report.unwrap_or_default();
             End::Crashed(Crash { summary, place, trace })
         };
     }
@@ -52,46 +48,41 @@ impl Built {
         if language.innermost_last { places.last() } else { places.next() }
     }
 
-    /// Finds the line at which a C or C++ program crashed, after [`Built::interpret`]. This may
-    /// run a tool, but only once for each place.
+    /// Removes the report of viva's crash handler from the end of a text, and returns it.
+    fn take_crash_report(&self, text: &mut String) -> Option<String> {
+        let start = text.rfind(self.language?.module().crash_report_prefix()?)?;
+        Some(text.split_off(start))
+    }
+
+    /// Finds the line of a crash that has no stack trace. Call it after [`Built::interpret`]. It
+    /// may run a tool, but only once for crashes at the same addresses.
     pub fn locate(&self, transcript: &mut Transcript, launcher: &Launcher) -> Result<()> {
-        let End::Crashed(crash) = &mut transcript.end else { return Ok(()) };
-        let Some(at) = crash.trace.rfind(ADDRESSES) else { return Ok(()) };
-        let addresses = crash.trace.split_off(at);
-        let Ok(addr2line) = Tool::named("addr2line").find() else { return Ok(()) };
-        let mut known = self.places.lock().expect("no one panicked");
-        if !known.contains_key(&addresses) {
-            let start = [addr2line.path.to_string_lossy().into_owned(), "-e".to_owned()];
-            let words = addresses.split([' ', ']']).filter(|word| word.starts_with("0x")).take(64);
-            let argv = start.into_iter().chain([self.command.argv[0].clone()]);
-            let argv = argv.chain(words.map(str::to_owned)).collect();
-            let command =
-                Command { argv, readable: addr2line.readable.clone(), ..Command::default() };
-            let ran = launcher.tool(&command, launcher.folder(), &Limits::for_tools())?;
-            let place = ran.last().text().lines().find_map(|line| {
-                let (file, line) = line.split(" (").next()?.rsplit_once(':')?;
-                self.copy.place(file, line)
-            });
-            known.insert(addresses.clone(), place);
+        let (Some(language), End::Crashed(crash)) = (self.language, &mut transcript.end) else {
+            return Ok(());
+        };
+        let Some(report) = self.take_crash_report(&mut crash.trace) else { return Ok(()) };
+        let mut places = self.crash_places.lock().expect("no thread panicked");
+        if !places.contains_key(&report) {
+            places.insert(report.clone(), language.module().locate_crash(self, &report, launcher)?);
         }
-        crash.place = known[&addresses].clone();
+        crash.place = places[&report].clone();
         Ok(())
     }
 
-    /// The `review` that `builds` deserves if a dialogue crashed for want of something on this
-    /// machine, such as a module or a screen. No check may then cost a point.
+    /// The verdict `review` for `builds`, if the dialogue crashed because this machine does not
+    /// have something, such as a module or a screen. The student must then lose no points.
     pub fn doubt(&self, transcript: &Transcript) -> Option<Verdict> {
         let End::Crashed(crash) = &transcript.end else { return None };
-        let verdict = ADVICE.doubt(self.language?, &crash.summary)?;
+        let verdict = advice::review(self.language?, &crash.summary)?;
         Some(verdict.at(crash.place.clone()))
     }
 }
 
 fn shortened(trace: &str) -> String {
     let lines: Vec<_> = trace.trim().lines().collect();
-    if lines.len() <= TRACE_KEPT {
+    if lines.len() <= MAX_TRACE_LINES {
         return lines.join("\n");
     }
-    let (start, end) = (&lines[..TRACE_KEPT / 2], &lines[lines.len() - TRACE_KEPT / 2..]);
+    let (start, end) = (&lines[..MAX_TRACE_LINES / 2], &lines[lines.len() - MAX_TRACE_LINES / 2..]);
     format!("{}\n[...]\n{}", start.join("\n"), end.join("\n"))
 }

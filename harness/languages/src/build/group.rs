@@ -1,21 +1,21 @@
-//! Gathers the files that belong to one program, from its main file outwards, and gives each
-//! its place in the copy. Last week's homework in the same folder is never touched.
+//! Finds the files that belong to one program, starting from its main file, and chooses their
+//! paths in the copy. Unrelated files, such as last week's homework, are left out.
 
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use viva_model::submission::{File, Submission, paths};
 
-use super::advice::ADVICE;
 use super::settings::{BuildSettings, same_name};
-use crate::outline::{Outline, Start};
+use crate::language::Linking;
+use crate::summary::{CanStart, FileSummary};
 use crate::{Language, Source};
 
-/// A source file, parsed.
+/// A source file with its summary.
 #[derive(Debug)]
-pub struct Unit {
+pub struct ParsedFile {
     pub source: Source,
-    pub outline: Outline,
+    pub summary: FileSummary,
     pub is_supplied: bool,
     pub is_header: bool,
 }
@@ -23,236 +23,233 @@ pub struct Unit {
 /// A file of one program.
 #[derive(Clone, Debug)]
 pub struct Member {
-    pub unit: Arc<Unit>,
-    /// Its path in the copy: the one by which the compiler will look for it.
-    pub place: String,
-    /// Another file pulls it in by its path.
+    pub parsed: Arc<ParsedFile>,
+    /// Its path in the copy, which is where the compiler will look for it.
+    pub copy_path: String,
+    /// Another file imports or includes it.
     pub is_imported: bool,
 }
 
-/// All that a submission and the teacher have in one language.
-pub struct Pool {
-    pub language: &'static Language,
-    pub units: Vec<Arc<Unit>>,
+/// The parts of a path in the copy.
+pub struct CopyPath {
+    pub folder: String,
+    pub stem: String,
+    pub extension: String,
 }
 
-impl Pool {
+impl CopyPath {
+    fn join(&self) -> String {
+        let CopyPath { folder, stem, extension } = self;
+        format!("{folder}/{stem}.{extension}").trim_start_matches('/').to_owned()
+    }
+}
+
+/// All of the student's and the teacher's files in one language.
+pub struct FilePool {
+    pub language: &'static Language,
+    pub files: Vec<Arc<ParsedFile>>,
+}
+
+impl FilePool {
     pub fn new(
         language: &'static Language,
         submission: &Submission,
-        teacher: &BuildSettings,
-    ) -> Pool {
-        let unit = |file: &File, is_supplied| {
-            let written_in = Language::of(file).map(|it| it.id.as_str());
-            // C++ programs use C files, but never start in one.
-            let is_borrowed = language.id == "cpp" && written_in == Some("c");
+        settings: &BuildSettings,
+    ) -> FilePool {
+        let parse = |file: &File, is_supplied| {
+            let written_in = Language::of(file).map(|it| &it.id);
+            let is_other_language = written_in.is_some_and(|id| language.also_uses.contains(id));
             let is_header = language.has_header(file);
-            (written_in == Some(&language.id) || is_header || is_borrowed).then(|| {
+            (written_in == Some(&language.id) || is_header || is_other_language).then(|| {
                 let source = language.source(file);
-                let mut outline = Outline::of(&source);
-                if is_header || is_borrowed && outline.start == Start::Yes {
-                    outline.start = Start::No;
-                    outline.defines.clear();
+                let mut summary = FileSummary::of(language, &source);
+                if is_header || is_other_language && summary.can_start == CanStart::Yes {
+                    summary.can_start = CanStart::No;
+                    summary.defines.clear();
                 }
-                Arc::new(Unit { source, outline, is_supplied, is_header })
+                Arc::new(ParsedFile { source, summary, is_supplied, is_header })
             })
         };
-        let mut units: Vec<_> = teacher.supplied.iter().filter_map(|it| unit(it, true)).collect();
-        let own = submission.files.iter().filter(|file| !teacher.replaces(file));
-        let mut own: Vec<_> = own.filter_map(|file| unit(file, false)).collect();
-        if language.id == "java" {
-            let repeats = |unit: &Unit, supplied: &Unit| {
-                unit.outline.start == Start::No
-                    && !unit.outline.defines.is_disjoint(&supplied.outline.defines)
-            };
-            own.retain(|unit| !units.iter().any(|supplied| repeats(unit, supplied)));
-        }
-        units.extend(own);
-        Pool { language, units }
+        let mut files: Vec<_> = settings.supplied.iter().filter_map(|it| parse(it, true)).collect();
+        let own = submission.files.iter().filter(|file| !settings.replaces(file));
+        let mut own: Vec<_> = own.filter_map(|file| parse(file, false)).collect();
+        let module = language.module();
+        own.retain(|own| {
+            !files.iter().any(|it| module.is_copy_of_supplied(&own.summary, &it.summary))
+        });
+        files.extend(own);
+        FilePool { language, files }
     }
 
-    pub fn own(&self) -> impl Iterator<Item = &Arc<Unit>> {
-        self.units.iter().filter(|unit| !unit.is_supplied)
+    /// The student's files.
+    pub fn own(&self) -> impl Iterator<Item = &Arc<ParsedFile>> {
+        self.files.iter().filter(|parsed| !parsed.is_supplied)
     }
 
-    /// The files that `roots` need, the first root first.
-    pub fn group(&self, roots: &[&Arc<Unit>]) -> Vec<Member> {
+    /// The files `roots`, in their order, followed by all files that they need.
+    pub fn group(&self, roots: &[&Arc<ParsedFile>]) -> Vec<Member> {
         let mut members: Vec<Member> = Vec::new();
         for root in roots {
             let member = self.member(root, &members);
             members.push(member);
         }
-        let mut read = 0;
+        let mut scanned = 0;
         loop {
-            while read < members.len() {
-                self.add_imports(read, &mut members);
-                read += 1;
+            while scanned < members.len() {
+                self.add_imports(scanned, &mut members);
+                scanned += 1;
             }
             match self.next_by_name(&members) {
-                Some(unit) => members.push(self.member(unit, &members)),
+                Some(parsed) => members.push(self.member(parsed, &members)),
                 None => return members,
             }
         }
     }
 
-    /// A file that nothing asks for by its path, so that it can have a harmless name.
-    fn member(&self, unit: &Arc<Unit>, members: &[Member]) -> Member {
-        let path = &unit.source.path;
-        let harmless = |c: char| if c.is_ascii_alphanumeric() || c == '-' { c } else { '_' };
-        let mut stem: String = paths::stem(path).chars().take(100).map(harmless).collect();
-        let mut folder = match members.first() {
-            Some(main) if unit.is_supplied => paths::folder(&main.place).to_owned(),
-            _ => paths::folder(path).replace(|c: char| c.is_control() || ":\"%".contains(c), "_"),
+    /// Nothing imports this file, so it can be renamed to a path that is safe for every tool.
+    fn member(&self, parsed: &Arc<ParsedFile>, members: &[Member]) -> Member {
+        let original = &parsed.source.path;
+        let is_unsafe = |c: char| c.is_control() || ":\"%".contains(c);
+        let mut path = CopyPath {
+            folder: match members.first() {
+                Some(main) if parsed.is_supplied => paths::folder(&main.copy_path).to_owned(),
+                _ => paths::folder(original).replace(is_unsafe, "_"),
+            },
+            stem: safe_name(paths::stem(original)).chars().take(100).collect(),
+            extension: self.language.extensions[0].clone(),
         };
-        let mut extension = self.language.extensions[0].clone();
-        match self.language.id.as_str() {
-            "java" => {
-                folder = members.len().to_string();
-                stem = stem.replace('-', "_");
-                let class = unit.outline.public_class.clone().filter(|name| name.len() < 200);
-                stem = class.unwrap_or(if stem.starts_with(char::is_alphabetic) {
-                    stem
-                } else {
-                    "Main".into()
-                });
-            }
-            "javascript" if members.is_empty() => {
-                // Node's stack traces give no sign of where a path with blanks starts.
-                folder = folder.chars().map(|c| if c == '/' { c } else { harmless(c) }).collect();
-                extension = if unit.outline.modern { "mjs" } else { "cjs" }.to_owned();
-            }
-            // As `random.py`, a script would import itself in place of the library.
-            "python"
-                if ADVICE.is_standard_module(&stem) || unit.outline.imports.contains(&stem) =>
-            {
-                stem += "_program";
-            }
-            _ => {}
+        self.language.module().adjust_copy_path(self.language, &mut path, parsed, members.len());
+        while members.iter().any(|other| other.copy_path == path.join()) {
+            path.stem += "_";
         }
-        let place =
-            |stem: &str| format!("{folder}/{stem}.{extension}").trim_start_matches('/').to_owned();
-        while members.iter().any(|other| other.place == place(&stem)) {
-            stem += "_";
-        }
-        Member { unit: Arc::clone(unit), place: place(&stem), is_imported: false }
+        Member { parsed: Arc::clone(parsed), copy_path: path.join(), is_imported: false }
     }
 
     fn add_imports(&self, index: usize, members: &mut Vec<Member>) {
-        /// Copies can multiply where files import one another by ever longer paths.
+        /// Files that import each other by ever longer paths would be copied without end.
         const MAX_MEMBERS: usize = 4_000;
         let importer = members[index].clone();
-        for import in &importer.unit.outline.imports {
-            let Some((unit, place)) = self.resolve(import, &importer, &members[0]) else {
+        for import in &importer.parsed.summary.imports {
+            let Some((parsed, copy_path)) = self.resolve(import, &importer, &members[0]) else {
                 continue;
             };
-            let room = members.len() < MAX_MEMBERS && place.matches('/').count() < 32;
-            if room && members.iter().all(|member| member.place != place) {
-                members.push(Member { unit: Arc::clone(unit), place, is_imported: true });
+            let is_within_limits =
+                members.len() < MAX_MEMBERS && copy_path.matches('/').count() < 32;
+            if is_within_limits && members.iter().all(|member| member.copy_path != copy_path) {
+                members.push(Member { parsed: Arc::clone(parsed), copy_path, is_imported: true });
             }
         }
     }
 
-    /// The file that an import means, and where the compiler will look for it.
+    /// The file that an import refers to, and where the compiler will look for it.
     fn resolve(
         &self,
         import: &str,
         importer: &Member,
         main: &Member,
-    ) -> Option<(&Arc<Unit>, String)> {
-        let id = self.language.id.as_str();
-        if import.is_empty() || id == "javascript" && !import.starts_with('.') {
+    ) -> Option<(&Arc<ParsedFile>, String)> {
+        if import.is_empty() {
             return None;
         }
-        let from = if id == "python" && !import.starts_with('.') { main } else { importer };
-        let base = |path: &str| match id {
-            "rust" if importer.is_imported && paths::name(path) != "mod.rs" => {
-                path.trim_end_matches(".rs").to_owned()
-            }
-            _ => paths::folder(path).to_owned(),
-        };
+        let module = self.language.module();
+        let from = module.import_origin(import, importer, main)?;
+        let base = |path| module.import_folder(path, importer);
         let mut spellings = vec![import.to_owned()];
-        if let Some(package) = self.language.packages.first() {
+        if let Some(package) = &self.language.package_file {
             spellings.push(format!("{import}.{}", self.language.extensions[0]));
             spellings.push(format!("{import}/{package}"));
         }
         let mut found = Vec::new();
         for spelling in &spellings {
-            let Some(place) = paths::join(&base(&from.place), spelling) else { continue };
-            let exact = paths::join(&base(&from.unit.source.path), spelling);
-            for unit in self.units.iter().filter(|unit| is_spelled(spelling, &unit.source.path)) {
-                let is_exact = exact.as_ref() == Some(&unit.source.path);
-                if self.may_import(import, importer, unit, is_exact) {
-                    let distance = paths::distance(&from.unit.source.path, &unit.source.path);
-                    found.push(((!unit.is_supplied, !is_exact, distance), unit, place.clone()));
+            let Some(copy_path) = paths::join(base(&from.copy_path), spelling) else { continue };
+            let exact = paths::join(base(&from.parsed.source.path), spelling);
+            for parsed in
+                self.files.iter().filter(|parsed| self.has_name(spelling, &parsed.source.path))
+            {
+                let is_exact = exact.as_ref() == Some(&parsed.source.path);
+                if self.may_import(import, importer, parsed, is_exact) {
+                    let distance = paths::distance(&from.parsed.source.path, &parsed.source.path);
+                    found.push((
+                        (!parsed.is_supplied, !is_exact, distance),
+                        parsed,
+                        copy_path.clone(),
+                    ));
                 }
             }
         }
-        found.into_iter().min_by_key(|(rank, ..)| *rank).map(|(_, unit, place)| (unit, place))
+        found
+            .into_iter()
+            .min_by_key(|(rank, ..)| *rank)
+            .map(|(_, parsed, copy_path)| (parsed, copy_path))
     }
 
-    /// A file named like a library stands for it only if it holds what the importer uses.
+    /// A student's file that is named like a standard module replaces that module only if it
+    /// defines something that the importer uses.
     fn may_import(
         &self,
         import: &str,
         importer: &Member,
-        unit: &Arc<Unit>,
+        parsed: &Arc<ParsedFile>,
         is_exact: bool,
     ) -> bool {
-        let is_used = || !unit.outline.defines.is_disjoint(&importer.unit.outline.mentions);
-        if Arc::ptr_eq(unit, &importer.unit) {
+        let is_used = || !parsed.summary.defines.is_disjoint(&importer.parsed.summary.mentions);
+        if Arc::ptr_eq(parsed, &importer.parsed) {
             return false;
         }
-        match self.language.id.as_str() {
-            "python" if ADVICE.is_standard_module(import) => {
-                unit.is_supplied
-                    || is_exact && is_used() && !unit.outline.imports.iter().any(|it| it == import)
-            }
-            _ => true,
-        }
+        !self.language.is_standard_module(import)
+            || parsed.is_supplied
+            || is_exact && is_used() && !parsed.summary.imports.iter().any(|it| it == import)
     }
 
-    /// Java and the linker find code by its name: the nearest file that defines a missing one.
-    fn next_by_name(&self, members: &[Member]) -> Option<&Arc<Unit>> {
-        let is_java = match self.language.id.as_str() {
-            "java" => true,
-            "c" | "cpp" => false,
-            _ => return None,
+    /// Whether the file at `path` can be the one that an import spells this way. The file's name
+    /// must match, and usually the name of its folder must match too.
+    fn has_name(&self, spelling: &str, path: &str) -> bool {
+        let spelling = spelling.replace('\\', "/");
+        let folder = |path| paths::name(paths::folder(path));
+        let package_stem = self.language.package_file.as_deref().map(paths::stem);
+        let needs_folder =
+            self.language.strict_import_folders || package_stem == Some(paths::stem(&spelling));
+        let folder_matches = ["", ".", ".."].contains(&folder(&spelling))
+            || folder(&spelling).eq_ignore_ascii_case(folder(path))
+            || !needs_folder && paths::folder(path).is_empty();
+        same_name(&spelling, path) && folder_matches
+    }
+
+    /// The nearest file that defines a name which the program uses without importing it.
+    fn next_by_name(&self, members: &[Member]) -> Option<&Arc<ParsedFile>> {
+        let by_class = match self.language.linking {
+            Linking::ImportsOnly => return None,
+            Linking::ByClass => true,
+            Linking::BySymbol => false,
         };
-        let all = |names: fn(&Outline) -> &BTreeSet<String>| -> BTreeSet<&String> {
-            members.iter().flat_map(|member| names(&member.unit.outline)).collect()
+        let all = |names: fn(&FileSummary) -> &BTreeSet<String>| -> BTreeSet<&String> {
+            members.iter().flat_map(|member| names(&member.parsed.summary)).collect()
         };
         let mentioned = all(|it| &it.mentions);
-        let taken = if is_java { all(|it| &it.defines) } else { all(|it| &it.symbols) };
-        let main = &members[0].unit;
-        let fits = |unit: &&Arc<Unit>| {
-            let outline = &unit.outline;
-            let own = if is_java { &outline.defines } else { &outline.symbols };
+        let already_defined = if by_class { all(|it| &it.defines) } else { all(|it| &it.symbols) };
+        let main = &members[0].parsed;
+        let is_needed = |parsed: &&Arc<ParsedFile>| {
+            let summary = &parsed.summary;
+            let own = if by_class { &summary.defines } else { &summary.symbols };
             let has_its_header = || {
-                let stem = paths::stem(&unit.source.path);
-                members.iter().any(|it| it.unit.is_header && paths::stem(&it.place) == stem)
+                let stem = paths::stem(&parsed.source.path);
+                members.iter().any(|it| it.parsed.is_header && paths::stem(&it.copy_path) == stem)
             };
-            !unit.is_header
-                && (is_java || outline.start == Start::No)
-                && (outline.defines.iter().any(|name| mentioned.contains(name))
-                    || outline.has_errors && has_its_header())
-                && own.iter().all(|name| !taken.contains(name))
-                && members.iter().all(|member| !Arc::ptr_eq(&member.unit, unit))
+            !parsed.is_header
+                && (by_class || summary.can_start == CanStart::No)
+                && (summary.defines.iter().any(|name| mentioned.contains(name))
+                    || summary.has_errors && has_its_header())
+                && own.iter().all(|name| !already_defined.contains(name))
+                && members.iter().all(|member| !Arc::ptr_eq(&member.parsed, parsed))
         };
-        self.units.iter().filter(fits).min_by_key(|unit| {
-            let distance = paths::distance(&main.source.path, &unit.source.path);
-            (!unit.is_supplied, distance, unit.source.path.len())
+        self.files.iter().filter(is_needed).min_by_key(|parsed| {
+            let distance = paths::distance(&main.source.path, &parsed.source.path);
+            (!parsed.is_supplied, distance, parsed.source.path.len())
         })
     }
 }
 
-/// Whether a file can be the one that is spelled so: its name must fit, and for a file that
-/// stands for its folder, the folder's too.
-fn is_spelled(spelling: &str, path: &str) -> bool {
-    let spelling = spelling.replace('\\', "/");
-    let folder = |path| paths::name(paths::folder(path));
-    let is_package = ["__init__", "mod", "index"].contains(&paths::stem(&spelling));
-    let folder_fits = ["", ".", ".."].contains(&folder(&spelling))
-        || folder(&spelling).eq_ignore_ascii_case(folder(path))
-        || !is_package && paths::folder(path).is_empty() && !spelling.ends_with(".py");
-    same_name(&spelling, path) && folder_fits
+/// Replaces every character other than an ASCII letter, a digit or `-` by `_`.
+pub fn safe_name(name: &str) -> String {
+    name.replace(|c: char| !c.is_ascii_alphanumeric() && c != '-', "_")
 }

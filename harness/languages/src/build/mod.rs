@@ -1,20 +1,18 @@
-//! From a submission to a program that runs: find its source, and build it once, in a copy.
+//! Turns a submission into a program that can run: finds its source, copies it and builds it.
 
-mod advice;
+pub(crate) mod advice;
 mod candidates;
-mod cargo;
-mod compile;
+pub(crate) mod compile_errors;
 mod copy;
 mod crash;
-mod diagnosis;
 mod executable;
-mod group;
-mod java;
-mod portability;
+pub(crate) mod group;
+pub(crate) mod job;
 mod settings;
 #[cfg(test)]
 mod tests;
-mod versions;
+pub(crate) mod versions;
+mod windows_commands;
 
 use std::collections::BTreeMap;
 use std::sync::Mutex;
@@ -29,16 +27,16 @@ use viva_sandbox::{Command, Launcher, Runtime};
 
 use crate::{Language, Source};
 
-/// One program that a submission holds.
+/// One of the programs in a submission.
 #[derive(Clone, Debug)]
 pub struct Candidate {
-    /// The file that it starts from, as the student named it.
+    /// The file that it starts in, as the student named it.
     pub main: String,
-    /// One of [`Source::language`], or `executable`.
+    /// The id of a [`Language`], or `executable`.
     pub language: String,
-    /// The student's own files that belong to it, the main one first.
+    /// The student's own files that belong to it, with the main one first.
     pub sources: Vec<Source>,
-    /// Those files and the teacher's, each with its place in the copy.
+    /// Those files and the teacher's, each with its path in the copy.
     members: Vec<group::Member>,
 }
 
@@ -48,29 +46,28 @@ pub struct Built {
     pub command: Command,
     /// Files that the program may expect in its working folder.
     pub data: Vec<File>,
-    /// The runtime of `command`, if it is one that can be kept warm.
+    /// The runtime of `command`, if it can be kept warm.
     pub runtime: Option<Runtime>,
     language: Option<&'static Language>,
-    copy: copy::Copy,
-    /// The lines that addresses in a crashed program were found to mean.
-    places: Mutex<BTreeMap<String, Option<Place>>>,
+    pub(crate) copy: copy::SourceCopy,
+    /// The student's line for each crash handler's report that has been looked up.
+    crash_places: Mutex<BTreeMap<String, Option<Place>>>,
 }
 
-/// Builds in [`Launcher::folder`], and gives the verdict of `builds` with the program, if
-/// there is one. `Err` means that the machine failed or lacks the compiler
-/// ([`crate::toolchain::MissingTool`]).
+/// The verdict of `builds`, and the program if it can run.
+pub type BuildResult = (Verdict, Option<Built>);
+
+/// Builds a program in [`Launcher::folder`]. `Err` means that the machine failed or does not have
+/// the compiler ([`crate::toolchain::MissingTool`]).
 pub fn build(
     candidate: &Candidate,
     submission: &Submission,
-    environment: &BuildSettings,
+    settings: &BuildSettings,
     launcher: &Launcher,
-) -> Result<(Verdict, Option<Built>)> {
+) -> Result<BuildResult> {
     let Some(language) = Language::named(&candidate.language) else {
-        return executable::prepare(candidate, submission, environment, launcher);
+        return executable::prepare(candidate, submission, settings, launcher);
     };
-    let job = compile::Job::new(language, candidate, submission, environment, launcher)?;
-    match cargo::Project::around(candidate, submission) {
-        Some(project) => project.build(&job),
-        None => versions::build(&job),
-    }
+    let job = job::BuildJob::new(language, candidate, submission, settings, launcher)?;
+    language.module().build(&job)
 }

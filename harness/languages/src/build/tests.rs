@@ -1,4 +1,4 @@
-//! Which programs a submission holds. `tests/viva/building` builds and runs them.
+//! Tests of which programs are found in a submission. `tests/viva/building` builds and runs them.
 
 use rand_chacha::ChaCha8Rng;
 use rand_chacha::rand_core::{Rng, SeedableRng};
@@ -14,10 +14,10 @@ fn files(files: &[(&str, &str)]) -> Vec<File> {
 }
 
 /// Each program's files, or else the status and cause of `builds`.
-fn found_with(environment: &BuildSettings, handed_in: &[(&str, &str)]) -> Vec<String> {
+fn found_with(settings: &BuildSettings, handed_in: &[(&str, &str)]) -> Vec<String> {
     let paths =
         |one: &Candidate| one.sources.iter().map(|it| &*it.path).collect::<Vec<_>>().join(" ");
-    match candidates(&Submission { files: files(handed_in), refused: None }, environment) {
+    match candidates(&Submission { files: files(handed_in), refused: None }, settings) {
         Ok(programs) => programs.iter().map(paths).collect(),
         Err(builds) => vec![format!("{}: {}", builds.status.name(), builds.cause.unwrap())],
     }
@@ -45,26 +45,26 @@ fn each_main_gets_only_the_helpers_that_it_needs() {
     ];
     assert_eq!(found(&java), ["A.java B.java"]);
     let python = [
-        ("game.py", "import random\nfrom lib import ask\nask.ask(random.choice([1]))"),
+        ("quiz.py", "import random\nfrom lib import ask\nask.ask(random.choice([1]))"),
         ("lib/ask.py", "print('hello')\ndef ask(n): pass"),
         ("random.py", "import random\nprint(random.random())"),
     ];
-    assert_eq!(found(&python), ["game.py lib/ask.py", "random.py"]);
+    assert_eq!(found(&python), ["quiz.py lib/ask.py", "random.py"]);
 }
 
 #[test]
 fn among_too_many_programs_only_the_assignments_name_decides() {
     let names: Vec<_> = (0..=MAX_CANDIDATES).map(|week| format!("week{week}.c")).collect();
-    let mut term: Vec<_> = names.iter().map(|name| (name.as_str(), C_MAIN)).collect();
-    let environment = BuildSettings { assignment: "go-fish".into(), ..BuildSettings::default() };
-    assert_eq!(found_with(&environment, &term[1..]).len(), MAX_CANDIDATES);
-    assert_eq!(found_with(&environment, &term), ["review: many-programs"]);
-    term.push(("MyFish.c", C_MAIN));
-    assert_eq!(found_with(&environment, &term), ["MyFish.c"]);
+    let mut semester: Vec<_> = names.iter().map(|name| (name.as_str(), C_MAIN)).collect();
+    let settings = BuildSettings { assignment: "bank-account".into(), ..BuildSettings::default() };
+    assert_eq!(found_with(&settings, &semester[1..]).len(), MAX_CANDIDATES);
+    assert_eq!(found_with(&settings, &semester), ["review: many-programs"]);
+    semester.push(("MyBank.c", C_MAIN));
+    assert_eq!(found_with(&settings, &semester), ["MyBank.c"]);
 }
 
 #[test]
-fn a_name_that_was_changed_on_the_way_still_gives_the_language() {
+fn a_file_that_an_editor_or_a_download_renamed_keeps_its_language() {
     for name in ["a.PY", "a.py.txt", "a.py (1)", "a.b.py", "-a b.py"] {
         assert_eq!(found(&[(name, "print(1)")]), [name]);
     }
@@ -86,25 +86,25 @@ fn without_a_program_the_cause_is_named() {
 }
 
 #[test]
-fn the_teacher_names_languages_and_required_files() {
-    let teacher: BuildSettings =
+fn the_teacher_can_restrict_languages_and_require_files() {
+    let settings: BuildSettings =
         toml::from_str("languages = ['c']\nrequired = ['README.md']").unwrap();
     let (readme, python) = (("doc/readme-1.MD", ""), ("a.py", "print(1)"));
-    assert_eq!(found_with(&teacher, &[("a.c", C_MAIN)]), ["failed: missing-file"]);
-    assert_eq!(found_with(&teacher, &[readme, python]), ["failed: wrong-language"]);
-    assert_eq!(found_with(&teacher, &[readme, python, ("a.c", C_MAIN)]), ["a.c"]);
+    assert_eq!(found_with(&settings, &[("a.c", C_MAIN)]), ["failed: missing-file"]);
+    assert_eq!(found_with(&settings, &[readme, python]), ["failed: wrong-language"]);
+    assert_eq!(found_with(&settings, &[readme, python, ("a.c", C_MAIN)]), ["a.c"]);
 }
 
 #[test]
-fn supplied_files_are_neither_programs_nor_the_students() {
+fn supplied_files_and_their_copies_are_not_the_students_program() {
     let library = "public class Net { public static void main(String[] a) {} }";
-    let teacher =
+    let settings =
         BuildSettings { supplied: files(&[("Net.java", library)]), ..BuildSettings::default() };
     let client = ("A.java", "class A { public static void main(String[] a) { Net.go(); } }");
     let copies =
         [("lib/NET.java", library), ("Net-1.java", library), ("Human.java", "class Net {}")];
-    assert_eq!(found_with(&teacher, &[&copies[..], &[client]].concat()), ["A.java"]);
-    assert_eq!(found_with(&teacher, &copies[..2]), ["failed: no-source"]);
+    assert_eq!(found_with(&settings, &[&copies[..], &[client]].concat()), ["A.java"]);
+    assert_eq!(found_with(&settings, &copies[..2]), ["failed: no-source"]);
 }
 
 #[test]
@@ -134,15 +134,33 @@ fn no_source_puts_a_file_outside_the_copy() {
         "\n",
         "main()",
     ];
-    let mut chance = ChaCha8Rng::seed_from_u64(2);
-    for ending in ["c", "cpp", "py", "rs", "js", "java"].repeat(60) {
-        let mut piece = |_| pieces[chance.next_u32() as usize % pieces.len()];
-        let paths = [format!("a.{ending}"), format!("a/b.{ending}"), "a/a.h".to_owned()];
+    let mut random = ChaCha8Rng::seed_from_u64(2);
+    for extension in ["c", "cpp", "py", "rs", "js", "java"].repeat(60) {
+        let mut piece = |_| pieces[random.next_u32() as usize % pieces.len()];
+        let paths = [format!("a.{extension}"), format!("a/b.{extension}"), "a/a.h".to_owned()];
         let file = |path| File { path, bytes: (0..14).map(&mut piece).collect::<String>().into() };
         let submission = Submission { files: paths.map(file).to_vec(), refused: None };
         let programs = candidates(&submission, &BuildSettings::default()).unwrap_or_default();
         for member in programs.into_iter().flat_map(|program| program.members) {
-            assert_eq!(viva_model::submission::paths::join("", &member.place), Some(member.place));
+            assert_eq!(
+                viva_model::submission::paths::join("", &member.copy_path),
+                Some(member.copy_path)
+            );
         }
     }
+}
+
+#[test]
+fn a_script_that_configures_a_tool_is_not_a_program() {
+    assert_eq!(found(&[("a.py", "print(1)"), ("setup.py", "setup()")]), ["a.py"]);
+    assert_eq!(found(&[("a.js", "f(1)"), ("jest.config.js", "f(2)")]), ["a.js"]);
+}
+
+#[test]
+fn a_program_includes_its_cargo_library_and_the_c_files_that_cpp_calls() {
+    let cargo =
+        [("Cargo.toml", ""), ("src/lib.rs", "pub fn f() {}"), ("src/main.rs", "fn main() {}")];
+    assert_eq!(found(&cargo), ["src/main.rs src/lib.rs"]);
+    let mixed = [("a.cpp", "int main() { return one(); }"), ("one.c", "int one() { return 1; }")];
+    assert_eq!(found(&mixed), ["a.cpp one.c"]);
 }

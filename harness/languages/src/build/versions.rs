@@ -1,87 +1,77 @@
-//! Tries the versions of a language that a program may be written in, until one takes it.
+//! Tries each version of a language until one of them compiles the program.
 
 use anyhow::Result;
 use viva_model::result::{BUILDS, Verdict};
 
-use super::advice::ADVICE;
-use super::compile::{Job, Outcome};
-use super::{Built, diagnosis};
-use crate::toolchain::{Tool, Toolchain};
+use super::job::{BuildJob, CompileResult};
+use super::{BuildResult, compile_errors};
+use crate::language::Feature;
+use crate::toolchain::Toolchain;
 
-type Ending = Result<(Verdict, Option<Built>)>;
-
-pub fn build(job: &Job) -> Ending {
-    let tool = job.language.tool();
-    let usual = tool.find()?;
-    let outcome = each_standard(job, usual)?;
-    let compiled = matches!(outcome, Outcome::Compiled);
-    if let Some(ending) = as_python_2(job, &outcome)? {
-        return Ok(ending);
-    }
-    let needs = ADVICE.needs(job, compiled).filter(|needs| usual.version() < &needs.version[..]);
-    if compiled && needs.is_none() {
-        return Ok(conclude(job, usual, outcome));
-    }
-    let newest = tool.newest().filter(|newest| newest.version() > usual.version());
-    if let Some(newest) = newest.filter(|_| !matches!(outcome, Outcome::Exhausted(_))) {
-        let again = each_standard(job, newest)?;
-        let suffices = needs.is_some_and(|needs| newest.version() >= &needs.version[..]);
-        if suffices || needs.is_none() && matches!(again, Outcome::Compiled) {
-            let (verdict, built) = conclude(job, newest, again);
-            let (name, version) = (&job.language.name, newest.version_text());
-            return Ok((
-                verdict.note(format!("It needs a recent {name}, so I used {version}.")),
-                built,
-            ));
-        }
-    }
-    let Some(needs) = needs else { return Ok(conclude(job, usual, outcome)) };
-    let message = format!(
-        "`{}` uses {}, which is newer than this machine's compiler ({}).",
-        job.candidate.main,
-        needs.what,
-        usual.version_text()
-    );
-    let verdict = Verdict::review(BUILDS, message).because("language-version");
-    Ok((diagnosis::with_output(verdict, job, &outcome), None))
+pub fn build(job: &BuildJob) -> Result<BuildResult> {
+    retry_with_newer_tool(job, try_each_standard(job, job.language.tool().find()?)?)
 }
 
-/// The first standard that takes the program, or else what the usual one says against it.
-fn each_standard(job: &Job, toolchain: &Toolchain) -> Result<Outcome> {
+/// If no standard compiles the program, this returns the errors for the first one.
+pub fn try_each_standard(job: &BuildJob, toolchain: &Toolchain) -> Result<CompileResult> {
+    let compile = |standard| job.language.module().compile(job, toolchain, standard);
     let mut standards = job.language.standards.iter();
-    let first = job.compile(toolchain, standards.next().map_or(&[], Vec::as_slice))?;
-    if matches!(first, Outcome::Rejected(_)) {
+    let first = compile(standards.next().map_or(&[], Vec::as_slice))?;
+    if matches!(first, CompileResult::Rejected(_)) {
         for standard in standards {
-            if let Outcome::Compiled = job.compile(toolchain, standard)? {
-                return Ok(Outcome::Compiled);
+            if let CompileResult::Compiled = compile(standard)? {
+                return Ok(CompileResult::Compiled);
             }
         }
     }
     Ok(first)
 }
 
-fn as_python_2(job: &Job, as_python_3: &Outcome) -> Result<Option<(Verdict, Option<Built>)>> {
-    let rejected = !matches!(as_python_3, Outcome::Compiled);
-    if job.language.id != "python" || !ADVICE.is_python_2(job.candidate, rejected) {
-        return Ok(None);
+/// Finishes a build, given the result of the usual tool. If that tool rejected the program or is
+/// too old to run it, the newest installed tool is tried.
+pub fn retry_with_newer_tool(job: &BuildJob, result: CompileResult) -> Result<BuildResult> {
+    let tool = job.language.tool();
+    let usual = tool.find()?;
+    let compiled = matches!(result, CompileResult::Compiled);
+    let missing = newest_feature(job, compiled).filter(|it| usual.version() < &it.version[..]);
+    if compiled && missing.is_none() {
+        return Ok(job.finish(usual, result));
     }
-    let Ok(python_2) = Tool::named("python2").find() else {
-        let main = &job.candidate.main;
-        let message = format!("`{main}` is written in Python 2, which this machine does not have.");
-        let verdict = Verdict::review(BUILDS, message).because("language-version");
-        return Ok(Some((diagnosis::with_output(verdict, job, as_python_3), None)));
-    };
-    let outcome = job.compile(python_2, &[])?;
-    Ok(matches!(outcome, Outcome::Compiled).then(|| {
-        let (verdict, built) = conclude(job, python_2, outcome);
-        (verdict.note("It is written in Python 2, so I ran it with that."), built)
-    }))
+    let newest = tool.newest().filter(|newest| newest.version() > usual.version());
+    if let Some(newest) = newest.filter(|_| !matches!(result, CompileResult::OverLimit(_))) {
+        let retried = try_each_standard(job, newest)?;
+        let is_better = match missing {
+            Some(feature) => newest.version() >= &feature.version[..],
+            None => matches!(retried, CompileResult::Compiled),
+        };
+        if is_better {
+            let (verdict, built) = job.finish(newest, retried);
+            let (name, version) = (&job.language.name, newest.version_text());
+            let note = format!("It needs a recent {name}, so I used {version}.");
+            return Ok((verdict.note(note), built));
+        }
+    }
+    let Some(feature) = missing else { return Ok(job.finish(usual, result)) };
+    let message = format!(
+        "`{}` uses {}, which is newer than this machine's compiler ({}).",
+        job.candidate.main,
+        feature.description,
+        usual.version_text()
+    );
+    let verdict = Verdict::review(BUILDS, message).because("language-version");
+    Ok((compile_errors::with_output(verdict, job, &result), None))
 }
 
-pub fn conclude(job: &Job, toolchain: &Toolchain, outcome: Outcome) -> (Verdict, Option<Built>) {
-    if let Some(verdict) = diagnosis::fault(job, &outcome) {
-        return (verdict, None);
-    }
-    let message = format!("`{}` builds as {}.", job.candidate.main, job.language.name);
-    (Verdict::passed(BUILDS, message), Some(job.built(toolchain)))
+/// The newest feature that the program uses. If the program compiled, the only features that
+/// matter are those that fail when it runs.
+fn newest_feature(job: &BuildJob, compiled: bool) -> Option<&'static Feature> {
+    let code = std::cell::LazyCell::new(|| job.code_without_comments());
+    let is_used = |feature: &&Feature| match &feature.tag {
+        Some(tag) => {
+            !job.settings.as_library && job.copy.main().parsed.summary.tags.contains(&**tag)
+        }
+        None => feature.pattern.regex().is_match(&code),
+    };
+    let features = job.language.features.iter().filter(|it| it.fails_when_run || !compiled);
+    features.filter(is_used).max_by_key(|feature| &feature.version)
 }

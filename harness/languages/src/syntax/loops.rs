@@ -1,25 +1,13 @@
-//! Loops in all their forms, and how they nest, through calls too.
+//! Finds which loops run inside which others, also through calls and recursion.
 
-use std::ops::Range;
-
-use tree_sitter::Node;
 use viva_model::dialogue::Place;
 
-use super::{Outline, kinds, place, words};
+use super::table::any_language_lists;
+use super::{Outline, place};
 use crate::Source;
 
-/// Library functions that repeat something for each item.
-const REPEATERS: &str = "map filter forEach for_each forEachOrdered flatMap flat_map filter_map \
-    reduce fold mapToObj mapToInt try_for_each retain removeIf iterate generate generate_n \
-    transform copy_if accumulate filterfalse compress starmap take_while takeWhile successors \
-    from_fn setAll";
-
-/// Library functions and objects that read from the keyboard.
-const READERS: &str = "input raw_input readline readLine read_line nextLine nextInt scanf scanf_s \
-    fgets gets getchar getline getch _getch cin stdin question prompt readSync";
-
-/// Nests beyond this many add nothing to any verdict.
-const MOST_NESTS: usize = 1000;
+/// The search stops after this many nests, because more would not change a verdict.
+const MAX_NESTS: usize = 1000;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum LoopKind {
@@ -44,9 +32,9 @@ pub(super) struct Loop<'a> {
 pub struct Nest<'a> {
     pub outer: LoopKind,
     pub inner: LoopKind,
-    /// The inner loop reads input, as one does that asks until the answer is valid.
+    /// The inner loop reads input, like a loop that asks until the answer is valid.
     pub inner_reads: bool,
-    /// How many loops, and calls that lead to one, stand side by side in the outer loop.
+    /// How many loops, and calls that lead to a loop, are directly inside the outer loop.
     pub side_by_side: usize,
     source: &'a Source,
     line: usize,
@@ -59,67 +47,22 @@ impl Nest<'_> {
     }
 }
 
-/// The loop that a node is: its kind, how many levels it has, and the part that runs only once.
-pub(super) fn at(node: Node, source: &Source) -> Option<(LoopKind, usize, Option<Range<usize>>)> {
-    let items = |node: Node| {
-        let items = node.child_by_field_name("right").or(node.child_by_field_name("value"));
-        items.map(|items| items.byte_range())
-    };
-    match node.kind() {
-        "for_statement"
-        | "for_in_statement"
-        | "enhanced_for_statement"
-        | "for_range_loop"
-        | "for_expression" => Some((LoopKind::For, 1, items(node))),
-        "while_statement" | "do_statement" | "while_expression" | "loop_expression" => {
-            Some((LoopKind::While, 1, None))
-        }
-        "list_comprehension"
-        | "set_comprehension"
-        | "dictionary_comprehension"
-        | "generator_expression" => {
-            let mut cursor = node.walk();
-            let mut clauses = node.children(&mut cursor).filter(|n| n.kind() == "for_in_clause");
-            let first = clauses.next()?;
-            Some((LoopKind::Chain, 1 + clauses.count(), items(first)))
-        }
-        _ => {
-            let path =
-                kinds::callee(node, source).or_else(|| words::call_in_macro(node, source))?;
-            let repeats = path == "Array.from" || listed(REPEATERS, kinds::last_name(path));
-            repeats.then(|| (LoopKind::Chain, 1, items_of_call(node, source)))
-        }
-    }
-}
-
-/// The part of a call that gives the items: the chain before it, or in Python the later arguments.
-fn items_of_call(call: Node, source: &Source) -> Option<Range<usize>> {
-    let arguments = call.child_by_field_name("arguments")?;
-    match arguments.named_child(1) {
-        Some(items) if source.language == "python" => Some(items.start_byte()..call.end_byte()),
-        _ => Some(call.start_byte()..arguments.start_byte()),
-    }
-}
-
-fn listed(names: &str, name: &str) -> bool {
-    names.split(' ').any(|listed| listed == name)
-}
-
-/// Code that is run as a whole.
+/// The body of a loop or a function, by its index in the [`Outline`].
 #[derive(Clone, Copy, PartialEq)]
 enum Body {
     Loop(usize),
     Function(usize),
 }
 
-/// What each body starts. Loops come first in `inside`, then functions.
-struct Graph {
+/// For each body, the bodies that it runs directly and whether it reads input. Both lists have the
+/// loops first, and then the functions.
+struct CallGraph {
     loops: usize,
     inside: Vec<Vec<Body>>,
     reads: Vec<bool>,
 }
 
-impl Graph {
+impl CallGraph {
     fn index(&self, body: Body) -> usize {
         match body {
             Body::Loop(index) => index,
@@ -127,15 +70,15 @@ impl Graph {
         }
     }
 
-    /// All that running these bodies can run, themselves included.
-    fn reach(&self, bodies: &[Body]) -> Vec<Body> {
+    /// These bodies, and all bodies that they can run directly or indirectly.
+    fn reachable(&self, bodies: &[Body]) -> Vec<Body> {
         let mut seen = std::collections::HashSet::new();
-        let mut waiting = bodies.to_vec();
+        let mut pending = bodies.to_vec();
         let mut reached = Vec::new();
-        while let Some(body) = waiting.pop() {
+        while let Some(body) = pending.pop() {
             if seen.insert(self.index(body)) {
                 reached.push(body);
-                waiting.extend(self.inside(body));
+                pending.extend(self.inside(body));
             }
         }
         reached
@@ -160,15 +103,17 @@ impl<'a> Outline<'a> {
             let others: Vec<_> =
                 graph.inside(body).iter().copied().filter(|&b| b != body).collect();
             let loops_from = |from: &[Body]| {
-                let reached = graph.reach(from).into_iter().filter(|&inner| inner != body);
+                let reached = graph.reachable(from).into_iter().filter(|&inner| inner != body);
                 reached.filter_map(|inner| Some((inner, kind(inner)?))).collect::<Vec<_>>()
             };
             let side_by_side = others.iter().filter(|&&b| !loops_from(&[b]).is_empty()).count();
             for (inner_body, inner) in loops_from(&others) {
-                let inner_reads =
-                    graph.reach(&[inner_body]).iter().any(|&body| graph.reads[graph.index(body)]);
+                let inner_reads = graph
+                    .reachable(&[inner_body])
+                    .iter()
+                    .any(|&body| graph.reads[graph.index(body)]);
                 nests.push(Nest { outer, inner, inner_reads, side_by_side, source, line });
-                if nests.len() == MOST_NESTS {
+                if nests.len() == MAX_NESTS {
                     return nests;
                 }
             }
@@ -186,8 +131,8 @@ impl<'a> Outline<'a> {
         Some(place(source, line))
     }
 
-    /// How and where a body that can run repeats, if it does.
-    fn repeats(&self, body: Body, graph: &Graph) -> Option<(LoopKind, &'a Source, usize)> {
+    /// If the body can run and is a loop or a recursive function, its kind and its line.
+    fn repeats(&self, body: Body, graph: &CallGraph) -> Option<(LoopKind, &'a Source, usize)> {
         match body {
             Body::Loop(index) => {
                 let Loop { kind, source, line, function, .. } = self.loops[index];
@@ -195,29 +140,32 @@ impl<'a> Outline<'a> {
             }
             Body::Function(index) => {
                 let (source, line) = self.functions[index].start?;
-                let recurs =
-                    self.functions[index].runs && graph.reach(graph.inside(body)).contains(&body);
-                recurs.then_some((LoopKind::Recursion, source, line))
+                let is_recursive = self.functions[index].runs
+                    && graph.reachable(graph.inside(body)).contains(&body);
+                is_recursive.then_some((LoopKind::Recursion, source, line))
             }
         }
     }
 
-    fn graph(&self) -> Graph {
+    fn graph(&self) -> CallGraph {
         let loops = self.loops.len();
         let bodies = loops + self.functions.len();
         let mut graph =
-            Graph { loops, inside: vec![Vec::new(); bodies], reads: vec![false; bodies] };
+            CallGraph { loops, inside: vec![Vec::new(); bodies], reads: vec![false; bodies] };
         for (index, inner) in self.loops.iter().enumerate() {
             graph.inside[inner.within.unwrap_or(loops + inner.function)].push(Body::Loop(index));
         }
         for (index, function) in self.functions.iter().enumerate() {
             for mention in &function.mentions {
-                let holder = mention.within.unwrap_or(loops + index);
+                let enclosing = mention.within.unwrap_or(loops + index);
                 match self.by_name.get(mention.name) {
                     // A function may share its name with a variable, or with a library's method.
                     Some(&callee) if callee == index && !mention.called => {}
-                    Some(&callee) => graph.inside[holder].push(Body::Function(callee)),
-                    None => graph.reads[holder] |= listed(READERS, mention.name),
+                    Some(&callee) => graph.inside[enclosing].push(Body::Function(callee)),
+                    None => {
+                        graph.reads[enclosing] |=
+                            any_language_lists(mention.name, |it| it.input_functions)
+                    }
                 }
             }
         }
@@ -302,7 +250,7 @@ mod tests {
     }
 
     #[test]
-    fn a_deep_nest_of_brackets_overflows_no_stack() {
+    fn deeply_nested_brackets_do_not_overflow_the_stack() {
         let text = format!("x = {}1{}", "(".repeat(20_000), ")".repeat(20_000));
         assert_eq!(best("python", &text), None);
     }

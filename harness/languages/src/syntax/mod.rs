@@ -1,35 +1,32 @@
 //! Syntax trees of students' source files.
 
-mod kinds;
+mod elements;
 mod loops;
+mod nodes;
 mod outline;
-mod words;
+mod table;
 
+pub(crate) use elements::without_comments;
+pub use elements::{calls, comments, string_literals};
 pub use loops::{LoopKind, Nest};
+pub(crate) use nodes::LoopNode;
+pub use nodes::NodeReader;
 pub use outline::Outline;
+pub(crate) use table::SyntaxTable;
 use tree_sitter::{Node, Parser, Tree};
 use viva_model::dialogue::Place;
-pub use words::{calls, comments, string_literals};
 
-use super::Source;
+use crate::{Language, Source};
 
-/// `None` for a language without a grammar. A file with syntax errors still has a tree.
+/// Returns `None` if the language is unknown. A file with syntax errors still has a tree.
 pub fn parse(source: &Source) -> Option<Tree> {
-    let grammar = match source.language.as_str() {
-        "java" => tree_sitter_java::LANGUAGE,
-        "python" => tree_sitter_python::LANGUAGE,
-        "c" => tree_sitter_c::LANGUAGE,
-        "cpp" => tree_sitter_cpp::LANGUAGE,
-        "rust" => tree_sitter_rust::LANGUAGE,
-        "javascript" => tree_sitter_javascript::LANGUAGE,
-        _ => return None,
-    };
     let mut parser = Parser::new();
-    parser.set_language(&grammar.into()).ok()?;
+    parser.set_language(&Language::named(&source.language)?.module().grammar()).ok()?;
     parser.parse(&source.text, None)
 }
 
-/// A node and all below it, in the order of the text, however deep they nest.
+/// A node and all nodes below it, in the order of the text. This does not recurse, so a deep tree
+/// cannot overflow the stack.
 pub fn descendants(root: Node<'_>) -> impl Iterator<Item = Node<'_>> {
     let mut cursor = root.walk();
     let mut done = false;
@@ -52,7 +49,7 @@ pub fn text<'a>(node: Node<'_>, source: &'a Source) -> &'a str {
     source.text.get(node.byte_range()).unwrap_or_default()
 }
 
-/// A line of a file, counted from 1, as reports show it.
+/// A line of a file as reports show it. Lines are counted from 1.
 pub fn place(source: &Source, line: usize) -> Place {
     let code = source.text.lines().nth(line.saturating_sub(1)).unwrap_or_default();
     Place { file: source.path.clone(), line, code: code.to_owned() }
@@ -61,6 +58,21 @@ pub fn place(source: &Source, line: usize) -> Place {
 /// The line on which a node starts, counted from 1.
 fn line(node: Node<'_>) -> usize {
     node.start_position().row + 1
+}
+
+/// Whether the node is a single identifier. All of the grammars use this naming convention.
+pub(crate) fn is_name(node: Node<'_>) -> bool {
+    node.kind().ends_with("identifier") && node.child_count() == 0
+}
+
+/// Splits text at each character that cannot be part of a name. Some of the parts may be empty.
+pub(crate) fn words(text: &str) -> impl DoubleEndedIterator<Item = &str> {
+    text.split(|c: char| !c.is_alphanumeric() && c != '_')
+}
+
+/// The last name in a path: `println` in `System.out.println`.
+fn last_name(path: &str) -> &str {
+    words(path).next_back().unwrap_or(path)
 }
 
 /// A source file for a test, in this crate or another.

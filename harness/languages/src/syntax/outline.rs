@@ -1,40 +1,25 @@
-//! A whole program in outline: its functions, loops and literals, and which of them can run.
+//! Lists a whole program's functions, loops and literals, and finds which of them can run.
 
 use std::collections::HashMap;
 use std::ops::Range;
 
 use tree_sitter::Node;
 
-use super::loops::{self, Loop};
-use super::{descendants, kinds, line, parse, text, words};
+use super::loops::Loop;
+use super::table::any_language_lists;
+use super::{LoopNode, NodeReader, descendants, elements, is_name, line, text, words};
 use crate::Source;
 
-/// Functions that run without being named by the program.
-const CALLED_FOR_US: [&str; 12] = [
-    "main",
-    "constructor",
-    "run",
-    "call",
-    "toString",
-    "fmt",
-    "next",
-    "hasNext",
-    "iterator",
-    "into_iter",
-    "from",
-    "default",
-];
-
-/// The code outside any function is the first function, and has no name.
+/// The code outside any function is treated as a function without a name, at this index.
 const TOP_LEVEL: usize = 0;
 
-/// Functions are told apart by name alone, so all of one name count as one.
+/// The structure of a program. All functions with the same name count as one function.
 pub struct Outline<'a> {
     pub(super) functions: Vec<Function<'a>>,
     pub(super) by_name: HashMap<&'a str, usize>,
     pub(super) loops: Vec<Loop<'a>>,
     literals: Vec<Literal<'a>>,
-    /// The syntax may hide loops: it has errors, a `goto`, or a macro with a loop in it.
+    /// The outline may be missing loops, because of a syntax error, a `goto` or a macro.
     pub obscure: bool,
 }
 
@@ -45,7 +30,7 @@ pub(super) struct Function<'a> {
     pub runs: bool,
 }
 
-/// A use of a name. Passing a function counts as much as calling it.
+/// A use of a name. A function that is passed as a value is assumed to run.
 pub(super) struct Mention<'a> {
     pub name: &'a str,
     pub called: bool,
@@ -62,7 +47,7 @@ pub struct Literal<'a> {
     variable: Option<&'a str>,
 }
 
-/// What holds the nodes up to the byte `end`.
+/// The function, loop and variable that enclose the nodes up to the byte `end`.
 #[derive(Clone, Default)]
 struct Scope<'a> {
     end: usize,
@@ -89,7 +74,7 @@ impl<'a> Outline<'a> {
         outline
     }
 
-    /// For a library, whose functions are called from outside.
+    /// Assumes that every function runs, as in a library that is called from outside.
     pub fn let_all_run(&mut self) {
         self.functions.iter_mut().for_each(|function| function.runs = true);
     }
@@ -99,7 +84,7 @@ impl<'a> Outline<'a> {
         self.by_name.contains_key(name)
     }
 
-    /// The literals of code that can run, in order, but for those in variables that nothing uses.
+    /// The literals of code that can run, in order, except for those in unused variables.
     pub fn literals(&self) -> impl Iterator<Item = &Literal<'a>> {
         let running = self.functions.iter().filter(|function| function.runs);
         let used: std::collections::HashSet<_> =
@@ -111,7 +96,7 @@ impl<'a> Outline<'a> {
     }
 
     fn add_file(&mut self, source: &'a Source) {
-        let Some(tree) = parse(source) else {
+        let Some((nodes, tree)) = NodeReader::parse(source) else {
             self.obscure = true;
             return;
         };
@@ -124,7 +109,7 @@ impl<'a> Outline<'a> {
             if skipped.iter().any(|bytes| bytes.contains(&at)) {
                 continue;
             }
-            if kinds::comment(node, source).is_some() || is_prototype(node) {
+            if nodes.is_comment(node) || nodes.module.is_prototype(node) {
                 skipped.push(node.byte_range());
                 continue;
             }
@@ -135,25 +120,26 @@ impl<'a> Outline<'a> {
             if let Some((_, outer)) = scope.once.take_if(|(once, _)| once.contains(&at)) {
                 scope.within = outer;
             }
-            if let Some(branch) = kinds::switched_off(node, source) {
+            if let Some(branch) = nodes.disabled_branch(node) {
                 skipped.push(branch);
-            } else if let Some((inner, name)) = self.open(node, source, &scope) {
+            } else if let Some((inner, name)) = self.open_scope(node, nodes, &scope) {
                 scopes.push(Scope { end: node.end_byte(), ..inner });
-                // A name that is being defined is not thereby used.
+                // Defining a name does not count as using it.
                 skipped.extend(name.map(|name| name.byte_range()));
             }
-            self.note(node, source, &scope);
+            self.record(node, nodes, &scope);
         }
     }
 
     /// The scope that a node opens, if any, and the name that it defines.
-    fn open<'tree>(
+    fn open_scope<'tree>(
         &mut self,
         node: Node<'tree>,
-        source: &'a Source,
+        nodes: NodeReader<'a>,
         scope: &Scope<'a>,
     ) -> Option<(Scope<'a>, Option<Node<'tree>>)> {
-        if let Some(name) = kinds::function_name(node) {
+        let source = nodes.source;
+        if let Some(name) = nodes.function_name(node) {
             let function = *self.by_name.entry(text(name, source)).or_insert_with(|| {
                 let start = Some((source, line(node)));
                 self.functions.push(Function { start, ..Function::default() });
@@ -161,67 +147,60 @@ impl<'a> Outline<'a> {
             });
             return Some((Scope { function, ..Scope::default() }, Some(name)));
         }
-        if let Some((name, _)) = kinds::variable(node) {
+        if let Some((name, _)) = nodes.variable(node) {
             let variable = Some(text(name, source));
             return Some((Scope { variable, ..scope.clone() }, Some(name)));
         }
-        let (kind, levels, once) = loops::at(node, source)?;
+        let LoopNode { kind, levels, runs_once } = nodes.as_loop(node)?;
         let mut within = scope.within;
         for _ in 0..levels {
             let function = scope.function;
             self.loops.push(Loop { kind, source, line: line(node), function, within });
             within = Some(self.loops.len() - 1);
         }
-        let once = once.map(|once| (once, scope.within));
+        let once = runs_once.map(|once| (once, scope.within));
         Some((Scope { within, once, ..scope.clone() }, None))
     }
 
-    fn note(&mut self, node: Node<'_>, source: &'a Source, scope: &Scope<'a>) {
+    /// Records the literal or the names that a node contains.
+    fn record(&mut self, node: Node<'_>, nodes: NodeReader<'a>, scope: &Scope<'a>) {
+        let NodeReader { source, table, .. } = nodes;
         let Scope { function, within, variable, .. } = *scope;
         let written = text(node, source);
         let mut literal = |text| {
             self.literals.push(Literal { source, line: line(node), text, function, variable });
         };
         let mentions = &mut self.functions[function].mentions;
-        if kinds::is_string(node) {
-            literal(words::unquoted(written));
-            // Rust's `println!("{name}")` uses a variable from within a string.
+        if nodes.is_string(node) {
+            literal(elements::unquoted(written));
+            // A format string such as "{name}" uses a variable.
             let captured = written.split('{').skip(1).filter_map(|s| s.split(['}', ':']).next());
             mentions.extend(captured.map(|name| Mention { name, called: false, within }));
-        } else if kinds::is_number(node) {
+        } else if table.numbers.contains(&node.kind()) {
             literal(written.to_owned());
-        } else if kinds::is_name(node) {
+        } else if is_name(node) {
             let called = source.text[node.end_byte()..].trim_start().starts_with('(');
             mentions.push(Mention { name: written, called, within });
-        } else if node.kind() == "preproc_arg" {
+        } else if table.macro_bodies.contains(&node.kind()) {
             literal(written.to_owned());
-            let names = written.split(|c: char| !c.is_alphanumeric() && c != '_');
-            self.obscure |= names.clone().any(|name| name == "for" || name == "while");
-            mentions.extend(names.map(|name| Mention { name, called: false, within }));
+            self.obscure |= words(written).any(|name| name == "for" || name == "while");
+            mentions.extend(words(written).map(|name| Mention { name, called: false, within }));
         } else {
-            self.obscure |= matches!(node.kind(), "goto_statement" | "macro_definition");
+            self.obscure |= table.may_hide_loops.contains(&node.kind());
         }
     }
 
     fn mark_what_runs(&mut self) {
-        let unnamed = |name: &str| CALLED_FOR_US.contains(&name) || name.starts_with("__");
-        let roots = self.by_name.iter().filter(|(name, _)| unnamed(name));
-        let mut waiting: Vec<usize> = roots.map(|(_, &index)| index).chain([TOP_LEVEL]).collect();
-        while let Some(index) = waiting.pop() {
+        let is_implicitly_called = |name: &str| {
+            any_language_lists(name, |it| it.implicitly_called) || name.starts_with("__")
+        };
+        let roots = self.by_name.iter().filter(|(name, _)| is_implicitly_called(name));
+        let mut pending: Vec<usize> = roots.map(|(_, &index)| index).chain([TOP_LEVEL]).collect();
+        while let Some(index) = pending.pop() {
             if !std::mem::replace(&mut self.functions[index].runs, true) {
                 let mentions = self.functions[index].mentions.iter();
-                waiting.extend(mentions.filter_map(|mention| self.by_name.get(mention.name)));
+                pending.extend(mentions.filter_map(|mention| self.by_name.get(mention.name)));
             }
         }
     }
-}
-
-/// C's `void show(int);` names a function without using it.
-fn is_prototype(node: Node<'_>) -> bool {
-    matches!(node.kind(), "declaration" | "field_declaration")
-        && node.child_by_field_name("declarator").is_some_and(|declarator| {
-            // `Game game(size);` looks the same, and does use its type.
-            declarator.kind() == "function_declarator"
-                && node.child_by_field_name("type").is_some_and(|t| t.kind() == "primitive_type")
-        })
 }

@@ -1,35 +1,33 @@
-//! A program's structure, as the set of its pairs of statements that have to do with each other.
-//! Their order is left out, since that is the first thing that a copier changes.
+//! Describes a program's structure as a set of pairs of related statements. The order of the
+//! statements is ignored, because it is the first thing that someone who copies will change.
 
 use std::collections::HashMap;
 use std::hash::{DefaultHasher, Hash, Hasher};
 
 use tree_sitter::Node;
-use viva_languages::{Source, syntax};
+use viva_languages::Source;
+use viva_languages::syntax::{self, NodeReader};
 
-/// Of the statements that use one name, each is paired with at most so many.
-const MOST_PARTNERS: usize = 8;
-/// Of one statement, only so many tokens count.
-const MOST_TOKENS: usize = 40;
-/// Of one file, in bytes. No first-term program comes near it.
-const MOST_READ: usize = 200_000;
-/// How the kinds of node end that are a statement, or the head of a block.
-const STATEMENTS: [&str; 7] =
-    ["statement", "declaration", "definition", "_clause", "_item", "_arm", "_label"];
+/// A statement is paired with at most this many other statements for each name that it uses.
+const MAX_PARTNERS: usize = 8;
+/// Only this many tokens of a statement are compared.
+const MAX_TOKENS: usize = 40;
+/// Larger files are not compared. No beginner's program comes near this size.
+const MAX_FILE_BYTES: usize = 200_000;
 
-/// Two statements, of which one governs the other, or which use the same name.
+/// Two statements that use the same name, or of which one contains the other.
 pub struct Link {
-    /// The same for all links that differ only in names, texts, comments and layout.
+    /// The same for all links that differ only in names, strings, comments and layout.
     pub shape: u64,
     /// Counted from 1.
     pub lines: [usize; 2],
 }
 
-/// Without the statements within it.
+/// A statement, without the statements inside it.
 struct Statement<'a> {
     tokens: Vec<Token<'a>>,
     line: usize,
-    /// The index of the statement that it stands in.
+    /// The index of the statement that contains it.
     within: Option<usize>,
 }
 
@@ -37,7 +35,7 @@ struct Statement<'a> {
 enum Token<'a> {
     Name(&'a str),
     Number(&'a str),
-    Text,
+    String,
     /// A keyword or an operator.
     Word(&'a str),
 }
@@ -55,7 +53,7 @@ pub fn links(source: &Source) -> Vec<Link> {
             let Token::Name(name) = token else { continue };
             let earlier = users.entry(name).or_default();
             if earlier.last().is_none_or(|last| !std::ptr::eq(*last, statement)) {
-                let partners = earlier.iter().rev().take(MOST_PARTNERS);
+                let partners = earlier.iter().rev().take(MAX_PARTNERS);
                 links.extend(partners.map(|partner| link(partner, statement)));
                 earlier.push(statement);
             }
@@ -70,7 +68,7 @@ fn shape(statements: &[&Statement]) -> u64 {
     statements[0].tokens.len().hash(&mut hasher);
     for token in tokens() {
         match token {
-            // What renaming keeps of a name is where else it stands.
+            // A name is hashed as the position of its first use, which renaming does not change.
             Token::Name(_) => tokens().position(|other| other == token).hash(&mut hasher),
             _ => token.hash(&mut hasher),
         }
@@ -79,23 +77,25 @@ fn shape(statements: &[&Statement]) -> u64 {
 }
 
 fn statements(source: &Source) -> Vec<Statement<'_>> {
-    let tree = (source.text.len() <= MOST_READ).then(|| syntax::parse(source)).flatten();
+    let parsed = (source.text.len() <= MAX_FILE_BYTES).then(|| NodeReader::parse(source)).flatten();
+    let Some((nodes, tree)) = parsed else { return Vec::new() };
     let mut all: Vec<Statement> = Vec::new();
-    // The statements that have begun, each with the byte at which it ends.
+    // The indexes of the statements around the current node, each with the byte at which it ends.
     let mut open: Vec<(usize, usize)> = Vec::new();
-    let mut taken_to = 0;
-    for node in tree.iter().flat_map(|tree| syntax::descendants(tree.root_node())) {
+    let mut token_end = 0;
+    for node in syntax::descendants(tree.root_node()) {
         while open.pop_if(|(_, end)| *end <= node.start_byte()).is_some() {}
         let within = open.last().map(|&(index, _)| index);
-        if is_statement(node) {
+        if nodes.is_statement(node) {
             open.push((all.len(), node.end_byte()));
             all.push(Statement { within, line: node.start_position().row + 1, tokens: Vec::new() });
         }
-        let is_atom = node.child_count() == 0 || is_text(node) || node.kind().contains("comment");
-        if is_atom && node.start_byte() >= taken_to {
-            taken_to = node.end_byte();
+        let is_token =
+            node.child_count() == 0 || is_string(node) || node.kind().contains("comment");
+        if is_token && node.start_byte() >= token_end {
+            token_end = node.end_byte();
             let statement = open.last().map(|&(index, _)| &mut all[index].tokens);
-            if let Some(tokens) = statement.filter(|tokens| tokens.len() < MOST_TOKENS) {
+            if let Some(tokens) = statement.filter(|tokens| tokens.len() < MAX_TOKENS) {
                 tokens.extend(token(node, source));
             }
         }
@@ -103,24 +103,16 @@ fn statements(source: &Source) -> Vec<Statement<'_>> {
     all
 }
 
-/// Braces are a matter of style, so a block is none.
-fn is_statement(node: Node) -> bool {
-    let kind = node.kind();
-    let is_part =
-        ["compound_statement", "condition_clause", "parameter_declaration"].contains(&kind);
-    node.is_named() && !is_part && STATEMENTS.iter().any(|ending| kind.ends_with(ending))
-}
-
-fn is_text(node: Node) -> bool {
+fn is_string(node: Node) -> bool {
     node.is_named() && (node.kind().contains("string") || node.kind().starts_with("char"))
 }
 
 fn token<'a>(node: Node, source: &'a Source) -> Option<Token<'a>> {
     match syntax::text(node, source) {
         _ if node.kind().contains("comment") => None,
-        _ if is_text(node) => Some(Token::Text),
+        _ if is_string(node) => Some(Token::String),
         name if node.kind().ends_with("identifier") => Some(Token::Name(name)),
-        // Brackets come and go with a student's style.
+        // Brackets and punctuation depend on a student's style.
         "" | "(" | ")" | "{" | "}" | ";" | "," | ":" | "\\" => None,
         text if text.starts_with(|c: char| c.is_ascii_digit()) => Some(Token::Number(text)),
         word => Some(Token::Word(word.trim())),
@@ -137,7 +129,7 @@ mod tests {
     }
 
     #[test]
-    fn names_texts_comments_and_layout_make_no_difference_in_any_language() {
+    fn names_strings_comments_and_layout_make_no_difference_in_any_language() {
         let programs = [
             ("c", "int main() { int lo = 0; while (lo < 9) { puts(\"ask\"); lo++; } }"),
             ("cpp", "int main() { int lo = 0; while (lo < 9) { std::cout << \"ask\"; lo++; } }"),

@@ -1,6 +1,6 @@
-//! A crash leads with the student's own file and line, whatever the runtime prints.
+//! A crash is reported with the student's own file and line, in every language.
 
-use super::{assert_fails_at, grade};
+use super::{assert_fails_at, grade, grade_with};
 use crate::support::{installed, verdict};
 
 #[test]
@@ -49,9 +49,22 @@ fn a_crash_has_its_summary_and_its_innermost_line() {
 }
 
 #[test]
-fn a_runtimes_own_refusal_of_memory_is_the_memory_limit() {
+fn an_out_of_memory_error_is_reported_as_the_memory_limit() {
     if installed("python3") {
         let result = grade(&[("a.py", "raise MemoryError()")]);
-        assert_eq!(verdict(&result, "finds")["cause"], "memory-limit", "{result:#}");
+        assert_eq!(verdict(&result, "prints")["cause"], "memory-limit", "{result:#}");
+    }
+}
+
+/// With the teacher's flags, the crash handler is compiled from source with the program.
+#[test]
+fn a_crash_has_its_line_when_the_teacher_gives_compiler_flags() {
+    let text = "int main(void) {\n  int *volatile pointer = 0;\n  return *pointer;\n}";
+    for (tool, name) in [("gcc", "a.c"), ("g++", "a.cpp")] {
+        if installed(tool) && installed("addr2line") {
+            let result =
+                grade_with("flags = { c = ['-Wall'], cpp = ['-Wall'] }", &[], &[(name, text)]);
+            assert_fails_at(&result, "crash", name, 3);
+        }
     }
 }

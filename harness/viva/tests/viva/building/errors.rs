@@ -1,13 +1,13 @@
-//! Compile errors lead with the student's own file and line.
+//! A compile error is reported with the student's own file and line.
 
 use super::{assert_fails_at, grade};
 use crate::support::installed;
 
 #[test]
-fn a_compile_error_has_its_place_the_compilers_words_and_a_hint() {
+fn a_compile_error_has_its_line_the_compilers_output_and_a_hint() {
     for (tool, name, text, hint) in [
-        ("gcc", "hw 2/my game.c", "int main() {\n  int n = 1\n}", "semicolon"),
-        ("gcc", "a.c", "int main() {\n\n  prinft(\"hi\");\n}", "never written"),
+        ("gcc", "hw 2/my program.c", "int main() {\n  int n = 1\n}", "semicolon"),
+        ("gcc", "a.c", "int main() {\n\n  prinft(\"hi\");\n}", "never defined"),
         ("gcc", "a.c", "\n\n#include <stdoi.h>\nint main() {}", "spelling"),
         ("gcc", "a.c", "int main() {\n\n  n = puts(\"out of memory\");\n}", "not known"),
         ("g++", "a b.cpp", "int main() {\n\n  cout << 1;\n}", "not known"),
@@ -19,7 +19,7 @@ fn a_compile_error_has_its_place_the_compilers_words_and_a_hint() {
         ),
         ("python3", "a.py.txt", "n = 1\n\nif n > 1\n  print(n)", "colon"),
         ("python3", "a.py", "n = 1\n\nprint(“hi”)", "curly"),
-        ("python3", "a.py", "n = int(input())\n\nprint n", "round brackets"),
+        ("python3", "a.py", "n = int(input())\n\nprint n", "needs parentheses"),
         ("node", "a b.js", "let n = 1;\n\nlet n = 2;\nconsole.log(n);", "twice"),
         ("rustc", "a b.rs", "fn main() {\n  let n = 1;\n  n = 2;\n}", "let mut"),
     ] {

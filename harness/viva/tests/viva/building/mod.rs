@@ -1,9 +1,8 @@
-//! Tiny programs, built by the real compilers. Each sound one works out and prints `sum=42`,
-//! which is no guessing game, so its grading is over after a dialogue or two.
+//! Tests that build tiny programs with the real compilers. Each correct program prints `sum=42`.
 
+mod correct;
 mod crashes;
 mod errors;
-mod ordinary;
 mod teacher;
 
 use std::fmt::Debug;
@@ -12,14 +11,43 @@ use serde_json::Value;
 
 use crate::support::{check, folder, verdict};
 
+const RUBRIC: &str = r#"format = 1
+title = "Sum"
+
+[[check]]
+id = "prints"
+points = 1
+rule = "Print sum=42."
+
+[[check.case]]
+steps = [{ text = "sum=42" }]
+"#;
+
+/// Writes the assignment to the subfolder `sum`, with this `[build]` table and these other files.
+fn assignment(build: &str, files: &[(&str, &str)]) -> tempfile::TempDir {
+    let rubric = format!("{RUBRIC}\n[build]\n{build}");
+    let files = [files, &[("assignment.toml", &rubric)]].concat();
+    let paths: Vec<_> = files.iter().map(|(path, _)| format!("sum/{path}")).collect();
+    folder(&paths.iter().zip(files).map(|(path, (_, text))| (&**path, text)).collect::<Vec<_>>())
+}
+
+fn grade_with<T: AsRef<[u8]>>(
+    build: &str,
+    teachers_files: &[(&str, &str)],
+    students_files: &[(&str, T)],
+) -> Value {
+    let assignment = assignment(build, teachers_files);
+    check(assignment.path().join("sum").to_str().unwrap(), folder(students_files).path())
+}
+
 fn grade<T: AsRef<[u8]>>(files: &[(&str, T)]) -> Value {
-    check("guess", folder(files).path())
+    grade_with("", &[], files)
 }
 
 #[track_caller]
 fn assert_ran(result: &Value) {
     assert_eq!(verdict(result, "builds")["status"], "passed", "{result:#}");
-    assert!(result["checks"].to_string().contains("sum=42"), "{result:#}");
+    assert_eq!(verdict(result, "prints")["status"], "passed", "{result:#}");
 }
 
 #[track_caller]
@@ -27,7 +55,7 @@ fn assert_runs<T: AsRef<[u8]>>(files: &[(&str, T)]) {
     assert_ran(&grade(files));
 }
 
-/// No point is lost: the total waits for a person.
+/// Asserts that no check failed, and that the total is pending until a person decides.
 #[track_caller]
 fn assert_review<T: AsRef<[u8]> + Debug>(files: &[(&str, T)], cause: &str) {
     let result = grade(files);
@@ -40,7 +68,7 @@ fn assert_review<T: AsRef<[u8]> + Debug>(files: &[(&str, T)], cause: &str) {
     assert!(result["score"].is_null() && !result.to_string().contains("\"failed\""), "{files:?}");
 }
 
-/// The first check that failed is for this cause, at this line, and shows no path of viva's.
+/// Asserts that the first failed check has this cause and line, and shows none of viva's paths.
 #[track_caller]
 fn assert_fails_at(result: &Value, cause: &str, file: &str, line: usize) -> Value {
     let mut checks = result["checks"].as_array().unwrap().iter();

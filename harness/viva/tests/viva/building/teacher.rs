@@ -1,20 +1,10 @@
-//! The teacher's flags, libraries and supplied files.
+//! Tests of the teacher's flags, libraries and supplied files.
 
-use serde_json::Value;
-
-use super::{assert_fails_at, assert_ran};
-use crate::support::{check, checkout, folder, installed};
-
-/// Grades by the guessing game's rubric, with this `[build]` table and these further files.
-fn grade_with(build: &str, teachers: &[(&str, &str)], students: &[(&str, &str)]) -> Value {
-    let rubric = std::fs::read_to_string(checkout("assignments/guess/assignment.toml")).unwrap();
-    let rubric = format!("{rubric}\n[build]\n{build}");
-    let assignment = folder(&[teachers, &[("assignment.toml", &rubric)]].concat());
-    check(assignment.path().to_str().unwrap(), folder(students).path())
-}
+use super::{assert_fails_at, assert_ran, grade_with};
+use crate::support::installed;
 
 #[test]
-fn the_teachers_flags_bind_the_students_code_and_not_vivas() {
+fn the_teachers_flags_apply_to_the_students_code_but_not_to_vivas() {
     if !installed("gcc") {
         return;
     }
@@ -22,12 +12,12 @@ fn the_teachers_flags_bind_the_students_code_and_not_vivas() {
                   libraries.c = ['m']";
     let clean = "#include <stdio.h>\nint main(void) {\nprintf(\"sum=%d\", N); return 0;\n}\n";
     assert_ran(&grade_with(strict, &[], &[("a.c", clean)]));
-    let careless = clean.replace("printf", "int unused; printf");
-    assert_fails_at(&grade_with(strict, &[], &[("a.c", &careless)]), "compile-error", "a.c", 3);
+    let with_warning = clean.replace("printf", "int unused; printf");
+    assert_fails_at(&grade_with(strict, &[], &[("a.c", &with_warning)]), "compile-error", "a.c", 3);
 }
 
 #[test]
-fn a_flag_that_the_compiler_lacks_costs_no_point() {
+fn an_unknown_compiler_flag_costs_the_student_no_points() {
     if installed("gcc") {
         let result = grade_with("flags.c = ['--no-such-flag']", &[], &[("a.c", "int main() {}")]);
         assert_eq!(result["checks"][0]["status"], "error", "{result:#}");
@@ -46,14 +36,14 @@ fn supplied_files_replace_the_students_in_each_language() {
     let java = "package hw;\nimport lib.Net;\n\
                 class A { public static void main(String[] a) { System.out.print(\"sum=\" + Net.n()); } }";
     let c = "#include <stdio.h>\n#include <net.h>\nint main() { printf(\"sum=%d\", n()); }";
-    for (tool, main, stale) in [
+    for (tool, main, old_copy) in [
         ("javac", ("hw/A.java", java), ("lib/Human.java", "package lib; class Net {}")),
         ("gcc", ("a.c", c), ("lib/NET.c", "int n(void) { return 0; }")),
         ("python3", ("hw/a.py", "import net\nprint(f'sum={net.N}')"), ("hw/net.py", "N = 0")),
         ("rustc", ("a.rs", "mod net;\nfn main() { print!(\"sum={}\", net::N); }"), ("net.rs", "")),
     ] {
         if installed(tool) {
-            let result = grade_with("", &supplied, &[main, stale]);
+            let result = grade_with("", &supplied, &[main, old_copy]);
             assert_ran(&result);
             assert_eq!(result["files"].as_array().unwrap().len(), 1, "{result:#}");
         }

@@ -1,6 +1,6 @@
-//! The strings, comments and calls of one file.
+//! Lists the strings, comments and calls of one file.
 
-use super::{descendants, kinds, line, parse, text};
+use super::{NodeReader, descendants, last_name, line, text};
 use crate::Source;
 
 /// A piece of a source file.
@@ -22,27 +22,42 @@ pub struct Call {
     pub name: String,
 }
 
-/// The comments, with their markers. Python's docstrings are among them.
+/// The comments, with their markers. Strings that serve as comments are included.
 pub fn comments(source: &Source) -> Vec<Found> {
-    let Some(tree) = parse(source) else { return Vec::new() };
+    let Some((nodes, tree)) = NodeReader::parse(source) else { return Vec::new() };
     let mut end = 0;
-    let found = descendants(tree.root_node()).filter_map(|node| {
-        let comment = kinds::comment(node, source).filter(|_| node.start_byte() >= end)?;
-        end = node.end_byte();
-        Some(Found { line: line(node), text: comment.to_owned() })
-    });
-    found.collect()
+    let mut found = Vec::new();
+    for node in descendants(tree.root_node()) {
+        if nodes.is_comment(node) && node.start_byte() >= end {
+            end = node.end_byte();
+            found.push(Found { line: line(node), text: text(node, source).to_owned() });
+        }
+    }
+    found
 }
 
-/// The string and character literals, without their quotes and with `\n` and its like read.
+/// The text of a file without its comments and its language's `string_contents`.
+pub fn without_comments(source: &Source) -> String {
+    let Some((nodes, tree)) = NodeReader::parse(source) else { return source.text.clone() };
+    let is_removed =
+        |kind| nodes.table.string_contents.contains(&kind) || kind.ends_with("comment");
+    let (mut code, mut from) = (String::new(), 0);
+    for node in descendants(tree.root_node()).filter(|node| is_removed(node.kind())) {
+        code += source.text.get(from..node.start_byte()).unwrap_or_default();
+        from = from.max(node.end_byte());
+    }
+    code + source.text.get(from..).unwrap_or_default()
+}
+
+/// The string and character literals, without their quotes and with common escapes decoded.
 pub fn string_literals(source: &Source) -> Vec<Found> {
-    let Some(tree) = parse(source) else { return Vec::new() };
+    let Some((nodes, tree)) = NodeReader::parse(source) else { return Vec::new() };
     let mut comment_end = 0;
     let mut found = Vec::new();
     for node in descendants(tree.root_node()) {
-        if kinds::comment(node, source).is_some() {
+        if nodes.is_comment(node) {
             comment_end = comment_end.max(node.end_byte());
-        } else if kinds::is_string(node) && node.start_byte() >= comment_end {
+        } else if nodes.is_string(node) && node.start_byte() >= comment_end {
             found.push(Found { line: line(node), text: unquoted(text(node, source)) });
         }
     }
@@ -51,25 +66,15 @@ pub fn string_literals(source: &Source) -> Vec<Found> {
 
 /// The calls, in the order of the text.
 pub fn calls(source: &Source) -> Vec<Call> {
-    let Some(tree) = parse(source) else { return Vec::new() };
+    let Some((nodes, tree)) = NodeReader::parse(source) else { return Vec::new() };
     let found = descendants(tree.root_node()).filter_map(|node| {
-        let path = kinds::callee(node, source).or_else(|| call_in_macro(node, source))?;
-        // In a long chain of calls, each path holds all those before it.
+        let path = nodes.callee(node)?;
+        // In a chain of calls, each path contains all of the earlier calls. Those are removed.
         let path = path.rsplit(')').next().unwrap_or(path);
-        let name = kinds::last_name(path).to_owned();
+        let name = last_name(path).to_owned();
         Some(Call { line: line(node), path: path.to_owned(), name })
     });
     found.collect()
-}
-
-/// Rust's grammar leaves the arguments of a macro as bare tokens: there, a call is a name
-/// before a parenthesis.
-pub(super) fn call_in_macro<'a>(node: tree_sitter::Node, source: &'a Source) -> Option<&'a str> {
-    let called = source.language == "rust"
-        && kinds::is_name(node)
-        && source.text.get(node.end_byte()..)?.starts_with('(')
-        && node.parent()?.kind() == "token_tree";
-    called.then(|| text(node, source))
 }
 
 pub(super) fn unquoted(literal: &str) -> String {

@@ -1,5 +1,5 @@
-// A browser's prompt, alert and confirm, and what beginners use of the packages prompt-sync and
-// readline-sync, all reading one line at a time from the terminal.
+// Substitutes for a browser's prompt, alert and confirm, and for the common functions of the
+// packages prompt-sync and readline-sync. They all read one line at a time from the terminal.
 "use strict";
 
 const fs = require("fs");
@@ -20,17 +20,17 @@ function ask(question = "") {
 }
 
 /**
- * Asks until the answer fits. Without input there is nothing left to do.
+ * Asks until the answer is valid. The program exits at the end of the input.
  * @param {unknown} question
- * @param {RegExp} fitting
- * @param {string} [complaint]
+ * @param {RegExp} valid
+ * @param {string} [errorMessage]
  * @returns {string}
  */
-function insist(question, fitting, complaint) {
+function askUntilValid(question, valid, errorMessage) {
   for (;;) {
     const answer = (ask(question) ?? process.exit(0)).trim();
-    if (fitting.test(answer)) return answer;
-    if (complaint) console.log(complaint);
+    if (valid.test(answer)) return answer;
+    if (errorMessage) console.log(errorMessage);
   }
 }
 
@@ -40,13 +40,13 @@ const NOT_A_NUMBER = "Input valid number, please.";
 
 /** @type {Record<string, (question?: unknown) => unknown>} */
 const readlineSync = {
-  question: (question) => insist(question, /^/),
-  prompt: () => insist("> ", /^/),
-  questionInt: (question) => parseInt(insist(question, /^[-+]?\d/, NOT_A_NUMBER), 10),
-  questionFloat: (question) => parseFloat(insist(question, /^[-+]?\.?\d/, NOT_A_NUMBER)),
-  keyIn: (question) => insist(question, /./)[0],
-  keyInYN: (question) => ({ y: true, n: false })[insist(yesOrNo(question), /^/).toLowerCase()[0]] ?? "",
-  keyInYNStrict: (question) => /^y/i.test(insist(yesOrNo(question), /^[yn]/i)),
+  question: (question) => askUntilValid(question, /^/),
+  prompt: () => askUntilValid("> ", /^/),
+  questionInt: (question) => parseInt(askUntilValid(question, /^[-+]?\d/, NOT_A_NUMBER), 10),
+  questionFloat: (question) => parseFloat(askUntilValid(question, /^[-+]?\.?\d/, NOT_A_NUMBER)),
+  keyIn: (question) => askUntilValid(question, /./)[0],
+  keyInYN: (question) => ({ y: true, n: false })[askUntilValid(yesOrNo(question), /^/).toLowerCase()[0]] ?? "",
+  keyInYNStrict: (question) => /^y/i.test(askUntilValid(yesOrNo(question), /^[yn]/i)),
   keyInPause: (question = "Continue...") => void ask(`${question} (Hit any key)`),
   setDefaultOptions: () => undefined,
 };
@@ -60,7 +60,7 @@ function prompt(question, preset) {
 Object.assign(globalThis, {
   prompt: (/** @type {unknown} */ question = "", /** @type {unknown} */ preset) => prompt(`${question} `, preset),
   alert: (/** @type {unknown} */ text = "") => console.log(String(text)),
-  confirm: (/** @type {unknown} */ question) => /^(y|ok)/i.test(insist(yesOrNo(question), /^/)),
+  confirm: (/** @type {unknown} */ question) => /^(y|ok)/i.test(askUntilValid(yesOrNo(question), /^/)),
 });
 
 module.exports = { promptSync: () => prompt, readlineSync };

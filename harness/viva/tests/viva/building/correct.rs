@@ -1,7 +1,7 @@
-//! Sound programs, as beginners write and save them.
+//! Correct programs never lose points for the ways in which beginners write and save them.
 
-use super::{assert_ran, assert_review, assert_runs, grade};
-use crate::support::{check, folder, installed, verdict, viva};
+use super::{assert_ran, assert_review, assert_runs, assignment, grade};
+use crate::support::{folder, installed, verdict, viva};
 
 #[test]
 fn any_encoding_line_end_and_name_runs() {
@@ -10,7 +10,8 @@ fn any_encoding_line_end_and_name_runs() {
     }
     let python = "# coding: latin-1\n# Zoë\nprint('sum=%d' % (6 * 7))\n".replace('\n', "\r\n");
     let c = "// Zoë's\n#include <stdio.h>\nint main() { printf(\"sum=%d\\n\", 6 * 7); }\n";
-    for (name, text) in [("-my game (1).PY.txt", python), ("@a dir/-o.C", c.replace('\n', "\r"))] {
+    for (name, text) in [("-my program (1).PY.txt", python), ("@a dir/-o.C", c.replace('\n', "\r"))]
+    {
         let marked = format!("\u{feff}{text}");
         assert_runs(&[(
             name,
@@ -29,6 +30,8 @@ fn old_new_and_windows_c_runs() {
     for text in [
         "main() { int unused; printf(\"sum=%d\\n\", later()); }\nlater() { return 42; }",
         "#include <math.h>\nvoid main() { double n = 1764; printf(\"sum=%g\\n\", sqrt(n)); }",
+        // The math library must be linked even though its header is not included.
+        "int main() { double n = 1764; printf(\"sum=%g\\n\", sqrt(n)); }",
         "#include <stdio.h>\nint main() { bool b = true; char *p = nullptr; printf(\"sum=%d\", 41 + b); }",
         "#include <conio.h>\n#include <Windows.h>\nint main() { Sleep(1); printf(\"sum=%d\", 42); getch(); }",
         "#include <stdio.h>\nint main() { char c, s[9]; int n; sscanf_s(\"= sum 42\", \"%c %s %d\", &c, 1, s, 9, &n);\n\
@@ -60,9 +63,13 @@ fn python_runs_beside_files_named_like_its_library() {
     if !installed("python3") {
         return;
     }
-    let game = "import random, statistics\nprint(f'sum={random.randint(42, 42)}')";
-    assert_runs(&[("random.py", game)]);
-    assert_runs(&[("a.py", game), ("numbers.py", "def f(): pass"), ("random.py", "def g(): pass")]);
+    let program = "import random, statistics\nprint(f'sum={random.randint(42, 42)}')";
+    assert_runs(&[("random.py", program)]);
+    assert_runs(&[
+        ("a.py", program),
+        ("numbers.py", "def f(): pass"),
+        ("random.py", "def g(): pass"),
+    ]);
     assert_runs(&[("a.py", "from code import N\nprint(f'sum={N}')"), ("code.py", "N = 42")]);
     assert_runs(&[("src/a.py", "print('sum=' + open('n.txt').read())"), ("n.txt", "42")]);
     assert_runs(&[("a.py", "import msvcrt, subprocess\nprint(f'sum={42}')\nmsvcrt.getch()")]);
@@ -88,7 +95,7 @@ fn javascript_runs_as_either_kind_of_module_or_as_in_a_browser() {
 #[test]
 fn rust_runs_with_its_modules() {
     assert_runs(&[
-        ("my game.rs", "mod n;\nfn main() { println!(\"sum={}\", n::inner::N); }"),
+        ("my program.rs", "mod n;\nfn main() { println!(\"sum={}\", n::inner::N); }"),
         ("n.rs", "pub mod inner;"),
         ("n/inner.rs", "pub const N: i32 = 42;"),
     ]);
@@ -98,7 +105,7 @@ fn rust_runs_with_its_modules() {
 #[test]
 fn another_version_of_the_language_runs_or_goes_to_review() {
     for (tool, name, text) in [
-        ("javac", "my game.java", "void main() { IO.println(\"sum=\" + 6 * 7); }"),
+        ("javac", "my program.java", "void main() { IO.println(\"sum=\" + 6 * 7); }"),
         ("python3", "a.py", "type N = int\nprint(f\"sum={ {\"a\": 42}[\"a\"]}\".strip())"),
         ("python3", "a.py", "print 'sum=%d' % (85 / 2)"),
         ("python3", "a.py", "raw_input('sum=%d' % 42)"),
@@ -117,7 +124,7 @@ fn another_version_of_the_language_runs_or_goes_to_review() {
 }
 
 #[test]
-fn what_this_machine_lacks_goes_to_review() {
+fn a_program_that_needs_what_this_machine_does_not_have_goes_to_review() {
     for (tool, name, text, cause) in [
         ("python3", "a.py", "import sample_colours\nprint(1)", "missing-library"),
         ("node", "a.js", "require('sample-colours');", "missing-library"),
@@ -138,23 +145,26 @@ fn what_this_machine_lacks_goes_to_review() {
 }
 
 #[test]
-fn an_executable_runs_even_without_its_permission() {
+fn an_executable_runs_even_without_execute_permission() {
     if !installed("gcc") {
         return;
     }
     let work = folder(&[("a.c", "#include <stdio.h>\nint main() { printf(\"sum=%d\", 42); }")]);
     let mut gcc = std::process::Command::new("gcc");
     assert!(gcc.arg("a.c").current_dir(work.path()).status().unwrap().success());
-    assert_runs(&[("game", std::fs::read(work.path().join("a.out")).unwrap())]);
-    // Beside its source, it may be out of date.
-    assert_eq!(check("guess", work.path())["language"], "c");
+    assert_runs(&[("program", std::fs::read(work.path().join("a.out")).unwrap())]);
+    // If the source is handed in too, it is preferred, because the executable may be out of date.
+    let both = ["a.c", "a.out"].map(|name| (name, std::fs::read(work.path().join(name)).unwrap()));
+    assert_eq!(grade(&both)["language"], "c");
 }
 
 #[test]
 fn a_missing_compiler_is_an_error_that_names_its_package() {
     let work = folder(&[("A.java", "class A { public static void main(String[] a) {} }")]);
     let mut viva = viva();
-    viva.env("PATH", work.path()).args(["check", "guess", "--format", "json"]).arg(work.path());
+    let assignment = assignment("", &[]);
+    viva.env("PATH", work.path()).args(["check", "--format", "json"]);
+    viva.arg(assignment.path().join("sum")).arg(work.path());
     let result = serde_json::from_slice(&viva.assert().code(2).get_output().stdout).unwrap();
     let builds = verdict(&result, "builds");
     assert_eq!((&builds["status"], &builds["cause"]), (&"error".into(), &"missing-tool".into()));

@@ -1,5 +1,5 @@
-/* What beginners use of conio.h, windows.h and Microsoft's "secure" functions. Each is a macro,
- * so that it can give way to a function of the student's by the same name. */
+/* Substitutes for the parts of conio.h, windows.h and Microsoft's "secure" functions that beginners
+ * use. Each is a macro, so that viva can undefine it if the student has a function with its name. */
 #ifndef VIVA_WINDOWS_H
 #define VIVA_WINDOWS_H
 #pragma GCC system_header
@@ -13,7 +13,7 @@
 #include <termios.h>
 #include <time.h>
 
-/* One key, without waiting for Enter, which Windows reports as '\r'. */
+/* Reads one key without waiting for Enter. As on Windows, Enter is returned as '\r'. */
 static inline int viva_key(int echo) {
     struct termios before, raw;
     int is_terminal = tcgetattr(0, &before) == 0, key;
@@ -26,7 +26,7 @@ static inline int viva_key(int echo) {
         tcsetattr(0, TCSANOW, &raw);
     }
     {
-        /* Past stdio, whose buffer may hold the end of a line that scanf left. */
+        /* This bypasses stdio, whose buffer may contain a line ending that scanf left. */
         extern long viva_read(int, void *, unsigned long) __asm__("read");
         unsigned char byte;
         key = viva_read(0, &byte, 1) == 1 ? byte : EOF;
@@ -102,7 +102,7 @@ static inline int viva_nothing(void) { return 1; }
 #define _tmain main
 typedef char _TCHAR;
 
-/* These only dress the window. */
+/* These only change the look of the window, so they do nothing here. */
 #define clrscr() viva_nothing()
 #define textcolor(...) viva_nothing()
 #define Beep(...) viva_nothing()

@@ -1,4 +1,4 @@
-"""What beginners use of the Windows module by this name: reading one key."""
+"""A substitute for the functions of the Windows module that read one key."""
 
 import os
 import sys

@@ -1,7 +1,8 @@
-/* Linked into every C and C++ program. At a fatal signal it prints the addresses of the calls
- * under way, from which viva finds the student's line, and then lets the signal take its course. */
+/* A crash handler that is linked into every C and C++ program. On a fatal signal it prints the
+ * addresses on the call stack, from which viva finds the student's line. Then it raises the signal
+ * again, so that the program ends as it would without the handler. */
 
-/* The teacher's flags are meant for the student's code. */
+/* The teacher's warning flags should apply only to the student's code. */
 #pragma GCC diagnostic ignored "-Wpedantic"
 #if defined(__linux__) && !defined(_GNU_SOURCE)
 #define _GNU_SOURCE
@@ -9,7 +10,7 @@
 #include <signal.h>
 
 #ifdef __GLIBC__
-/* Under names that a student's own function or variable cannot take. */
+/* These use glibc's reserved names, which a student's own function cannot replace. */
 extern int viva_backtrace(void **, int) __asm__("__backtrace");
 extern long viva_write(int, const void *, unsigned long) __asm__("__write");
 extern int viva_sigaction(int, const struct sigaction *, void *) __asm__("__sigaction");
@@ -25,15 +26,15 @@ static void viva_print_address(unsigned long address) {
 }
 
 static void viva_report(int number) {
-    static const char opening[] = "\n[viva: crashed at";
+    static const char prefix[] = "\n[viva: crashed at";
     void *calls[24];
     int count = viva_backtrace(calls, 24), index;
     unsigned long start = (unsigned long)&__executable_start, end = (unsigned long)&__etext;
-    /* A program that is linked for a fixed place lies low, and its addresses are its own. */
+    /* Only a position-independent program is loaded at a high address and needs an offset. */
     unsigned long base = start > 0xffffffffUL ? start : 0;
-    viva_write(2, opening, sizeof opening - 1);
-    /* The first two are this handler and the kernel's way back. The third is the instruction at
-     * fault, and the rest are those just after a call. */
+    viva_write(2, prefix, sizeof prefix - 1);
+    /* The first two addresses are this handler and the return from the signal. The third is the
+     * instruction that failed. The others are return addresses, which point just after a call. */
     for (index = 2; index < count; index++) {
         unsigned long address = (unsigned long)calls[index] - (index > 2);
         if (address >= start && address < end) {
@@ -44,15 +45,15 @@ static void viva_report(int number) {
     raise(number);
 }
 
-__attribute__((constructor)) static void viva_watch(void) {
+__attribute__((constructor)) static void viva_install_handler(void) {
     static const int fatal[] = {SIGSEGV, SIGFPE, SIGBUS, SIGILL, SIGABRT};
-    /* Endless recursion leaves no room on the program's own stack. */
-    static char room[1 << 16];
+    /* The handler needs its own stack, because endless recursion fills the program's stack. */
+    static char handler_stack[1 << 16];
     static stack_t stack;
     static struct sigaction action;
     unsigned index;
-    stack.ss_sp = room;
-    stack.ss_size = sizeof room;
+    stack.ss_sp = handler_stack;
+    stack.ss_size = sizeof handler_stack;
     sigaltstack(&stack, 0);
     action.sa_handler = viva_report;
     action.sa_flags = (int)(SA_ONSTACK | SA_RESETHAND);

@@ -1,34 +1,24 @@
-//! Rust programs that come as a Cargo project. They are built offline.
+//! Builds Rust programs that are Cargo projects, without network access.
 
 use std::path::PathBuf;
-use std::sync::Arc;
 
 use anyhow::Result;
-use viva_model::result::Verdict;
 use viva_model::submission::{File, Submission, paths};
 use viva_sandbox::Command;
 
-use super::compile::Job;
-use super::group::{Pool, Unit};
-use super::{Built, Candidate, versions};
+use crate::build::job::BuildJob;
+use crate::build::{BuildResult, Candidate};
 use crate::toolchain::MissingTool;
 
 pub struct Project<'a> {
     folder: &'a str,
-    /// The name of the program among the project's.
+    /// The name of the binary target to build.
     binary: String,
 }
 
-/// A Rust program's main file, and its project's library if it has one.
-pub fn roots<'a>(
-    pool: &'a Pool,
-    main: &'a Arc<Unit>,
-    submission: &Submission,
-) -> Vec<&'a Arc<Unit>> {
-    let manifest = manifest_above(&main.source.path, submission);
-    let library = manifest.and_then(|it| paths::join(paths::folder(&it.path), "src/lib.rs"));
-    let library = pool.own().find(|unit| Some(&unit.source.path) == library.as_ref());
-    std::iter::once(main).chain(library.filter(|it| !Arc::ptr_eq(it, main))).collect()
+/// Where the library would be in the project that contains this file.
+pub fn library_path(path: &str, submission: &Submission) -> Option<String> {
+    paths::join(paths::folder(&manifest_above(path, submission)?.path), "src/lib.rs")
 }
 
 fn manifest_above<'a>(path: &str, submission: &'a Submission) -> Option<&'a File> {
@@ -38,16 +28,15 @@ fn manifest_above<'a>(path: &str, submission: &'a Submission) -> Option<&'a File
 }
 
 impl<'a> Project<'a> {
-    /// `None` unless the program needs Cargo: `rustc` alone is quicker.
-    pub fn around(candidate: &Candidate, submission: &'a Submission) -> Option<Project<'a>> {
-        let file =
-            manifest_above(&candidate.main, submission).filter(|_| candidate.language == "rust")?;
+    /// Returns `None` if the program does not need Cargo, because `rustc` alone is faster.
+    pub fn of(candidate: &Candidate, submission: &'a Submission) -> Option<Project<'a>> {
+        let file = manifest_above(&candidate.main, submission)?;
         let folder = paths::folder(&file.path);
         let manifest: toml::Table = file.text().parse().ok()?;
         let has =
             |path| submission.files.iter().any(|it| paths::within(folder, &it.path) == Some(path));
-        let depends = manifest.get("dependencies").and_then(|it| it.as_table());
-        if !has("src/lib.rs") && !has("build.rs") && depends.is_none_or(|it| it.is_empty()) {
+        let dependencies = manifest.get("dependencies").and_then(|it| it.as_table());
+        if !has("src/lib.rs") && !has("build.rs") && dependencies.is_none_or(|it| it.is_empty()) {
             return None;
         }
         let main = paths::within(folder, &candidate.main)?;
@@ -64,7 +53,7 @@ impl<'a> Project<'a> {
         Some(Project { folder, binary: binary.to_owned() })
     }
 
-    pub fn build(&self, job: &Job) -> Result<(Verdict, Option<Built>)> {
+    pub fn build(&self, job: &BuildJob) -> Result<BuildResult> {
         let rustc = job.language.tool().find()?;
         let cargo = rustc.path.with_file_name("cargo");
         if !cargo.exists() {
@@ -72,8 +61,8 @@ impl<'a> Project<'a> {
         }
         // A lock file would pin versions that this machine has never fetched.
         let rest = job.submission.files.iter().filter(|file| file.name() != "Cargo.lock");
-        for file in rest.filter(|file| !job.environment.replaces(file)) {
-            if !job.copy.members.iter().any(|member| member.place == file.path) {
+        for file in rest.filter(|file| !job.settings.replaces(file)) {
+            if !job.copy.members.iter().any(|member| member.copy_path == file.path) {
                 job.copy.write(&format!("src/{}", file.path), &file.bytes)?;
             }
         }
@@ -83,7 +72,7 @@ impl<'a> Project<'a> {
         let argv = argv.into_iter().chain(["--manifest-path", &manifest, "--target-dir", &target]);
         let mut argv: Vec<_> = argv.map(str::to_owned).collect();
         argv.extend([format!("--bin={}", self.binary), "--".to_owned()]);
-        argv.extend_from_slice(job.environment.flags_for(job.language));
+        argv.extend_from_slice(job.settings.flags_for(job.language));
         let env = [
             ("CARGO_HOME", job.copy.path("tmp")),
             ("RUSTC", rustc.path.to_string_lossy().into_owned()),
@@ -96,8 +85,8 @@ impl<'a> Project<'a> {
             std::os::unix::fs::symlink(&registry, job.copy.path("tmp/registry"))?;
             command.readable.push(registry);
         }
-        let outcome = job.run_tool(command, &format!("src/{}", self.folder))?;
-        let (verdict, mut built) = versions::conclude(job, rustc, outcome);
+        let result = job.run_compiler(command, &format!("src/{}", self.folder))?;
+        let (verdict, mut built) = job.finish(rustc, result);
         if let Some(built) = &mut built {
             built.command.argv = vec![format!("{target}/debug/{}", self.binary)];
         }
@@ -105,7 +94,8 @@ impl<'a> Project<'a> {
     }
 }
 
-/// The crates that the instructor has fetched, without the rest of Cargo's home and its tokens.
+/// The folder of the crates that the teacher has downloaded. The rest of Cargo's home folder
+/// must stay unreadable, because it may contain access tokens.
 fn fetched_crates() -> Option<PathBuf> {
     let usual = || Some(std::env::home_dir()?.join(".cargo"));
     let home = std::env::var_os("CARGO_HOME").map(PathBuf::from).or_else(usual)?;

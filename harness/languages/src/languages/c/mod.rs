@@ -1,0 +1,111 @@
+//! C and C++, which differ only in their data files and their grammars.
+
+mod crash;
+mod syntax;
+mod windows;
+
+use anyhow::Result;
+use tree_sitter::Node;
+use viva_model::dialogue::Place;
+use viva_sandbox::Launcher;
+
+use crate::Source;
+use crate::build::Built;
+use crate::build::job::{BuildJob, CompileResult};
+use crate::module::LanguageModule;
+use crate::summary::{FileSummary, SummaryBuilder};
+use crate::syntax::SyntaxTable;
+use crate::toolchain::Toolchain;
+
+/// The headers that declare the functions of the math library.
+const MATH_HEADERS: [&str; 4] = ["math.h", "tgmath.h", "complex.h", "fenv.h"];
+
+#[derive(PartialEq)]
+pub enum CFamily {
+    C,
+    Cpp,
+}
+
+impl LanguageModule for CFamily {
+    fn language_toml(&self) -> &'static str {
+        match self {
+            CFamily::C => include_str!("c.toml"),
+            CFamily::Cpp => include_str!("cpp.toml"),
+        }
+    }
+
+    fn advice_toml(&self) -> &'static str {
+        include_str!("advice.toml")
+    }
+
+    fn grammar(&self) -> tree_sitter::Language {
+        match self {
+            CFamily::C => tree_sitter_c::LANGUAGE.into(),
+            CFamily::Cpp => tree_sitter_cpp::LANGUAGE.into(),
+        }
+    }
+
+    fn syntax(&self) -> &'static SyntaxTable {
+        match self {
+            CFamily::C => &syntax::C_TABLE,
+            CFamily::Cpp => &syntax::CPP_TABLE,
+        }
+    }
+
+    fn summarize_node(&self, builder: &mut SummaryBuilder, node: Node, ancestors: &[Node]) {
+        syntax::summarize_node(builder, node, ancestors);
+    }
+
+    /// C has no overloading, so a function's name alone identifies it.
+    fn finish_summary(&self, summary: &mut FileSummary, _: &Source) {
+        if *self == CFamily::C {
+            let name = |symbol: &String| symbol.split('(').next().unwrap_or_default().to_owned();
+            summary.symbols = summary.symbols.iter().map(name).collect();
+        }
+    }
+
+    fn prepare(&self, job: &mut BuildJob) -> Result<()> {
+        crash::add_handler(job)?;
+        // The student's or the teacher's own header may be included with angle brackets.
+        job.options.extend(["-idirafter".to_owned(), job.copy.path(&job.copy.main_folder())]);
+        windows::add_substitutes(job)
+    }
+
+    /// The linker needs several milliseconds to read the math library. So a C program that does
+    /// not seem to need it is linked without it, and linked again if something is undefined.
+    fn compile(
+        &self,
+        job: &BuildJob,
+        toolchain: &Toolchain,
+        standard: &[String],
+    ) -> Result<CompileResult> {
+        let compile = |math_library: &[String]| {
+            job.compile(toolchain, &[("{standard}", standard), ("{math_library}", math_library)])
+        };
+        let includes_math = job.copy.imports().any(|header| MATH_HEADERS.contains(&&**header));
+        if *self == CFamily::C && !includes_math {
+            match compile(&[])? {
+                CompileResult::Rejected(output) if output.to_lowercase().contains("undefined") => {}
+                result => return Ok(result),
+            }
+        }
+        compile(&["-lm".to_owned()])
+    }
+
+    fn crash_report_prefix(&self) -> Option<&'static str> {
+        Some(crash::REPORT_PREFIX)
+    }
+
+    fn locate_crash(
+        &self,
+        built: &Built,
+        report: &str,
+        launcher: &Launcher,
+    ) -> Result<Option<Place>> {
+        crash::locate(built, report, launcher)
+    }
+
+    fn is_prototype(&self, node: Node) -> bool {
+        syntax::is_prototype(node)
+    }
+}

@@ -1,0 +1,70 @@
+//! Reads Python's syntax tree.
+
+use tree_sitter::Node;
+
+use crate::summary::{CanStart, SummaryBuilder};
+use crate::syntax::{LoopKind, LoopNode, SyntaxTable};
+
+pub const TABLE: SyntaxTable = SyntaxTable {
+    strings: &["string"],
+    numbers: &["integer"],
+    calls: &[("call", "function")],
+    functions: &["function_definition"],
+    lambdas: &["lambda"],
+    assignments: &[("assignment", "left", "right")],
+    conditionals: &["if_statement", "while_statement"],
+    for_loops: &["for_statement"],
+    while_loops: &["while_statement"],
+    iterating_functions: "map filter reduce accumulate filterfalse compress starmap",
+    input_functions: "input raw_input readline stdin",
+    ..SyntaxTable::EMPTY
+};
+
+const COMPREHENSIONS: [&str; 4] =
+    ["list_comprehension", "set_comprehension", "dictionary_comprehension", "generator_expression"];
+
+pub fn summarize_node(builder: &mut SummaryBuilder, node: Node, ancestors: &[Node]) {
+    match node.kind() {
+        "import_statement" | "import_from_statement" => summarize_import(builder, node),
+        "function_definition" | "class_definition" => builder.define(node, "name"),
+        "assignment" if ancestors.len() <= 2 => builder.define(node, "left"),
+        "if_statement" if builder.field(node, "condition").contains("__main__") => {
+            builder.starts(CanStart::Yes);
+        }
+        "call" if ancestors.iter().all(|it| it.kind() != "function_definition") => {
+            builder.starts(CanStart::Perhaps);
+        }
+        _ => {}
+    }
+}
+
+/// `from a.b import c` may need `a`, `a/b` and `a/b/c`. A relative import starts with `./`.
+fn summarize_import(builder: &mut SummaryBuilder, node: Node) {
+    let module = builder.field(node, "module_name");
+    let dotted = module.trim_start_matches('.');
+    let prefix = match module.len() - dotted.len() {
+        0 => String::new(),
+        dots => format!("./{}", "../".repeat(dots - 1)),
+    };
+    let mut cursor = node.walk();
+    let names = node.children_by_field_name("name", &mut cursor);
+    let names: Vec<_> = names.filter_map(|it| builder.text(it).split_whitespace().next()).collect();
+    for name in names.into_iter().chain([""]) {
+        let parts: Vec<_> =
+            dotted.split('.').chain(name.split('.')).filter(|it| !it.is_empty()).collect();
+        for count in 1..=parts.len() {
+            builder.import(&format!("{prefix}{}", parts[..count].join("/")));
+        }
+    }
+}
+
+/// A comprehension is one level of loop for each of its `for` clauses.
+pub fn comprehension(node: Node) -> Option<LoopNode> {
+    if !COMPREHENSIONS.contains(&node.kind()) {
+        return None;
+    }
+    let mut cursor = node.walk();
+    let mut clauses = node.children(&mut cursor).filter(|it| it.kind() == "for_in_clause");
+    let runs_once = clauses.next()?.child_by_field_name("right").map(|items| items.byte_range());
+    Some(LoopNode { kind: LoopKind::Chain, levels: 1 + clauses.count(), runs_once })
+}
