@@ -220,7 +220,7 @@ fn numbers(text: &str) -> Vec<u32> {
     text.split(|c: char| !c.is_ascii_digit()).filter_map(|part| part.parse().ok()).collect()
 }
 
-/// Runs a tool and returns its output. It is_executable in `/`, so that no file of a student's can tell a
+/// Runs a tool and returns its output. It runs in `/`, so that no file of a student's can tell a
 /// shim which program to start.
 fn output_of(program: &Path, arguments: &[String]) -> Option<String> {
     let mut command = Command::new(program);

@@ -107,15 +107,16 @@ pub fn machine_failure<'a>(output: &'a str, sources: &[Source]) -> Option<&'a st
 
 /// The verdict `review`, if this machine may have caused the compile error or the crash.
 pub fn review(language: &Language, error: &str) -> Option<Verdict> {
-    let advice = language.advice();
+    let rules = &language.advice().reviews;
     let (rule, found) =
-        advice.reviews.iter().find_map(|it| Some((it, it.pattern.regex().captures(error)?)))?;
+        rules.iter().find_map(|it| Some((it, it.pattern.regex().captures(error)?)))?;
     let name = rule.pattern.summary(&found);
     let is_misspelling_of = |library: &String| {
         let lacks_extension = library.strip_suffix(".h") == Some(&name);
         lacks_extension || strsim::damerau_levenshtein(library, &name) == 1
     };
-    if rule.cause == "missing-library" && advice.common_libraries.iter().any(is_misspelling_of) {
+    let mut common = Language::all().iter().flat_map(|it| &it.advice().common_libraries);
+    if rule.cause == "missing-library" && common.any(is_misspelling_of) {
         return None;
     }
     Some(Verdict::review(BUILDS, rule.message.replace("{}", &name)).because(&rule.cause))

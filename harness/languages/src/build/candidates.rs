@@ -111,7 +111,7 @@ fn mains(pool: &FilePool) -> Vec<&Arc<ParsedFile>> {
     let imports = |parsed: &ParsedFile, other: &ParsedFile| {
         let stem = paths::stem(&other.source.path);
         !is_test(&parsed.source.path)
-            && !pool.language.is_standard_module(stem)
+            && !Language::all().iter().any(|language| language.is_standard_module(stem))
             && parsed.summary.imports.iter().any(|import| paths::stem(import) == stem)
     };
     let is_part = |parsed: &Arc<ParsedFile>| {

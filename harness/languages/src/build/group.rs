@@ -206,9 +206,9 @@ impl FilePool {
     fn has_name(&self, spelling: &str, path: &str) -> bool {
         let spelling = spelling.replace('\\', "/");
         let folder = |path| paths::name(paths::folder(path));
-        let package_stem = self.language.package_file.as_deref().map(paths::stem);
-        let needs_folder =
-            self.language.strict_import_folders || package_stem == Some(paths::stem(&spelling));
+        let mut package_files = Language::all().iter().flat_map(|it| &it.package_file);
+        let needs_folder = self.language.strict_import_folders
+            || package_files.any(|file| paths::stem(file) == paths::stem(&spelling));
         let folder_matches = ["", ".", ".."].contains(&folder(&spelling))
             || folder(&spelling).eq_ignore_ascii_case(folder(path))
             || !needs_folder && paths::folder(path).is_empty();

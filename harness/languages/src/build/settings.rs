@@ -17,7 +17,8 @@ pub struct BuildSettings {
     /// Extra flags for each language's compiler or interpreter, as in `c = ["-Wall"]`.
     pub flags: BTreeMap<LanguageName, Vec<String>>,
     /// For C, C++ and Rust, the names of installed libraries to link, as in `c = ["ncurses"]`.
-    /// For Java, the full paths of jars. For Python and JavaScript, the full paths of folders of modules.
+    /// For Java, the full paths of jars. For Python and JavaScript, the full paths of folders of
+    /// modules.
     pub libraries: BTreeMap<LanguageName, Vec<String>>,
     /// The names of files that every submission must contain.
     pub required: Vec<String>,
