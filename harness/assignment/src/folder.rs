@@ -1,4 +1,4 @@
-//! Reads an assignment's files, out of the binary or a teacher's folder.
+//! Reads an assignment's files, either from viva's binary or from a teacher's folder.
 
 use std::path::Path;
 
@@ -11,7 +11,7 @@ use super::{SAMPLES, SCHEMA_FILE};
 
 pub const MAX_MB: u64 = 512;
 /// A folder with one of these files is the output of `viva grade`, of Cargo, or of `venv`.
-const GENERATED_FOLDER_SIGNS: [&str; 3] = ["viva.json", "CACHEDIR.TAG", "pyvenv.cfg"];
+const GENERATED_FOLDER_MARKERS: [&str; 3] = ["viva.json", "CACHEDIR.TAG", "pyvenv.cfg"];
 
 pub fn bundled(folder: &Dir, root: &Path) -> Vec<File> {
     let here = folder
@@ -20,18 +20,21 @@ pub fn bundled(folder: &Dir, root: &Path) -> Vec<File> {
     here.chain(folder.dirs().flat_map(|inner| bundled(inner, root))).collect()
 }
 
-/// All that a verdict can depend on: no samples, and nothing that tools leave behind.
+/// Reads every file that a verdict can depend on. Samples and files that tools generate are left
+/// out.
 pub fn read(folder: &Path) -> Result<Vec<File>> {
     let mut files = Vec::new();
     let mut size = 0;
-    for entry in WalkDir::new(folder).follow_links(true).into_iter().filter_entry(belongs) {
+    for entry in
+        WalkDir::new(folder).follow_links(true).into_iter().filter_entry(is_part_of_assignment)
+    {
         let entry = entry?;
         if entry.file_type().is_file() {
             let path = entry.path();
             size += entry.metadata()?.len();
             ensure!(
                 size <= MAX_MB << 20,
-                "{} holds more than {MAX_MB} MB: move out what the assignment does not need",
+                "{} contains more than {MAX_MB} MB: move out what the assignment does not need",
                 folder.display()
             );
             let bytes =
@@ -42,15 +45,15 @@ pub fn read(folder: &Path) -> Result<Vec<File>> {
     Ok(files)
 }
 
-fn belongs(entry: &DirEntry) -> bool {
+fn is_part_of_assignment(entry: &DirEntry) -> bool {
     let name = entry.file_name().to_string_lossy();
-    let stray = name.starts_with('.')
+    let is_ignored = name.starts_with('.')
         || name.ends_with('~')
         || name.ends_with(".snap.new")
         || name == "__pycache__"
         || entry.depth() == 1 && [SAMPLES, SCHEMA_FILE].contains(&&*name)
-        || GENERATED_FOLDER_SIGNS.iter().any(|mark| entry.path().join(mark).is_file());
-    entry.depth() == 0 || !stray
+        || GENERATED_FOLDER_MARKERS.iter().any(|marker| entry.path().join(marker).is_file());
+    entry.depth() == 0 || !is_ignored
 }
 
 fn relative(path: &Path, root: &Path) -> String {

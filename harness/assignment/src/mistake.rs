@@ -1,6 +1,6 @@
-//! A mistake in an assignment's file that its types alone do not catch.
+//! Describes a mistake in an assignment's file that is found after parsing.
 
-/// What is wrong, under which key, and how to put it right.
+/// What is wrong, under which key, and how to fix it.
 #[derive(Clone, Debug)]
 pub struct Mistake {
     /// The keys and indexes that lead to the value, outermost first.
@@ -14,16 +14,16 @@ impl Mistake {
         Mistake { path: Vec::new(), message: message.into(), help: help.into() }
     }
 
-    /// The same mistake, seen from one level further out.
+    /// Adds the enclosing key or index to the front of the path.
     pub fn at(mut self, key: impl ToString) -> Self {
         self.path.insert(0, key.to_string());
         self
     }
 }
 
-/// `Err` with the mistake unless the condition holds.
-pub fn require(holds: bool, key: &str, message: &str, help: &str) -> Result<(), Mistake> {
-    if holds { Ok(()) } else { Err(Mistake::new(message, help).at(key)) }
+/// Returns a mistake at `key` if the condition is false.
+pub fn require(condition: bool, key: &str, message: &str, help: &str) -> Result<(), Mistake> {
+    if condition { Ok(()) } else { Err(Mistake::new(message, help).at(key)) }
 }
 
 /// Checks each item of the list under `key`.
@@ -36,12 +36,12 @@ pub fn each<T>(
     items.try_for_each(|(index, item)| check(item).map_err(|mistake| mistake.at(index).at(key)))
 }
 
-/// The known word that an unknown one most likely stands for.
+/// Returns the known word that is most similar to `word`, if any is similar enough.
 pub fn nearest<'a>(word: &str, known: &[&'a str]) -> Option<&'a str> {
     let word = word.to_lowercase();
-    let likeness = |known: &str| strsim::jaro_winkler(&word, &known.to_lowercase());
-    let best = known.iter().max_by(|a, b| likeness(a).total_cmp(&likeness(b)))?;
-    (likeness(best) > 0.8).then_some(best)
+    let similarity = |known: &str| strsim::jaro_winkler(&word, &known.to_lowercase());
+    let best = known.iter().max_by(|a, b| similarity(a).total_cmp(&similarity(b)))?;
+    (similarity(best) > 0.8).then_some(best)
 }
 
 /// Advice for an unknown word: the nearest of the known ones, or else all of them.
@@ -53,10 +53,10 @@ pub fn suggest(word: &str, known: &[&str]) -> String {
     }
 }
 
-/// Refuses a name that would reach outside the folder that it is meant for.
+/// Refuses a path that could lead outside its folder.
 pub fn stays_inside(name: &str) -> Result<(), Mistake> {
     if name.split(['/', '\\']).any(|part| ["", ".", ".."].contains(&part)) {
-        let message = format!("`{name}` is not a name within the folder");
+        let message = format!("`{name}` is not a path inside the folder");
         return Err(Mistake::new(message, "write a relative name, such as `data/in.txt`"));
     }
     Ok(())

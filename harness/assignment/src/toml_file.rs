@@ -1,24 +1,24 @@
-//! Shows a mistake in a TOML file at its line, with the way to put it right.
+//! Parses a TOML file, and reports a mistake with its line and advice on how to fix it.
 
 use std::ops::Range;
 use std::sync::LazyLock;
 
+use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
 use anyhow::{Error, Result, anyhow};
 use regex::Regex;
 use serde::de::{DeserializeOwned, IntoDeserializer};
 use toml::Spanned;
 use toml::de::{DeTable, DeValue};
-use unicode_width::UnicodeWidthStr;
 
 use crate::mistake::{Mistake, nearest, suggest};
 use crate::{Catalog, schema};
 
 const FORMAT: f64 = 1.0;
-/// The most of a line that is quoted.
+/// A quoted line is shortened to about this many columns.
 const MAX_WIDTH: usize = 200;
 
-/// The parser's words for things, and the manual's.
-const PLAINER: [(&str, &str); 10] = [
+/// Terms in the parser's messages, each with the term that the manual uses instead.
+const PLAIN_TERMS: [(&str, &str); 10] = [
     ("unknown field", "unknown key"),
     ("missing field", "missing key"),
     ("unknown variant", "unknown value"),
@@ -31,9 +31,10 @@ const PLAINER: [(&str, &str); 10] = [
     ("f64", "a number"),
 ];
 
-/// Advice, for the first pattern that matches the message, a line break and the line at fault.
+/// Patterns and their advice. The patterns are matched against the message, a line break and the
+/// line with the mistake. The first pattern that matches is used.
 const ADVICE: &[(&str, &str)] = &[
-    (r"\r", "save the file with Unix or Windows line ends, not those of an old Mac"),
+    (r"\r", "save the file with Unix or Windows line endings, not those of classic Mac OS"),
     (r"\n\s*```", "remove the lines with ```"),
     (r#"\n[^"']*[“”‘’]|\n[^"]*"[^"]*[“”]\W*$"#, "replace the curly quotes with straight ones: \""),
     (r#"\n[^"']*\xA0"#, "replace the no-break space with an ordinary one"),
@@ -48,7 +49,7 @@ const ADVICE: &[(&str, &str)] = &[
         r#"\n[^=]*=\s*[^\s"'\[{][^"]*(?:\d:\d\d|\d/\d+/\d|\d, \d{4})"#,
         "write the date as in 2012-02-06 23:59, or put it in quotes",
     ),
-    (r"\n.*=\s*(True|False|TRUE|FALSE|yes|no)\b", "write true or false, in small letters"),
+    (r"\n.*=\s*(True|False|TRUE|FALSE|yes|no)\b", "write true or false, in lower case"),
     (r"\n\s*\w+\s*=\s*\d+,\d+\s*$", "write a decimal point, as in 1.5"),
     (
         r"(^duplicate|expected a list).*\n\s*\[[^\[]",
@@ -59,7 +60,7 @@ const ADVICE: &[(&str, &str)] = &[
         "remove one of the two, or start a new [[check]] or [[check.case]] above it",
     ),
     (r"^found .*\n\s*\[\[[\w-]+\]\]", "write it with single brackets"),
-    (r"^found a table.*\n\s*\[\[check\.", "put a [[check]] above it, spelt just so"),
+    (r"^found a table.*\n\s*\[\[check\.", "put a [[check]] above it, with exactly that spelling"),
     (r"^points must", "write a number, zero or more"),
     (r"^found string .*expected a (whole )?(number|boolean)", "remove the quotes"),
     (r"expected a whole number", "write a whole number, zero or more"),
@@ -76,16 +77,16 @@ const ADVICE: &[(&str, &str)] = &[
     (r"unclosed|expected `[\]}]", "close the bracket"),
 ];
 
-/// Keys that a table accepts although its type lacks them. Each list comes after a key that
-/// only that table has.
-type MoreKeys = [(&'static str, Vec<&'static str>)];
+/// Keys that a table accepts in addition to the fields of its type. Each list is paired with a key
+/// that only that table has, which identifies the table.
+type ExtraKeys = [(&'static str, Vec<&'static str>)];
 
 /// A file's name and its text.
 #[derive(Clone, Copy)]
 pub struct TomlFile<'a> {
     name: &'a str,
     text: &'a str,
-    /// For an assignment's file: tells where a misplaced key belongs.
+    /// For `assignment.toml`, the catalog is used to say where a misplaced key belongs.
     catalog: Option<&'static Catalog>,
 }
 
@@ -102,30 +103,30 @@ impl<'a> TomlFile<'a> {
     pub fn parse<T: DeserializeOwned>(self) -> Result<T> {
         let root = self.table()?;
         let value = T::deserialize(root.into_deserializer());
-        let value = value.map_err(|error| self.unreadable(&error, &[]))?;
+        let value = value.map_err(|error| self.explain(&error, &[]))?;
         self.ensure_utf8()?;
         Ok(value)
     }
 
     /// The whole file, with the position of each value.
     pub(crate) fn table(self) -> Result<Spanned<DeTable<'a>>> {
-        // Before the rest, since a later format has keys that this one lacks.
+        // Check the format first, because a later format has keys that would be reported as
+        // unknown.
         let format = self.locate(&["format".to_owned()]);
         if self.text[format.clone()].parse::<f64>().is_ok_and(|number| number != FORMAT) {
             let help = format!("write `format = {FORMAT}`, or install a newer viva");
-            return Err(self.show(format, "this viva does not know that format", &help));
+            return Err(self.show(format, "this viva does not support that format", &help));
         }
-        DeTable::parse(self.text).map_err(|error| self.unreadable(&error, &[]))
+        DeTable::parse(self.text).map_err(|error| self.explain(&error, &[]))
     }
 
     /// Reads one value of the file as a `T`.
     pub(crate) fn convert<T: DeserializeOwned>(
         self,
         value: Spanned<DeValue>,
-        more_keys: &MoreKeys,
+        extra_keys: &ExtraKeys,
     ) -> Result<T> {
-        T::deserialize(value.into_deserializer())
-            .map_err(|error| self.unreadable(&error, more_keys))
+        T::deserialize(value.into_deserializer()).map_err(|error| self.explain(&error, extra_keys))
     }
 
     pub(crate) fn ensure_utf8(self) -> Result<()> {
@@ -146,7 +147,7 @@ impl<'a> TomlFile<'a> {
         self.show(self.locate(&mistake.path), &mistake.message, &mistake.help)
     }
 
-    /// The place of a value, or of as much of its path as exists.
+    /// Returns the position of the value at `path`, or of its nearest parent if it is missing.
     fn locate(self, path: &[String]) -> Range<usize> {
         let Ok(root) = DeTable::parse(self.text) else { return 0..0 };
         let root = DeValue::Table(root.into_inner());
@@ -159,12 +160,12 @@ impl<'a> TomlFile<'a> {
         span
     }
 
-    fn unreadable(self, error: &toml::de::Error, more_keys: &MoreKeys) -> Error {
+    fn explain(self, error: &toml::de::Error, extra_keys: &ExtraKeys) -> Error {
         static TYPE: LazyLock<Regex> = LazyLock::new(|| {
             Regex::new(r"expected (?:(struct \w+.*)|[ui](?:\d+|size))$").expect("a valid pattern")
         });
         let message =
-            PLAINER.iter().fold(error.message().to_owned(), |text, (a, b)| text.replace(a, b));
+            PLAIN_TERMS.iter().fold(error.message().to_owned(), |text, (a, b)| text.replace(a, b));
         let message = TYPE.replace(&message, |found: &regex::Captures| {
             if found.get(1).is_some() { "expected a table" } else { "expected a whole number" }
         });
@@ -172,16 +173,16 @@ impl<'a> TomlFile<'a> {
         let named: Vec<_> = message.split('`').skip(1).step_by(2).collect();
         let (message, help) = match (message.split('`').next(), named.split_first()) {
             (Some("unknown key "), Some((key, known))) => {
-                let more = more_keys.iter().filter(|(own, _)| known.contains(own));
+                let more = extra_keys.iter().filter(|(own, _)| known.contains(own));
                 let known = known.iter().chain(more.flat_map(|(_, keys)| keys)).copied();
-                let help = for_key(key, &known.collect::<Vec<_>>(), self.catalog);
+                let help = advice_for_unknown_key(key, &known.collect::<Vec<_>>(), self.catalog);
                 (format!("unknown key `{key}`"), help)
             }
             (Some("unknown value "), Some((value, known))) => {
                 (format!("unknown value `{value}`"), suggest(value, known))
             }
             (Some("missing key "), Some((key, _))) => {
-                (message.to_string(), for_missing(key, self.line(span.start)))
+                (message.to_string(), advice_for_missing_key(key, self.line(span.start)))
             }
             _ => (message.to_string(), advice(&message, self.line(span.start)).to_owned()),
         };
@@ -196,19 +197,20 @@ impl<'a> TomlFile<'a> {
         self.text[self.line_start(at)..].lines().next().unwrap_or_default()
     }
 
+    /// Returns an error that has `FILE:LINE: message`, then the line with `span` underlined, then
+    /// `help: ...`. Scripts rely on the form of the first and the last of these.
     pub(crate) fn show(self, span: Range<usize>, message: &str, help: &str) -> Error {
         let (start, line) = (self.line_start(span.start), self.line(span.start));
-        let number = (self.text[..start].matches('\n').count() + 1).to_string();
-        let columns = |end: usize| {
-            line.get(..end.saturating_sub(start)).unwrap_or(line).width().min(MAX_WIDTH)
-        };
-        let indent = " ".repeat(columns(span.start));
-        let marks = "^".repeat(columns(span.end).saturating_sub(indent.len()).max(1));
-        let (line, margin) = (line.replace('\t', " "), " ".repeat(number.len()));
-        anyhow!(
-            "{}:{number}: {message}\n {number} | {line:.MAX_WIDTH$}\n {margin} | {indent}{marks}\nhelp: {help}",
-            self.name
-        )
+        let number = self.text[..start].matches('\n').count() + 1;
+        let in_line = |at: usize| line.floor_char_boundary(at.saturating_sub(start));
+        let underline = AnnotationKind::Primary.span(in_line(span.start)..in_line(span.end));
+        let snippet = Snippet::source(line).line_start(number).annotation(underline);
+        let report = [Group::with_level(Level::ERROR).element(snippet)];
+        let excerpt = Renderer::plain().term_width(MAX_WIDTH).render(&report);
+        // The renderer counts columns, so it does not always shorten a line of invisible characters.
+        let lines = excerpt.lines().map(|line| format!("{line:.0$}", 2 * MAX_WIDTH));
+        let excerpt = lines.collect::<Vec<_>>().join("\n");
+        anyhow!("{}:{number}: {message}\n{excerpt}\nhelp: {help}", self.name)
     }
 }
 
@@ -222,8 +224,8 @@ fn advice(message: &str, line: &str) -> &'static str {
     )
 }
 
-/// A key is unknown because it is misspelt, or because it stands under the wrong heading.
-fn for_key(key: &str, known: &[&str], catalog: Option<&Catalog>) -> String {
+/// A key may be unknown because it is misspelt, or because it is under the wrong heading.
+fn advice_for_unknown_key(key: &str, known: &[&str], catalog: Option<&Catalog>) -> String {
     let near = nearest(key, known).filter(|near| strsim::damerau_levenshtein(key, near) <= 1);
     match (near, catalog.and_then(|catalog| schema::place_of(key, catalog))) {
         (None, _) if key == "case" => "write [[check.case]], below its [[check]]".to_owned(),
@@ -232,12 +234,66 @@ fn for_key(key: &str, known: &[&str], catalog: Option<&Catalog>) -> String {
     }
 }
 
-fn for_missing(key: &str, line: &str) -> String {
+fn advice_for_missing_key(key: &str, line: &str) -> String {
     match key {
         "format" => "add `format = 1` as the first line".to_owned(),
         "rule" => {
             "add `rule = \"...\"`, with the handout's sentence that this check enforces".to_owned()
         }
         _ => format!("add `{key} = ...` to `{:.40}`", line.trim()),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+    use proptest::sample::select;
+    use proptest::test_runner::RngSeed;
+
+    use super::*;
+
+    fn error_at(text: &str, span: Range<usize>) -> String {
+        TomlFile::new("a.toml", text).show(span, "wrong", "fix it").to_string()
+    }
+
+    #[test]
+    fn an_error_underlines_the_mistake_between_its_location_and_its_help() {
+        let expected = "a.toml:2: wrong\n  |\n2 | '名' = bad\n  |        ^^^\nhelp: fix it";
+        assert_eq!(error_at("a = 1\r\n'名' = bad\r\nb = 2", 15..18), expected);
+    }
+
+    #[test]
+    fn a_long_line_is_cut_around_the_mistake() {
+        let error = error_at(&format!("{0}bad{0}", "1, ".repeat(1000)), 3000..3003);
+        assert!(error.contains("bad") && error.len() < 3 * MAX_WIDTH, "{error}");
+    }
+
+    fn any_text() -> impl Strategy<Value = String> {
+        let pieces = select(&["a", " ", "\t", "\n", "\r", "名", "\u{301}", "\x1b", "\u{202e}"][..]);
+        let run = (pieces, select(&[1, 1, 3, 150, 400][..]));
+        let runs = prop::collection::vec(run.prop_map(|(piece, count)| piece.repeat(count)), 0..6);
+        runs.prop_map(|runs| runs.concat())
+    }
+
+    proptest! {
+        #![proptest_config(ProptestConfig {
+            cases: 500,
+            rng_seed: RngSeed::Fixed(1),
+            failure_persistence: None,
+            ..ProptestConfig::default()
+        })]
+
+        #[test]
+        fn any_span_gives_a_short_error_without_escape_codes(
+            before in any_text(), mistake in any_text(), after in any_text()
+        ) {
+            let span = before.len()..before.len() + mistake.len();
+            let error = error_at(&format!("{before}{mistake}{after}"), span);
+            let location = format!("a.toml:{}: wrong\n", before.matches('\n').count() + 1);
+            prop_assert!(error.starts_with(&location) && error.ends_with("\nhelp: fix it"));
+            prop_assert!(!error.contains(['\x1b', '\u{202e}']), "{error:?}");
+            let width = |line: &str| line.chars().count();
+            prop_assert!(error.lines().all(|line| width(line) <= 2 * MAX_WIDTH), "{error}");
+        }
     }
 }

@@ -1,16 +1,16 @@
-//! The structure of a LaTeX file as plain lines: its macros, headings, lists and tables.
-//! Its mathematics is left to [`crate::notation`].
+//! Converts the macros, headings, lists and tables of a LaTeX file to plain lines.
+//! [`crate::notation`] converts its mathematics.
 
 use std::sync::LazyLock;
 
 use regex::{Captures, Regex};
 
-use super::MOST_TEXT;
+use super::MAX_TEXT_BYTES;
 use super::numbering::numeral;
 use crate::notation::regex;
 
-/// The most macros of a file that are expanded.
-const MOST_MACROS: usize = 100;
+/// Only this many of a file's macros are expanded.
+const MAX_MACROS: usize = 100;
 
 pub fn text(source: &str) -> String {
     static HIDDEN: LazyLock<Regex> = LazyLock::new(|| {
@@ -29,10 +29,10 @@ pub fn text(source: &str) -> String {
         .lines()
         .filter(|line| [r"\lhead", r"\rhead", r"\chead"].iter().any(|it| line.starts_with(it)));
     let header = header.collect::<Vec<_>>().join("\n");
-    structure(&expanded(format!("{header}\n{author}\n\n{body}"), &source))
+    structure(&expand_macros(format!("{header}\n{author}\n\n{body}"), &source))
 }
 
-/// The contents of the braces that `text` starts with, and what follows them.
+/// Returns the text inside the braces at the start of `text`, and the text after them.
 fn group(text: &str) -> Option<(&str, &str)> {
     let text = text.trim_start().strip_prefix('{')?;
     let mut depth = 1;
@@ -43,32 +43,37 @@ fn group(text: &str) -> Option<(&str, &str)> {
     Some((&text[..end], &text[end + 1..]))
 }
 
-/// Expands the macros that `source` defines with one argument or none, the last first.
-fn expanded(mut text: String, source: &str) -> String {
+/// Expands the macros with at most one argument that `source` defines. It starts with the last
+/// definition, which may use earlier ones.
+fn expand_macros(mut text: String, source: &str) -> String {
     static DEFINITION: LazyLock<Regex> = LazyLock::new(|| {
         regex(r"\\(?:(?:re)?newcommand|def|DeclareMathOperator)\*?\{?(\\[A-Za-z]+)\}?(\[1\]|#1)?")
     });
-    let definitions: Vec<Captures> = DEFINITION.captures_iter(source).take(MOST_MACROS).collect();
+    let definitions: Vec<Captures> = DEFINITION.captures_iter(source).take(MAX_MACROS).collect();
     for found in definitions.iter().rev() {
-        let Some((meaning, _)) = group(&source[found.get_match().end()..]) else { continue };
-        text = text.replace(&format!("{}{{{meaning}}}", &found[0]), "");
+        let Some((replacement, _)) = group(&source[found.get_match().end()..]) else { continue };
+        text = text.replace(&format!("{}{{{replacement}}}", &found[0]), "");
         let mut result = String::new();
         let mut rest = text.as_str();
         while let Some((before, after)) =
-            rest.split_once(&found[1]).filter(|_| result.len() <= MOST_TEXT)
+            rest.split_once(&found[1]).filter(|_| result.len() <= MAX_TEXT_BYTES)
         {
             result += before;
             rest = after;
             match group(after).filter(|_| found.get(2).is_some()) {
                 _ if after.starts_with(char::is_alphabetic) => result += &found[1],
                 Some((argument, after)) => {
-                    result += &meaning.replace("#1", argument);
+                    result += &replacement.replace("#1", argument);
                     rest = after;
                 }
-                None => result += meaning,
+                None => result += replacement,
             }
         }
         text = result + rest;
+        // The file will be refused as too long, and each further macro could make it much longer.
+        if text.len() > 2 * MAX_TEXT_BYTES {
+            break;
+        }
     }
     text
 }
@@ -76,9 +81,11 @@ fn expanded(mut text: String, source: &str) -> String {
 fn structure(text: &str) -> String {
     static COMMAND: LazyLock<Regex> = LazyLock::new(|| {
         let argument = r"\{((?:[^{}]|\{[^{}]*\})*)\}";
+        // The limit on `[` keeps each unclosed bracket from being searched to the end of the file.
+        let options = r"(?:\[([^\[\]]*(?:\[[^\[\]]*){0,3})\])?";
         regex(&format!(
-            r"(?x) \\(begin|end)\{{(\w+)\*?\}}(?:\[([^\]]*)\])?(?:\{{[lcrp|\ ](?:[lcrpX|@\ ]|\{{[^{{}}]*\}})*\}})?
-            | \\(item|question|part)\b\s*(?:\[([^\]]*)\])?
+            r"(?x) \\(begin|end)\{{(\w+)\*?\}}{options}(?:\{{[lcrp|\ ](?:[lcrpX|@\ ]|\{{[^{{}}]*\}})*\}})?
+            | \\(item|question|part)\b\s*{options}
             | \\((?:sub)*section|paragraph|title|author|date|[lrc]head)(\*?){argument}
             | \\(?:label|[vh]space\*?|thanks|setlength\{{[^{{}}]*\}})\{{[^{{}}]*\}}
             | \\(?:maketitle|hline|(?:top|mid|bottom)rule|centering|(?:big|med|small)skip|newpage|hfill|[lL]arge)\b
@@ -145,7 +152,7 @@ fn structure(text: &str) -> String {
     plain.into_owned()
 }
 
-/// The format of a list's labels, by Word's name for it.
+/// Returns the format of a list's labels, under the name that Word uses for that format.
 fn list_format(name: &str, options: &str, depth: usize) -> &'static str {
     let options = options.to_lowercase();
     let sample = options.trim_matches(|c: char| !c.is_alphanumeric());

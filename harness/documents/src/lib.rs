@@ -1,44 +1,46 @@
-//! The text of a student's file, in any of the formats that answers come in.
+//! Extracts the text of a student's file, which may be plain text, Markdown, LaTeX, PDF or Word.
 //!
 //! This crate is internal to viva. Its public items may change in any release.
 
-mod contained;
 mod latex;
 pub mod notation;
 mod numbering;
 mod pdf;
+mod subprocess;
 mod word;
 mod xml;
 
 use anyhow::Result;
-pub use contained::helper;
 use notation::PICTURE;
+pub use subprocess::helper;
 use viva_model::submission::File;
 
-/// The most files of a submission that are read.
-const MOST_FILES: usize = 12;
-/// The most text of one file, in bytes: some sixty pages.
-const MOST_TEXT: usize = 200_000;
-/// What LaTeX leaves beside a sheet.
-const BY_PRODUCTS: [&str; 9] =
+/// Only this many of a submission's files are read.
+const MAX_FILES: usize = 12;
+/// The maximum length of one file's text, which is about sixty pages.
+const MAX_TEXT_BYTES: usize = 200_000;
+/// Files with these extensions accompany a LaTeX document, and contain no answers.
+const LATEX_AUXILIARY_EXTENSIONS: [&str; 9] =
     ["aux", "log", "out", "toc", "fls", "fdb_latexmk", "sty", "cls", "bib"];
 
-/// The text, or why there is none, in words for a student.
+/// The text of a file, or a message that tells the student why it cannot be read.
 type Text = Result<String, String>;
 
 pub struct Document {
     pub path: String,
-    /// In the spelling of [`notation`].
+    /// The text has been normalised by [`notation::plain`].
     pub text: Text,
 }
 
-/// `Err` means that the machine failed, never that a file is bad.
+/// Reads each file. `Err` means that the machine failed; a bad file gives a [`Document`] whose text
+/// is an error.
 pub fn read_all<'a>(files: impl Iterator<Item = &'a File>) -> Result<Vec<Document>> {
-    let files = files.filter(|file| !BY_PRODUCTS.contains(&extension(file).as_str()));
+    let files =
+        files.filter(|file| !LATEX_AUXILIARY_EXTENSIONS.contains(&extension(file).as_str()));
     let read = |(index, file): (usize, &File)| {
-        let text = match index < MOST_FILES {
-            true => extract(file)?.and_then(checked),
-            false => Err(format!("only {MOST_FILES} files are read")),
+        let text = match index < MAX_FILES {
+            true => extract(file)?.and_then(check_and_normalise),
+            false => Err(format!("viva reads only the first {MAX_FILES} files")),
         };
         Ok(Document { path: file.path.clone(), text })
     };
@@ -51,12 +53,12 @@ fn extension(file: &File) -> String {
 
 fn extract(file: &File) -> Result<Text> {
     if file.bytes.starts_with(b"%PDF") || file.bytes.starts_with(b"PK\x03\x04") {
-        return contained::extract(&file.bytes);
+        return subprocess::extract(&file.bytes);
     }
     let text = file.text();
     Ok(if text.contains('\0') || text.starts_with("{\\rtf") || extension(file) == "pdf" {
-        Err("it is not text, Markdown, LaTeX, a sound PDF or a .docx".to_owned())
-    } else if text.len() <= MOST_TEXT
+        Err("it is not text, Markdown, LaTeX, a valid PDF or a .docx file".to_owned())
+    } else if text.len() <= MAX_TEXT_BYTES
         && (extension(file) == "tex" || text.contains("\\begin{document}"))
     {
         Ok(latex::text(&text))
@@ -65,11 +67,11 @@ fn extract(file: &File) -> Result<Text> {
     })
 }
 
-fn checked(text: String) -> Text {
-    if text.len() > MOST_TEXT {
-        Err(format!("it holds more than {} kB of text", MOST_TEXT / 1000))
+fn check_and_normalise(text: String) -> Text {
+    if text.len() > MAX_TEXT_BYTES {
+        Err(format!("it contains more than {} kB of text", MAX_TEXT_BYTES / 1000))
     } else if text.contains(PICTURE) && !text.contains(char::is_alphanumeric) {
-        Err("it holds pictures and no text, as a scan does".to_owned())
+        Err("it contains only pictures, so it may be a scan".to_owned())
     } else {
         Ok(notation::plain(&text))
     }

@@ -1,18 +1,24 @@
-//! One plain spelling for the mathematics and markup of every format: `O(√(n))`, `n^(1/2)`.
+//! Rewrites the mathematics and markup of every format in one plain notation, such as `O(√(n))` and
+//! `n^(1/2)`.
 
 use std::sync::LazyLock;
 
 use regex::{Captures, Regex};
 use unicode_normalization::UnicodeNormalization;
 
-/// What stands for a picture, or for a sign that a file draws instead of writing it.
+/// The character that replaces a picture, or a symbol that a file draws instead of storing as text.
 pub const PICTURE: char = '\u{fffc}';
 
-/// Applied in order. `GROUP` is a pair of braces, with braces up to two deep within.
+/// Patterns and their replacements, which are applied in order. `GROUP` matches a pair of braces
+/// with up to two levels of braces inside, and `STYLE` matches a LaTeX font command. A pattern that
+/// searches for a distant closing mark has a row of its own: as an alternative to another pattern,
+/// it would search the rest of the text again before each match of that one.
 const REWRITES: &[(&str, &str)] = &[
-    // Line ends, and what is struck out or hidden.
+    // Line endings, and text that is struck out or hidden.
     (r"\r\n?|[\f\v\u{2028}\u{2029}]", "\n"),
-    (r"(?s)<!--.*?-->|~~[^~\n]+~~|<(?:s|del|strike)>.*?</(?:s|del|strike)>", ""),
+    (r"(?s)<!--.*?-->", ""),
+    (r"~~[^~\n]+~~", ""),
+    (r"(?s)<(?:s|del|strike)>.*?</(?:s|del|strike)>", ""),
     (
         r"\\(?:sout|st|[xb]?cancel)GROUP|[\u{200b}-\u{200f}\u{2061}-\u{2064}\u{305}\u{ad}\u{fe0f}]",
         "",
@@ -26,7 +32,9 @@ const REWRITES: &[(&str, &str)] = &[
         r"</?(?:[biup]|em|strong|code|span|div|h\d|li|[ou]l|t[dhr]|table|tbody|thead)(?: \w+=[^<>]*)?>",
         "",
     ),
-    (r"!\[[^\]\n]*\]\([^)\n]*\)|<img [^<>]*>|\\includegraphics(?:\[[^\]]*\])?GROUP", "\u{fffc}"),
+    (r"!\[[^\]\n]*\]\([^)\n]*\)", "\u{fffc}"),
+    (r"<img [^<>]*>", "\u{fffc}"),
+    (r"\\includegraphics(?:\[[^\[\]]*\])?GROUP", "\u{fffc}"),
     (r"&radic;|&#8730;|\u{f0d6}", "√"),
     (r"&Theta;|\\(?:var)?[Tt]heta|[θϑϴƟӨ\u{f051}\u{f071}]", "Θ"),
     (r"&Omega;|\\Omega", "Ω"),
@@ -60,7 +68,7 @@ const REWRITES: &[(&str, &str)] = &[
     (r"\\geq?\b", "≥"),
     (r"\\(log|lg|ln)", " $1"),
     (r"\\([_.#%&*^{}])", "$1"),
-    // Markdown, whose stars are also powers and products.
+    // Markdown. An asterisk may also mean a power or a product.
     (r"(\b[nN2]|\))(?:\*\*| \*\* )(\.?\d|\(\.?\d|n\b)", "$1^$2"),
     (r"\^([\d./]+)\^", "^($1)"),
     (r"~(\d+)~", "_($1)"),
@@ -74,6 +82,7 @@ const REWRITES: &[(&str, &str)] = &[
     (r"[’‘]", "'"),
 ];
 
+/// Returns the text in the plain notation.
 pub fn plain(text: &str) -> String {
     static RULES: LazyLock<Vec<(Regex, &str)>> = LazyLock::new(|| {
         let group = r"\{((?:[^{}]|\{(?:[^{}]|\{[^{}]*\})*\})*)\}";
@@ -83,16 +92,17 @@ pub fn plain(text: &str) -> String {
         };
         REWRITES.iter().map(rule).collect()
     });
-    let text: String = spell_heights(text).nfkc().collect();
+    let text: String = spell_out_scripts(text).nfkc().collect();
     RULES.iter().fold(text, |text, (pattern, by)| pattern.replace_all(&text, *by).into_owned())
 }
 
-/// Unicode's normal form would make `n2` of `n²`.
-fn spell_heights(text: &str) -> String {
-    static HIGH_OR_LOW: LazyLock<Regex> = LazyLock::new(|| {
+/// Rewrites superscripts and subscripts with `^` and `_`. Unicode normalisation would otherwise
+/// turn `n²` into `n2`.
+fn spell_out_scripts(text: &str) -> String {
+    static SCRIPT: LazyLock<Regex> = LazyLock::new(|| {
         regex(r"\^?([⁰¹²³⁴-⁹ⁿ⁽½¼¾⅓](?:[⁰¹²³⁴-⁹ⁿ⁺⁻⁽⁾ᐟ]|[/⁄.·˙⋅][⁰¹²³⁴-⁹₀-₉])*)|([₀-₉]+)")
     });
-    let spelled = HIGH_OR_LOW.replace_all(text, |found: &Captures| match found.get(1) {
+    let spelled = SCRIPT.replace_all(text, |found: &Captures| match found.get(1) {
         Some(high) => {
             let high = high.as_str().replace('ᐟ', "/").replace(['·', '˙', '⋅'], ".");
             let raised = found[0].starts_with('^') || !high.starts_with(['½', '¼', '¾', '⅓']);

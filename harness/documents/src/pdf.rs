@@ -1,5 +1,5 @@
-//! The text of a PDF. A PDF holds only glyphs and lines at places, so powers, roots, table
-//! cells and what is struck out are told from where they lie.
+//! Extracts the text of a PDF. A PDF stores only glyphs and lines with their positions, so powers,
+//! roots, table cells and struck-out text are inferred from those positions.
 
 use pdf_extract::{
     ColorSpace, Document, MediaBox, Object, OutputDev, OutputError, Path, PathOp, Transform,
@@ -14,11 +14,9 @@ pub fn text(bytes: &[u8]) -> Text {
         return Err("it is locked with a password".to_owned());
     }
     if has_invisible_text(&document) {
-        return Err(
-            "it is a scan, and text that was recognised in a scan is not certain".to_owned()
-        );
+        return Err("it is a scan, and automatically recognised text is not reliable".to_owned());
     }
-    let has_pictures = blank_pictures(&mut document);
+    let has_pictures = remove_pictures(&mut document);
     let mut pages = Pages::default();
     pdf_extract::output_doc(&document, &mut pages).map_err(|_| "it is a damaged PDF")?;
     if has_pictures || pages.text.trim().is_empty() {
@@ -34,8 +32,9 @@ fn has_invisible_text(document: &Document) -> bool {
     operations.any(|it| it.operator == "Tr" && matches!(it.operands[..], [Object::Integer(3)]))
 }
 
-/// The library would take a picture's bytes for drawing commands. Tells whether there was any.
-fn blank_pictures(document: &mut Document) -> bool {
+/// Empties every picture, because the library would parse its bytes as drawing commands. Returns
+/// whether there were any.
+fn remove_pictures(document: &mut Document) -> bool {
     let mut any = false;
     for stream in document.objects.values_mut().filter_map(|object| object.as_stream_mut().ok()) {
         if stream.dict.get(b"Subtype").and_then(Object::as_name).is_ok_and(|name| name == b"Image")
@@ -47,7 +46,7 @@ fn blank_pictures(document: &mut Document) -> bool {
     any
 }
 
-/// Places are in points, with y upwards.
+/// A character on a page. Coordinates are in points, and y increases upwards.
 #[derive(Clone)]
 struct Glyph {
     text: String,
@@ -58,20 +57,25 @@ struct Glyph {
 }
 
 /// A thin horizontal line.
-struct Rule {
+struct Stroke {
     left: f64,
     right: f64,
     y: f64,
 }
 
 impl Glyph {
-    /// The rule that passes over its middle at a height, in font sizes, within `heights`.
-    fn rule<'a>(&self, rules: &'a [Rule], heights: std::ops::Range<f64>) -> Option<&'a Rule> {
+    /// Finds a line that crosses the glyph's horizontal centre. `heights` is the allowed distance
+    /// above the baseline, as a multiple of the font size.
+    fn stroke_across<'a>(
+        &self,
+        strokes: &'a [Stroke],
+        heights: std::ops::Range<f64>,
+    ) -> Option<&'a Stroke> {
         let middle = (self.left + self.right) / 2.0;
-        let from = rules.partition_point(|rule| rule.y < self.y + heights.start * self.size);
+        let from = strokes.partition_point(|stroke| stroke.y < self.y + heights.start * self.size);
         let mut near =
-            rules[from..].iter().take_while(|rule| rule.y < self.y + heights.end * self.size);
-        near.find(|rule| (rule.left..rule.right).contains(&middle))
+            strokes[from..].iter().take_while(|stroke| stroke.y < self.y + heights.end * self.size);
+        near.find(|stroke| (stroke.left..stroke.right).contains(&middle))
     }
 }
 
@@ -79,7 +83,7 @@ impl Glyph {
 struct Pages {
     text: String,
     glyphs: Vec<Glyph>,
-    rules: Vec<Rule>,
+    strokes: Vec<Stroke>,
 }
 
 impl Pages {
@@ -97,7 +101,7 @@ impl Pages {
         };
         let ((left, right), (low, high)) = (span(xs), span(ys));
         if high - low < 1.5 && right - left > 2.0 {
-            self.rules.push(Rule { left, right, y: (low + high) / 2.0 });
+            self.strokes.push(Stroke { left, right, y: (low + high) / 2.0 });
         }
         Ok(())
     }
@@ -141,10 +145,10 @@ impl OutputDev for Pages {
     }
 
     fn end_page(&mut self) -> Result<(), OutputError> {
-        self.rules.sort_by(|a, b| a.y.total_cmp(&b.y));
-        self.text += &lines(&self.glyphs, &self.rules);
+        self.strokes.sort_by(|a, b| a.y.total_cmp(&b.y));
+        self.text += &lines(&self.glyphs, &self.strokes);
         self.glyphs.clear();
-        self.rules.clear();
+        self.strokes.clear();
         Ok(())
     }
 
@@ -170,8 +174,8 @@ impl OutputDev for Pages {
     }
 }
 
-/// A page's glyphs as text, in the order in which they were drawn.
-fn lines(glyphs: &[Glyph], rules: &[Rule]) -> String {
+/// Converts a page's glyphs to text, in the order in which they were drawn.
+fn lines(glyphs: &[Glyph], strokes: &[Stroke]) -> String {
     let mut text = String::new();
     let Some(mut base) = glyphs.first() else { return text };
     let mut last = base;
@@ -179,12 +183,12 @@ fn lines(glyphs: &[Glyph], rules: &[Rule]) -> String {
     for glyph in glyphs {
         let rise = (glyph.y - base.y) / base.size;
         let gap = (glyph.left - last.right) / base.size;
-        // A root's sign hangs from its bar, and a tall bracket sits where it likes.
-        let floats =
+        // Root signs and tall brackets are often drawn above or below the baseline.
+        let ignores_baseline =
             ["√", "(", ")"].contains(&glyph.text.as_str()) && rise.abs() < 1.6 && gap > -0.5;
         let script =
             glyph.size < 0.9 * base.size && (0.08..0.9).contains(&rise.abs()) && gap.abs() < 1.0;
-        let script = script && (in_script || !floats || rise.abs() > 0.2);
+        let script = script && (in_script || !ignores_baseline || rise.abs() > 0.2);
         let under_root = last.text == "√" && gap.abs() < 0.5;
         if in_script && !script {
             text.push(')');
@@ -193,29 +197,31 @@ fn lines(glyphs: &[Glyph], rules: &[Rule]) -> String {
             text += if rise > 0.0 { "^(" } else { "_(" };
         } else if script && gap < -0.15 {
             text.push('/');
-        } else if !script && !floats && rise.abs() > 0.6 && !under_root {
+        } else if !script && !ignores_baseline && rise.abs() > 0.6 && !under_root {
             text += if rise < -1.9 { "\n\n" } else { "\n" };
         } else if !script {
-            text += between(last, glyph, gap, rules);
+            text += text_of_gap(last, glyph, gap, strokes);
         }
-        if glyph.rule(rules, 0.15..0.42).is_none() {
+        if glyph.stroke_across(strokes, 0.15..0.42).is_none() {
             text += &glyph.text;
         }
         in_script = script;
-        base = if script || floats { base } else { glyph };
+        base = if script || ignores_baseline { base } else { glyph };
         last = glyph;
     }
     text + if in_script { ")\n" } else { "\n" }
 }
 
-/// What a gap of `gap` font sizes between two glyphs of a line stands for.
-fn between(last: &Glyph, glyph: &Glyph, gap: f64, rules: &[Rule]) -> &'static str {
-    let bar =
-        glyph.rule(rules, 0.45..1.2).filter(|bar| (bar.left - glyph.left).abs() < 0.3 * glyph.size);
+/// Returns the text that a gap between two glyphs of a line represents. `gap` is a multiple of the
+/// font size.
+fn text_of_gap(last: &Glyph, glyph: &Glyph, gap: f64, strokes: &[Stroke]) -> &'static str {
+    let bar = glyph
+        .stroke_across(strokes, 0.45..1.2)
+        .filter(|bar| (bar.left - glyph.left).abs() < 0.3 * glyph.size);
     match gap {
         _ if last.text == "√" => "",
         0.4..1.5 if bar.is_some_and(|bar| bar.right - bar.left < 6.0 * glyph.size) => "√",
-        // Something was drawn here, and without it `O(√n)` would read as `O(n)`.
+        // A symbol was drawn here. If it were dropped, `O(√n)` would be read as `O(n)`.
         0.45.. if last.text == "(" || glyph.text == ")" => "\u{fffc}",
         1.1.. => "\t",
         0.15.. if last.text != " " && glyph.text != " " => " ",

@@ -1,17 +1,17 @@
-//! The XML parts of a Word file, as trees.
+//! Parses the XML parts of a Word file into trees.
 
 use std::io::{Cursor, Read};
 
 use anyhow::{Context, Result, bail, ensure};
 use quick_xml::events::{BytesStart, Event};
 
-/// The most that one part may unpack to, in bytes.
-const LARGEST: u64 = 16 << 20;
-const DEEPEST: usize = 200;
+/// The maximum size of one part after unpacking.
+const MAX_PART_BYTES: u64 = 16 << 20;
+const MAX_DEPTH: usize = 200;
 
 pub type Package<'a> = zip::ZipArchive<Cursor<&'a [u8]>>;
 
-/// An element. Names are without their prefixes.
+/// An XML element. Its name and those of its attributes have no namespace prefix.
 #[derive(Default)]
 pub struct Element {
     pub name: String,
@@ -21,21 +21,23 @@ pub struct Element {
 }
 
 impl Element {
-    /// The root of the package's part `name`.
+    /// Reads the part `name` of the package, and returns its root element.
     pub fn read(package: &mut Package, name: &str) -> Result<Element> {
         let mut xml = String::new();
-        package.by_name(name)?.take(LARGEST).read_to_string(&mut xml)?;
+        package.by_name(name)?.take(MAX_PART_BYTES).read_to_string(&mut xml)?;
         let mut reader = quick_xml::Reader::from_str(&xml);
         let mut open: Vec<Element> = Vec::new();
         loop {
-            ensure!(open.len() <= DEEPEST, "it is nested too deeply");
+            ensure!(open.len() <= MAX_DEPTH, "it is nested too deeply");
             let closed = match (reader.read_event()?, open.last_mut()) {
                 (Event::Start(tag), _) => {
                     open.push(Element::new(&tag));
                     continue;
                 }
                 (Event::Empty(tag), _) => Element::new(&tag),
-                (Event::End(_), _) => open.pop().context("it closes what is not open")?,
+                (Event::End(_), _) => {
+                    open.pop().context("it has a closing tag without an opening tag")?
+                }
                 (Event::Eof, _) => bail!("it ends too soon"),
                 (Event::Text(text), Some(element)) => {
                     element.text += &text.xml10_content();
@@ -79,7 +81,7 @@ impl Element {
         self.children.iter().find(|child| child.name == name && child.attribute(key) == Some(value))
     }
 
-    /// The attribute `val` of the child `name`, which is how Word keeps a setting.
+    /// The attribute `val` of the child `name`, which is where Word stores a setting.
     pub fn setting(&self, name: &str) -> Option<&str> {
         self.child(name)?.attribute("val")
     }

@@ -1,5 +1,5 @@
-//! A built program as checkers see it. Its dialogues are counted, and its crashes are read in
-//! the way that its language reports them.
+//! Runs a built program for the checkers. It counts the dialogues, and interprets crashes according
+//! to the program's language.
 
 use std::fmt;
 use std::sync::OnceLock;
@@ -18,11 +18,11 @@ use viva_model::retry::Retry;
 use viva_model::submission::paths;
 use viva_sandbox::{Launcher, ProgramFacts, Runner};
 
-/// All dialogues start over when a warm runtime turns out to matter, or when viva learns that it
-/// took a pause of the program for a wait for input.
+/// All dialogues are run again if the program behaves differently in a warm runtime, or if viva
+/// finds that it mistook a pause for a wait for input.
 const START_OVER: Retry = Retry { waits: &[Duration::ZERO; 11], applies_to: must_start_over };
-/// What runtimes print when the machine, and not the program, has run short.
-const SHORTAGES: [&str; 4] = [
+/// Messages that show that the machine ran out of a resource, which is not the program's fault.
+const RESOURCE_ERRORS: [&str; 4] = [
     "No space left on device",
     "Too many open files in system",
     "insufficient memory for the Java Runtime",
@@ -59,30 +59,31 @@ impl BuiltProgram {
         self.dialogues.load(Relaxed)
     }
 
-    /// The `review` for `builds`, if a dialogue crashed for want of something on this machine.
+    /// A `review` verdict for the check `builds`, if a dialogue crashed because this machine lacks
+    /// something that the program needs.
     pub(super) fn doubt(&self) -> Option<&Verdict> {
         self.doubt.get()
     }
 
-    /// The verdicts that `check` gives, once new processes have confirmed their dialogues.
+    /// Returns the verdicts of `check`, after confirming their dialogues in new processes.
     pub(super) fn confirmed_verdicts(
         &self,
         observer: &dyn Observer,
         check: impl Fn(&dyn Program) -> Result<Vec<Verdict>>,
     ) -> Result<Vec<Verdict>> {
         self.retry_until_confirmed(observer, check, |verdicts| {
-            let adverse: Vec<_> =
+            let not_passed: Vec<_> =
                 verdicts.iter().filter(|it| it.status != Status::Passed).collect();
-            let exhibits = adverse.iter().flat_map(|verdict| &verdict.exhibits);
+            let exhibits = not_passed.iter().flat_map(|verdict| &verdict.exhibits);
             let cited = exhibits.filter_map(|exhibit| match exhibit {
                 Exhibit::Dialogue { transcript, .. } => Some(transcript),
                 _ => None,
             });
-            self.runner.confirm(&cited.collect::<Vec<_>>(), !adverse.is_empty())
+            self.runner.confirm(&cited.collect::<Vec<_>>(), !not_passed.is_empty())
         })
     }
 
-    /// The case that `replay` runs, once a new process has confirmed its dialogue.
+    /// Returns the case that `replay` runs, after confirming its dialogue in a new process.
     pub(super) fn confirmed_case(
         &self,
         replay: impl Fn(&dyn Program) -> Result<ReplayedCase>,
@@ -111,7 +112,8 @@ impl BuiltProgram {
         })
     }
 
-    /// For a person at the keyboard: a warm runtime would skip the program's pauses.
+    /// Starts a new runtime for each later dialogue. Use this when a person is typing, because a
+    /// warm runtime would skip the program's pauses.
     pub fn stop_reusing_runtime(&self) {
         self.runner.stop_reusing_runtime();
     }
@@ -122,8 +124,13 @@ impl Program for BuiltProgram {
         let mut transcript = self.runner.run(setup, player)?;
         self.dialogues.fetch_add(1, Relaxed);
         if matches!(transcript.end, End::Crashed(_) | End::Exited(1..)) {
-            let shortage = SHORTAGES.iter().find(|text| transcript.last().output.contains(*text));
-            ensure!(shortage.is_none(), "the machine ran short: {}", shortage.unwrap_or(&""));
+            let resource_error =
+                RESOURCE_ERRORS.iter().find(|text| transcript.last().output.contains(*text));
+            ensure!(
+                resource_error.is_none(),
+                "the machine ran out of a resource: {}",
+                resource_error.unwrap_or(&"")
+            );
         }
         self.built.interpret(&mut transcript);
         self.built.locate(&mut transcript, self.runner.launcher())?;
@@ -151,7 +158,7 @@ impl fmt::Display for NotConfirmed {
     }
 }
 
-/// Tells an observer of each dialogue, and starts none once the observer has cancelled.
+/// Notifies an observer after each dialogue, and starts no more once the observer has cancelled.
 struct Observed<'a> {
     program: &'a BuiltProgram,
     observer: &'a dyn Observer,

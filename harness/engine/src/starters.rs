@@ -1,4 +1,4 @@
-//! Tells a student's work from the files that came with the assignment and were never changed.
+//! Distinguishes a student's work from unchanged files that came with the assignment.
 
 use viva_assignment::{Assignment, HANDOUT_FILE, STARTER};
 use viva_languages::Language;
@@ -12,7 +12,8 @@ pub struct Programs {
     pub note: Option<String>,
 }
 
-/// The files that checkers read. A program may need an unchanged starter file; a sheet does not.
+/// Returns the files that checkers should read. Unchanged starter files are kept if the assignment
+/// builds a program, which may need them, or if there is nothing else.
 pub fn to_judge(submission: &Submission, assignment: &Assignment) -> Submission {
     let handout = assignment.file(HANDOUT_FILE);
     let files = without(submission, |file| handout.is_some_and(|it| is_copy(file, it)));
@@ -23,7 +24,8 @@ pub fn to_judge(submission: &Submission, assignment: &Assignment) -> Submission 
     if own.files.is_empty() { files } else { own }
 }
 
-/// The programs that the student worked on, however well a starter in another language does.
+/// Returns the programs that the student worked on. An unchanged starter program is used only if
+/// there is no other.
 pub fn programs(
     submission: &Submission,
     assignment: &Assignment,
@@ -38,7 +40,7 @@ pub fn programs(
     if !candidates.is_empty() {
         return Ok(Programs { candidates, note: None });
     }
-    // The student's own file may have lost its `main`, or be in a language that viva lacks.
+    // The student's own file may have no `main`, or be in a language that viva does not support.
     let own = without(submission, |file| is_starter(file, assignment));
     let mut lenient = environment.clone();
     lenient.required.clear();
@@ -51,7 +53,7 @@ pub fn programs(
             };
             let starter = starters.iter().find(can_run).unwrap_or(&starters[0]).clone();
             let note = format!(
-                "No starter file has been changed, so this result is for {} as it came. Did you \
+                "No starter file has been changed, so this result is for the original {}. Did you \
                  save your work?",
                 starter.main
             );
@@ -70,7 +72,8 @@ fn is_starter(file: &File, assignment: &Assignment) -> bool {
     given.any(|given| paths::within(STARTER, &given.path).is_some() && is_copy(file, given))
 }
 
-/// Whatever its name, and though an editor or Git changed the ends of its lines.
+/// Whether two files have the same text. Names, line endings, trailing spaces and empty lines are
+/// ignored, because an editor or Git may change them.
 fn is_copy(file: &File, of: &File) -> bool {
     fn lines(file: &File) -> impl Iterator<Item = &[u8]> {
         let bytes = file.bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&file.bytes);

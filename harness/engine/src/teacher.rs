@@ -19,13 +19,13 @@ impl Teacher for Builder<'_> {
     }
 
     fn reference(&self) -> Result<Box<dyn Program + Send>> {
-        self.build_own(REFERENCE, self.assignment.rubric.clone())
+        self.build_teachers_program(REFERENCE, self.assignment.rubric.clone())
     }
 
     fn program(&self, path: &str, limits: Limits) -> Result<Box<dyn Program + Send>> {
         let mut rubric = self.assignment.rubric.clone();
         (rubric.build, rubric.limits) = (BuildSettings::default(), limits);
-        self.build_own(path, rubric)
+        self.build_teachers_program(path, rubric)
     }
 }
 
@@ -50,7 +50,11 @@ impl Shell for Builder<'_> {
 }
 
 impl Builder<'_> {
-    fn build_own(&self, path: &str, rubric: Rubric) -> Result<Box<dyn Program + Send>> {
+    fn build_teachers_program(
+        &self,
+        path: &str,
+        rubric: Rubric,
+    ) -> Result<Box<dyn Program + Send>> {
         let within = |file: &File| {
             let name =
                 if file.path == path { file.name() } else { paths::within(path, &file.path)? };

@@ -1,17 +1,18 @@
-//! The names by which a student asks for one case again.
+//! Names cases, so that a student can ask viva to run one of them again.
 
 use std::fmt;
 use std::ops::RangeInclusive;
 
 use viva_model::dialogue::{Setup, Transcript};
 
-/// Numbered cases: secrets or games such as `100`, or one check's cases such as `converts:3`.
+/// A range of numbered cases. A case is named by its number, such as `100`, or by a check and a
+/// number, such as `converts:3`.
 pub struct CaseRange {
     pub check: Option<String>,
     pub numbers: RangeInclusive<i64>,
 }
 
-/// One case, as it went this time.
+/// The result of running one case again.
 pub struct ReplayedCase {
     pub caption: String,
     pub setup: Setup,
@@ -31,7 +32,7 @@ impl CaseRange {
         number.parse().ok().filter(|number| self.numbers.contains(number))
     }
 
-    /// Whether it has a case that bears on one of these checks of its judge.
+    /// Whether any of these cases affects one of `checks`, which belong to the same checker.
     pub fn is_about(&self, checks: &[String]) -> bool {
         !self.numbers.is_empty()
             && checks.iter().any(|id| self.check.as_ref().is_none_or(|check| check == id))
@@ -49,7 +50,7 @@ impl fmt::Display for CaseRange {
 }
 
 impl ReplayedCase {
-    /// A dialogue with the bare program.
+    /// Creates a case that runs the program with no arguments, files or other setup.
     pub fn new(caption: String, transcript: Transcript) -> ReplayedCase {
         ReplayedCase { caption, setup: Setup::default(), transcript }
     }

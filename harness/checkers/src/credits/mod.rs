@@ -1,7 +1,7 @@
-//! The check `credits`: the work names its team, in a comment, a README or an answer sheet.
+//! Checks that a submission names its team in a comment, a README or an answer sheet.
 
+mod lines;
 mod names;
-mod pages;
 mod team;
 
 use anyhow::Result;
@@ -9,6 +9,7 @@ use names::Vocabulary;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use team::Team;
+use viva_assignment::HANDOUT_FILE;
 use viva_assignment::checker::{Checker, CheckerKind, Key, Needs, Subject, Work};
 use viva_model::result::{Exhibit, Verdict};
 
@@ -43,21 +44,21 @@ impl Checker for Credits {
     }
 
     fn read(&self, work: &Work) -> Result<Vec<Verdict>> {
-        let handout = work.assignment.iter().find(|file| file.path == "handout.md");
+        let handout = work.assignment.iter().find(|file| file.path == HANDOUT_FILE);
         let vocabulary = Vocabulary::with(&handout.map(|file| file.text()).unwrap_or_default());
-        let (pages, unread) = pages::gather(work)?;
-        let teams: Vec<Team> = pages.iter().map(|page| Team::on(page, &vocabulary)).collect();
+        let (files, unread) = lines::gather(work)?;
+        let teams: Vec<Team> = files.iter().map(|file| Team::read(file, &vocabulary)).collect();
         Ok(vec![self.verdict(&teams, &unread, &work.submission.digest())])
     }
 }
 
 impl Credits {
-    /// `teams` holds what each file says, and `unread` the files that might say more.
+    /// `teams` has the team that each file lists. `unread` has the files that could not be read.
     fn verdict(&self, teams: &[Team], unread: &[String], digest: &str) -> Verdict {
-        let most = self.max_team;
-        if let Some(team) = teams.iter().find(|team| team.at_least > most) {
+        let limit = self.max_team;
+        if let Some(team) = teams.iter().find(|team| team.at_least > limit) {
             let message = format!(
-                "Your team lists {} members, and {most} is the most: {}.",
+                "Your team lists {} members, but at most {limit} are allowed: {}.",
                 team.at_least,
                 team.members.join(", ")
             );
@@ -65,20 +66,25 @@ impl Credits {
                 .hint("If some of them only helped, list those on a line that starts `Helpers:`.");
         }
         let members = team::everyone(teams);
-        if members.len() > most {
-            let message = format!("I cannot tell whether these are more than {most} members.");
-            return ask(message, &members);
+        if members.len() > limit {
+            let message = format!("I cannot tell whether these are more than {limit} members.");
+            return review(message, &members);
         }
         if !members.is_empty() {
             return Verdict::passed(CREDITS, format!("Your team: {}.", members.join(", ")));
         }
-        let doubts: Vec<&str> =
-            teams.iter().flat_map(|team| &team.doubts).map(String::as_str).take(10).collect();
-        if !doubts.is_empty() {
-            return ask("I cannot tell whether this lists the team.".to_owned(), &doubts);
+        let unclear_lines: Vec<&str> = teams
+            .iter()
+            .flat_map(|team| &team.unclear_lines)
+            .map(String::as_str)
+            .take(10)
+            .collect();
+        if !unclear_lines.is_empty() {
+            return review("I cannot tell whether this lists the team.".to_owned(), &unclear_lines);
         }
         if !unread.is_empty() {
-            // Like answers are marked together, and the digest keeps two unread ones apart.
+            // Identical answers are marked together. The digest keeps two submissions that viva
+            // could not read from looking identical.
             let files = format!("{} (submission {})", unread.join(", "), &digest[..8]);
             let message = format!("I cannot read {files}. A person will look for the team there.");
             return Verdict::review(CREDITS, message);
@@ -89,7 +95,7 @@ impl Credits {
     }
 }
 
-fn ask(message: String, lines: &[&str]) -> Verdict {
+fn review(message: String, lines: &[&str]) -> Verdict {
     let read = Exhibit::Text { caption: "What I read".to_owned(), text: lines.join("\n") };
     Verdict::review(CREDITS, message).showing(read)
 }

@@ -1,11 +1,11 @@
-//! Telling people's names from other words.
+//! Distinguishes people's names from other words.
 
 use std::collections::HashSet;
 use std::sync::LazyLock;
 
 use regex::Regex;
 
-/// Words of titles, descriptions and placeholders.
+/// Words that are common in titles, descriptions and placeholders.
 const ORDINARY: &str = "a about above after algorithm algorithms all alone also am analysis and \
     answer answers any are as ask asks assignment at author authors auto basic be because below best \
     big binary book books bot bound bounds but by call can card cards case class client code college \
@@ -24,30 +24,31 @@ const ORDINARY: &str = "a about above after algorithm algorithms all alone also 
     user uses using variables version was we wednesday week what when which who winter with work \
     worked write written xxx you your yourname yours january february march september october \
     november december";
-/// Ordinary words that people are also called.
+/// Ordinary words that are also people's names.
 const ALSO_NAMES: &str = "an bill bob can do eve example fish go grant guy he hope king lane long \
     ma mark max may miles no page sample so song sun to will young";
-/// The small words within a name.
+/// Lowercase words that can be part of a name.
 const PARTICLES: &str = "al bin da de del della den der di dos du el ibn la le ten ter van von y";
 
+/// How likely it is that a phrase is a person's name.
 #[derive(Clone, Copy, Debug, PartialEq, PartialOrd)]
-pub enum Likeness {
+pub enum Confidence {
     No,
     Maybe,
     Name,
 }
 
-/// One entry of a list, without ids and addresses.
-pub struct Entry {
+/// One item of a list, without any student number or email address.
+pub struct Phrase {
     pub text: String,
-    pub likeness: Likeness,
+    pub confidence: Confidence,
 }
 
 /// The words that are known not to be names.
 pub struct Vocabulary(HashSet<String>);
 
 impl Vocabulary {
-    /// Ordinary words, and those that the handout writes in lower case.
+    /// Creates a vocabulary of the ordinary words and the handout's lowercase words.
     pub fn with(handout: &str) -> Self {
         let used = handout.split(|c: char| !c.is_alphabetic());
         let used = used.filter(|word| word.starts_with(char::is_lowercase));
@@ -61,44 +62,46 @@ impl Vocabulary {
             || word.len() > 7 && endings.iter().any(|ending| word.ends_with(ending))
     }
 
-    /// The entries of a line. Under a label, less is asked of a name.
-    pub fn entries(&self, line: &str, labelled: bool) -> Vec<Entry> {
-        static ASIDE: LazyLock<Regex> = LazyLock::new(|| {
-            Regex::new(r"\([^()]*\)|<[^<>]*>|\[[^\[\]]*\]|（[^（）]*）").expect("it is valid")
+    /// Splits a line into phrases. If the line is `labelled`, as by `Team:`, a phrase is more
+    /// readily accepted as a name.
+    pub fn phrases(&self, line: &str, labelled: bool) -> Vec<Phrase> {
+        static BRACKETED: LazyLock<Regex> = LazyLock::new(|| {
+            Regex::new(r"\([^()]*\)|<[^<>]*>|\[[^\[\]]*\]|（[^（）]*）").expect("a valid pattern")
         });
-        static BETWEEN: LazyLock<Regex> = LazyLock::new(|| {
+        static SEPARATOR: LazyLock<Regex> = LazyLock::new(|| {
             let marks = r"[,;&+/|\t、，；،·•]|\s[-–—]\s|\s{3,}|\s\d[.)]\s";
             Regex::new(&format!(r"{marks}|(?i)\s(?:and|und|et|y|e|и|with)\s|和"))
-                .expect("it is valid")
+                .expect("a valid pattern")
         });
-        let identified = line.split(|c: char| c.is_whitespace() || c == ',').any(is_id);
-        let bare = ASIDE.replace_all(line, ",");
-        // `Team: [Sam Sample]` has filled in the placeholder and kept its brackets.
+        let has_id = line.split(|c: char| c.is_whitespace() || c == ',').any(is_id);
+        let bare = BRACKETED.replace_all(line, ",");
+        // In `Team: [Sam Sample]`, the student filled in the placeholder and kept its brackets.
         let bare = match labelled && !bare.contains(char::is_alphabetic) {
             true => line.replace(['(', ')', '<', '>', '[', ']'], ","),
             false => bare.into_owned(),
         };
-        let mut entries = Vec::new();
+        let mut phrases = Vec::new();
         let mut ids = Vec::new();
-        for piece in BETWEEN.split(&bare) {
+        for piece in SEPARATOR.split(&bare) {
             let words: Vec<&str> = piece.split_whitespace().collect();
             ids.extend(words.iter().filter(|word| is_id(word)).map(|id| id.to_string()));
             for words in words.split(|word| is_id(word)) {
-                entries.extend(self.entry(words, labelled, identified));
+                phrases.extend(self.phrase(words, labelled, has_id));
             }
         }
-        if entries.is_empty() {
-            let likeness = |id: &str| match (labelled, id.contains('@')) {
-                (true, _) => Likeness::Name,
-                (false, true) => Likeness::Maybe,
-                (false, false) => Likeness::No,
+        if phrases.is_empty() {
+            let confidence = |id: &str| match (labelled, id.contains('@')) {
+                (true, _) => Confidence::Name,
+                (false, true) => Confidence::Maybe,
+                (false, false) => Confidence::No,
             };
-            entries.extend(ids.into_iter().map(|text| Entry { likeness: likeness(&text), text }));
+            phrases
+                .extend(ids.into_iter().map(|text| Phrase { confidence: confidence(&text), text }));
         }
-        entries
+        phrases
     }
 
-    fn entry(&self, words: &[&str], labelled: bool, identified: bool) -> Option<Entry> {
+    fn phrase(&self, words: &[&str], labelled: bool, has_id: bool) -> Option<Phrase> {
         let numbered = words.last().is_some_and(|word| word.starts_with(char::is_numeric));
         let words: Vec<&str> = words
             .iter()
@@ -106,44 +109,44 @@ impl Vocabulary {
             .filter(|word| word.contains(char::is_alphabetic))
             .filter(|word| !["id", "jr", "sr"].contains(&word.to_lowercase().as_str()))
             .collect();
-        let likeness = match self.likeness(&words, labelled || identified) {
-            // `Linear Algebra 101`
-            Likeness::Name if numbered && !labelled => Likeness::Maybe,
-            likeness => likeness,
+        let confidence = match self.confidence(&words, labelled || has_id) {
+            // A phrase such as `Linear Algebra 101` is more likely to be a course than a person.
+            Confidence::Name if numbered && !labelled => Confidence::Maybe,
+            confidence => confidence,
         };
-        (!words.is_empty()).then(|| Entry { text: words.join(" "), likeness })
+        (!words.is_empty()).then(|| Phrase { text: words.join(" "), confidence })
     }
 
-    fn likeness(&self, words: &[&str], vouched: bool) -> Likeness {
+    fn confidence(&self, words: &[&str], name_expected: bool) -> Confidence {
         let full = || words.iter().filter(|word| word.chars().count() > 1 || !word.is_ascii());
         let unknown = full().filter(|word| !self.is_ordinary(word)).count();
         let ordinary = full()
-            .filter(|word| self.is_ordinary(word) && !among(ALSO_NAMES, word))
-            .filter(|word| !among(PARTICLES, word))
+            .filter(|word| self.is_ordinary(word) && !is_listed_in(ALSO_NAMES, word))
+            .filter(|word| !is_listed_in(PARTICLES, word))
             .count();
         let code = words.iter().any(|word| word.contains(['=', '(', '_', ':', '^', '{', '"']));
-        let capitals = words.iter().all(|word| is_capital(word) || among(PARTICLES, word));
-        if code || words.len() > 6 || unknown == 0 && (ordinary > 0 || !vouched) {
-            return Likeness::No;
+        let capitals = words.iter().all(|word| is_capital(word) || is_listed_in(PARTICLES, word));
+        if code || words.len() > 6 || unknown == 0 && (ordinary > 0 || !name_expected) {
+            return Confidence::No;
         }
-        if vouched {
+        if name_expected {
             return match ordinary {
-                0 if full().count() > 0 && (capitals || words.len() <= 4) => Likeness::Name,
-                1 if capitals && unknown > 0 => Likeness::Name,
-                _ if unknown >= ordinary && unknown > 0 => Likeness::Maybe,
-                _ => Likeness::No,
+                0 if full().count() > 0 && (capitals || words.len() <= 4) => Confidence::Name,
+                1 if capitals && unknown > 0 => Confidence::Name,
+                _ if unknown >= ordinary && unknown > 0 => Confidence::Maybe,
+                _ => Confidence::No,
             };
         }
         match words {
             [word] if word.chars().all(is_caseless) => match word.chars().count() {
-                2 | 3 => Likeness::Name,
-                _ => Likeness::Maybe,
+                2 | 3 => Confidence::Name,
+                _ => Confidence::Maybe,
             },
-            [_] if capitals => Likeness::Maybe,
-            [_, _, ..] if capitals && ordinary == 0 && words.len() <= 5 => Likeness::Name,
-            [_, _, ..] if capitals && unknown >= ordinary => Likeness::Maybe,
-            [_, _] | [_, _, _] if unknown == words.len() => Likeness::Maybe,
-            _ => Likeness::No,
+            [_] if capitals => Confidence::Maybe,
+            [_, _, ..] if capitals && ordinary == 0 && words.len() <= 5 => Confidence::Name,
+            [_, _, ..] if capitals && unknown >= ordinary => Confidence::Maybe,
+            [_, _] | [_, _, _] if unknown == words.len() => Confidence::Maybe,
+            _ => Confidence::No,
         }
     }
 
@@ -154,7 +157,7 @@ impl Vocabulary {
             word.chars().count() > 1
                 && word.chars().all(char::is_alphabetic)
                 && is_capital(word)
-                && (!self.is_ordinary(word) || among(ALSO_NAMES, word))
+                && (!self.is_ordinary(word) || is_listed_in(ALSO_NAMES, word))
         };
         words
             .windows(2)
@@ -162,7 +165,7 @@ impl Vocabulary {
     }
 }
 
-fn among(list: &str, word: &str) -> bool {
+fn is_listed_in(list: &str, word: &str) -> bool {
     list.split_whitespace().any(|listed| listed.eq_ignore_ascii_case(word))
 }
 
@@ -179,7 +182,7 @@ fn is_caseless(c: char) -> bool {
     c.is_alphabetic() && !c.is_lowercase() && !c.is_uppercase()
 }
 
-/// An e-mail address or a student number.
+/// Whether the word is an email address or a student number.
 fn is_id(word: &str) -> bool {
     word.is_ascii()
         && (word.find('@').is_some_and(|at| at > 0)

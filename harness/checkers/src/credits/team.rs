@@ -1,11 +1,12 @@
-//! Reading one file's list of members, whatever its layout.
+//! Reads the list of team members in one file, whatever its layout.
 
+use std::collections::HashSet;
 use std::sync::LazyLock;
 
 use regex::Regex;
 
-use super::names::{Entry, Likeness, Vocabulary};
-use super::pages::{Line, Place};
+use super::lines::{Line, Place};
+use super::names::{Confidence, Phrase, Vocabulary};
 
 const MEMBERS: &str = "authors?|authored|team(?:mates?)?|group|members?|names?|students?|partners?|\
     contributors?|credits|developers?|programmers?|people|by|autor(?:en|es|i|s|a)?|auteurs?|équipe|\
@@ -15,49 +16,49 @@ const HELPERS: &str = r"help(?:ers?|ed|s)?|thanks?|thx|acknowledge?ments?|assist
     |tutors?|instructors?|prof(?:essor)?|teachers?|lecturers?|mentors?|advice|consulted|discussed
     |sources?|references?|ayuda|gracias|merci|aide|hilfe|danke?|спасибо|помощь|感谢|致谢";
 
-/// What the names after a label are.
+/// The role of the people who are named after a label.
 #[derive(Clone, Copy, PartialEq)]
 enum Role {
     Members,
     /// `Collaborators` are members in some courses and helpers in others.
     Either,
     Helpers,
-    /// A date, a course, a description.
+    /// The label introduces something else, such as a date, a course or a description.
     Other,
 }
 
-/// What one file says of the team.
+/// The team according to one file.
 #[derive(Debug, Default)]
 pub struct Team {
     /// Everyone who may be a member.
     pub members: Vec<String>,
-    /// How many members there are for certain.
+    /// The number of people who are certainly members.
     pub at_least: usize,
     /// Lines that may or may not name a member.
-    pub doubts: Vec<String>,
+    pub unclear_lines: Vec<String>,
 }
 
 impl Team {
-    pub fn on(page: &[Line], vocabulary: &Vocabulary) -> Team {
-        let (mut labelled, mut bare) = (Team::default(), Team::default());
-        // The label that the next lines fall under, and whether any name has come under it.
+    pub fn read(lines: &[Line], vocabulary: &Vocabulary) -> Team {
+        let (mut labelled, mut unlabelled) = (Team::default(), Team::default());
+        // The label that applies to the next lines, and whether a name has followed it yet.
         let mut open: Option<(Role, bool)> = None;
-        let mut blanks = 0;
-        for line in page {
-            blanks = if line.text.is_empty() { blanks + 1 } else { 0 };
-            if blanks > 0 {
-                open = open.filter(|&(_, filled)| !filled && blanks < 3);
+        let mut empty_lines = 0;
+        for line in lines {
+            empty_lines = if line.text.is_empty() { empty_lines + 1 } else { 0 };
+            if empty_lines > 0 {
+                open = open.filter(|&(_, filled)| !filled && empty_lines < 3);
                 continue;
             }
             for (label, rest) in clauses(&line.text) {
                 open = label.map(|role| (role, false)).or(open);
-                if line.given || rest.is_empty() {
+                if line.is_from_starter || rest.is_empty() {
                     continue;
                 }
                 let named = match open {
                     Some((Role::Helpers, _)) => true,
                     Some((Role::Other, _)) if label.is_some() => {
-                        bare.doubt_if(
+                        unlabelled.note_unclear_if(
                             line.place == Place::Head && vocabulary.mentions_someone(rest),
                             line,
                         );
@@ -66,7 +67,7 @@ impl Team {
                     Some((role @ (Role::Members | Role::Either), _)) => {
                         labelled.add(line, rest, Some(role), vocabulary)
                     }
-                    _ => line.place == Place::Head && bare.add(line, rest, None, vocabulary),
+                    _ => line.place == Place::Head && unlabelled.add(line, rest, None, vocabulary),
                 };
                 open = open
                     .filter(|_| named || line.text.ends_with(':'))
@@ -74,33 +75,34 @@ impl Team {
             }
         }
         if labelled.members.is_empty() {
-            bare.doubts.append(&mut labelled.doubts);
-            return bare;
+            unlabelled.unclear_lines.append(&mut labelled.unclear_lines);
+            return unlabelled;
         }
         labelled
     }
 
-    /// Takes the names in `text`, and tells whether there were any.
+    /// Adds the names in `text`, and returns whether there were any.
     fn add(&mut self, line: &Line, text: &str, role: Option<Role>, words: &Vocabulary) -> bool {
-        let entries = words.entries(text, role.is_some());
-        let is = |likeness| move |entry: &&Entry| entry.likeness == likeness;
-        let single = |entry: &Entry| !entry.text.contains(' ');
-        let mut names: Vec<&Entry> = entries.iter().filter(is(Likeness::Name)).collect();
-        // `Ana, Ben and Chen` is a list of names, though no word of it alone would be.
+        let phrases = words.phrases(text, role.is_some());
+        let is = |confidence| move |phrase: &&Phrase| phrase.confidence == confidence;
+        let single = |phrase: &Phrase| !phrase.text.contains(' ');
+        let mut names: Vec<&Phrase> = phrases.iter().filter(is(Confidence::Name)).collect();
+        // `Ana, Ben and Chen` is a list of names, although none of these words would count as a
+        // name on its own.
         if role.is_none()
-            && entries.len() > 1
-            && entries.iter().all(|e| e.likeness > Likeness::No && single(e))
+            && phrases.len() > 1
+            && phrases.iter().all(|e| e.confidence > Confidence::No && single(e))
         {
-            names = entries.iter().collect();
+            names = phrases.iter().collect();
         }
         let prose =
-            entries.iter().any(|e| e.likeness == Likeness::No && e.text.split(' ').count() > 4);
-        if names.is_empty() || line.place == Place::Astray || prose && role.is_none() {
-            let maybe = !prose && entries.iter().any(|entry| entry.likeness > Likeness::No);
-            self.doubt_if(maybe || words.mentions_someone(text), line);
+            phrases.iter().any(|e| e.confidence == Confidence::No && e.text.split(' ').count() > 4);
+        if names.is_empty() || line.place == Place::TooFarDown || prose && role.is_none() {
+            let maybe = !prose && phrases.iter().any(|phrase| phrase.confidence > Confidence::No);
+            self.note_unclear_if(maybe || words.mentions_someone(text), line);
             return false;
         }
-        // Beside a full name, a word in lower case is a login.
+        // Next to a full name, a lowercase word is a username.
         if names.iter().any(|name| !single(name) && name.text.starts_with(char::is_uppercase)) {
             names.retain(|name| !name.text.starts_with(char::is_lowercase) || !single(name));
         }
@@ -118,37 +120,37 @@ impl Team {
             // Among full names, a single word may be a role or a town.
             self.at_least += if singles < names.len() { names.len() - singles } else { singles };
         }
-        self.members.extend(names.into_iter().take(MOST_KEPT.saturating_sub(self.members.len())));
+        self.members.extend(names.into_iter().take(MAX_NAMES.saturating_sub(self.members.len())));
         true
     }
 
-    fn doubt_if(&mut self, doubtful: bool, line: &Line) {
-        if doubtful {
-            self.doubts.push(line.text.clone());
+    fn note_unclear_if(&mut self, is_unclear: bool, line: &Line) {
+        if is_unclear {
+            self.unclear_lines.push(line.text.clone());
         }
     }
 }
 
-/// The most names that are kept of one file.
-const MOST_KEPT: usize = 50;
+/// At most this many names are kept from one file.
+const MAX_NAMES: usize = 50;
 
-/// The members of all files together. `Ana` in one file is `Ana Lopez` in another.
+/// Returns the members that any file names. `Ana` in one file and `Ana Sample` in another count as
+/// one person.
 pub fn everyone(teams: &[Team]) -> Vec<&str> {
-    let mut all: Vec<&str> = Vec::new();
+    let mut all = Vec::new();
+    let mut known_words = HashSet::new();
     for team in teams {
-        let shares_a_word = |known: &str, name: &str| {
-            name.split([' ', ','])
-                .any(|word| known.split(' ').any(|w| w.eq_ignore_ascii_case(word)))
-        };
-        let new =
-            team.members.iter().filter(|name| !all.iter().any(|known| shares_a_word(known, name)));
-        let new: Vec<&str> = new.map(String::as_str).collect();
+        let is_known = |word: &str| known_words.contains(&word.to_ascii_lowercase());
+        let names = team.members.iter().map(String::as_str);
+        let new: Vec<&str> = names.filter(|name| !name.split([' ', ',']).any(is_known)).collect();
+        known_words
+            .extend(new.iter().flat_map(|name| name.split(' ')).map(str::to_ascii_lowercase));
         all.extend(new);
     }
     all
 }
 
-/// Cuts a line at its labels. Only the first clause can lack one.
+/// Splits a line at its labels. Only the first clause can have no label.
 fn clauses(line: &str) -> Vec<(Option<Role>, &str)> {
     static LABEL: LazyLock<Regex> = LazyLock::new(|| {
         let filler = r"(?:(?:our|my|the|full|of|and|student|project|lab|special|outside|other|list|ids?)\s+)*";
@@ -164,7 +166,7 @@ fn clauses(line: &str) -> Vec<(Option<Role>, &str)> {
               | \b(?:written|created|made|submitted|done|coded|prepared|developed)\s+by\b:? | \bwork\s+of\b )
           | (?P<topic> ^@\w+ | ^\p{{L}}[\p{{L}}\ ]{{0,20}}:(?:\s|$) | \b(?:date|course|section|class|due):)"
         );
-        Regex::new(&pattern).expect("it is valid")
+        Regex::new(&pattern).expect("a valid pattern")
     });
     let mut clauses = Vec::new();
     let (mut role, mut from) = (None, 0);
@@ -177,7 +179,7 @@ fn clauses(line: &str) -> Vec<(Option<Role>, &str)> {
         if next == Role::Other && found.name("topic").is_some() && names_helpers(whole.as_str()) {
             next = Role::Helpers;
         }
-        // In `helped by`, and in `thanks to the team of ...`, the helpers go on.
+        // In `helped by` and `thanks to the team of ...`, the names that follow are still helpers.
         if role == Some(Role::Helpers) && !whole.as_str().contains(':') {
             continue;
         }
@@ -186,7 +188,7 @@ fn clauses(line: &str) -> Vec<(Option<Role>, &str)> {
         if next == Role::Helpers
             && role.is_none()
             && !whole.as_str().contains(':')
-            && speaks_back(line, whole)
+            && refers_to_previous_name(line, whole)
         {
             let (earlier, sentence) = line.split_at(sentence_start(&line[..whole.start()]));
             let mut clauses = if earlier.is_empty() { Vec::new() } else { self::clauses(earlier) };
@@ -203,7 +205,8 @@ fn clauses(line: &str) -> Vec<(Option<Role>, &str)> {
     clauses
 }
 
-/// Where the last sentence starts. A title or an initial, as in `Prof. J. Sample`, ends none.
+/// Returns the offset of the last sentence. The full stop after a title or an initial, as in `Prof.
+/// J. Sample`, does not end a sentence.
 fn sentence_start(text: &str) -> usize {
     let ends_sentence = |&(at, _): &(usize, &str)| {
         let word = text[..at].rsplit(' ').next().unwrap_or_default();
@@ -215,12 +218,12 @@ fn sentence_start(text: &str) -> usize {
 
 fn names_helpers(label: &str) -> bool {
     static ANY: LazyLock<Regex> =
-        LazyLock::new(|| Regex::new(&format!(r"(?ix)\b(?:{HELPERS})\b")).expect("it is valid"));
+        LazyLock::new(|| Regex::new(&format!(r"(?ix)\b(?:{HELPERS})\b")).expect("a valid pattern"));
     ANY.is_match(label)
 }
 
-/// Whether a word for helping is said of the name before it.
-fn speaks_back(line: &str, word: regex::Match) -> bool {
+/// Whether a word such as `helped` or `TA` describes the name before it.
+fn refers_to_previous_name(line: &str, word: regex::Match) -> bool {
     word.as_str().trim().eq_ignore_ascii_case("helped")
         || !line[word.end()..].contains(char::is_alphabetic)
 }

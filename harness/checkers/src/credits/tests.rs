@@ -1,4 +1,4 @@
-//! Lists of teams as people write them, and what only looks like one.
+//! Tests the usual ways to list a team, and text that only resembles such a list.
 
 use viva_languages::Source;
 use viva_model::result::Status;
@@ -6,17 +6,17 @@ use viva_model::submission::{File, Submission};
 
 use super::*;
 
-const STARTER: &str = "// Team: Firstname Lastname\n// Helpers: none\n";
+const STARTER_TEXT: &str = "// Team: Firstname Lastname\n// Helpers: none\n";
 const SIX: [&str; 6] = ["Ana Uno", "Ben Dos", "Cy Tres", "Di Cuatro", "Ed Cinco", "Flo Seis"];
 
 fn file(path: &str, text: &str) -> File {
     File { path: path.to_owned(), bytes: text.into() }
 }
 
-fn judge(language: &str, text: &str, files: Vec<File>) -> Verdict {
+fn check(language: &str, text: &str, files: Vec<File>) -> Verdict {
     let source = Source { path: "main".into(), language: language.into(), text: text.into() };
     let submission = Submission { files, refused: None };
-    let assignment = [file("starter/Main.java", STARTER)];
+    let assignment = [file(&format!("{}/Main.java", viva_assignment::STARTER), STARTER_TEXT)];
     let work = Work {
         shell: &viva_assignment::checker::teacher::NoShell,
         student: None,
@@ -28,7 +28,7 @@ fn judge(language: &str, text: &str, files: Vec<File>) -> Verdict {
 }
 
 fn comment(text: &str) -> Verdict {
-    judge("java", &format!("/*\n{text}\n*/\nclass Main {{}}"), Vec::new())
+    check("java", &format!("/*\n{text}\n*/\nclass Main {{}}"), Vec::new())
 }
 
 #[test]
@@ -37,7 +37,7 @@ fn usual_layouts_give_their_members() {
     for (text, team) in [
         ("Team: Ana Uno, Ben Dos", both),
         (" * @author Ana Uno\n * @author Ben Dos <bd@example.org>\n * @version 1.0", both),
-        ("Go Fish client by Ana Uno and Ben Dos", both),
+        ("Chat client by Ana Uno and Ben Dos", both),
         ("Group members:\n\n - Ana Uno (12345678)\n - Ben Dos (23456789)\n\nPlays well.", both),
         ("Team 7\n1. Ana Uno, au@example.org\n2. Ben Dos, bd@example.org", both),
         ("Ana Uno & Ben Dos\nCS 101, Homework 4", both),
@@ -47,7 +47,7 @@ fn usual_layouts_give_their_members() {
         ("Ana Uno and Ben Dos. Our friend Cy Tres helped.", both),
         ("Team name: Red Herrings\nMembers: Ana Uno; Ben Dos. Helpers: Cy Tres", both),
         ("Names - Ana Uno / Ben Dos   Date: 6 February", both),
-        ("Ana Uno\nGo Fish Client", "Ana Uno"),
+        ("Ana Uno\nCard Game Client", "Ana Uno"),
         ("Name: Will Page", "Will Page"),
         ("author: auno3", "auno"),
         ("team: ana uno", "ana uno"),
@@ -61,19 +61,21 @@ fn usual_layouts_give_their_members() {
 }
 
 #[test]
-fn a_docstring_and_a_readme_count() {
-    assert_eq!(judge("python", "\"\"\"Ana Uno\"\"\"\n", Vec::new()).status, Status::Passed);
-    assert_eq!(judge("python", "__author__ = 'Ana Uno'\n", Vec::new()).status, Status::Passed);
-    let readme =
-        file("hw/README.md", "# Go Fish\n\n## Team\n\n| Name | Id |\n|--|--|\n| **Ana Uno** | 1 |");
-    assert_eq!(judge("c", "int x;", vec![readme]).message, "Your team: Ana Uno.");
+fn the_team_may_be_listed_in_a_docstring_or_a_readme() {
+    assert_eq!(check("python", "\"\"\"Ana Uno\"\"\"\n", Vec::new()).status, Status::Passed);
+    assert_eq!(check("python", "__author__ = 'Ana Uno'\n", Vec::new()).status, Status::Passed);
+    let readme = file(
+        "hw/README.md",
+        "# Card Game\n\n## Team\n\n| Name | Id |\n|--|--|\n| **Ana Uno** | 1 |",
+    );
+    assert_eq!(check("c", "int x;", vec![readme]).message, "Your team: Ana Uno.");
 }
 
 #[test]
-fn descriptions_placeholders_and_helpers_are_no_credit() {
+fn descriptions_placeholders_and_helpers_are_not_members() {
     for text in [
-        "Go Fish Client",
-        "This program plays Go Fish, and sorts its hand by rank.",
+        "Card Game Client",
+        "This program plays a card game, and sorts its hand by rank.",
         "Team: Firstname Lastname\nHelpers: none",
         "Team: (your names here)",
         "Author: TODO",
@@ -100,11 +102,11 @@ fn six_are_too_many_but_helpers_are_not_counted() {
 }
 
 #[test]
-fn what_cannot_be_told_goes_to_a_person() {
+fn an_unclear_list_is_left_for_a_person() {
     let unclear = format!("Team: {}\nCollaborators: Flo Seis", SIX[..5].join(", "));
     for text in ["ana uno", "This is what Ana Uno has to say about the game", &unclear] {
         assert_eq!(comment(text).status, Status::Review, "{text}");
     }
     let at_the_end = format!("{}// Team: Ana Uno", "int x;\n".repeat(100));
-    assert_eq!(judge("c", &at_the_end, Vec::new()).status, Status::Review);
+    assert_eq!(check("c", &at_the_end, Vec::new()).status, Status::Review);
 }

@@ -8,8 +8,8 @@ use quick_xml::{Reader, XmlVersion};
 pub struct Test {
     /// The class or module, a dot, and the test's own name.
     pub name: String,
-    /// Why it did not pass, if it did not. A skipped test did not.
-    pub trouble: Option<String>,
+    /// Why the test failed or was skipped. `None` if it passed.
+    pub failure: Option<String>,
     pub skipped: bool,
 }
 
@@ -33,12 +33,13 @@ pub fn parse(xml: &str) -> Result<Vec<Test>> {
                 let name =
                     format!("{}.{}", attribute(&tag, "classname")?, attribute(&tag, "name")?);
                 let name = name.trim_start_matches('.').to_owned();
-                tests.push(Test { name, trouble: None, skipped: false });
+                tests.push(Test { name, failure: None, skipped: false });
                 inside = has_children;
             }
-            (kind @ ("failure" | "error" | "skipped"), Some(test)) if test.trouble.is_none() => {
-                let said = [attribute(&tag, "message")?, attribute(&tag, "type")?, kind.to_owned()];
-                test.trouble = said.into_iter().find(|words| !words.is_empty());
+            (kind @ ("failure" | "error" | "skipped"), Some(test)) if test.failure.is_none() => {
+                let reasons =
+                    [attribute(&tag, "message")?, attribute(&tag, "type")?, kind.to_owned()];
+                test.failure = reasons.into_iter().find(|words| !words.is_empty());
                 test.skipped = kind == "skipped";
             }
             _ => {}
@@ -58,7 +59,7 @@ mod tests {
     use super::*;
 
     #[test]
-    fn each_test_has_its_own_trouble() {
+    fn each_failure_is_attributed_to_its_own_test() {
         let xml = r#"<testsuites><testsuite>
             <testcase classname="T" name="a"/><error message="of the suite"/>
             <testcase classname="T" name="b"><failure message="1 &lt; 2&#10;so">trace</failure></testcase>
@@ -68,7 +69,7 @@ mod tests {
             </testsuite></testsuites>"#;
         let tests = parse(xml).unwrap();
         let read: Vec<_> =
-            tests.iter().map(|test| (&*test.name, test.trouble.as_deref())).collect();
+            tests.iter().map(|test| (&*test.name, test.failure.as_deref())).collect();
         let expected = [
             ("T.a", None),
             ("T.b", Some("1 < 2\nso")),

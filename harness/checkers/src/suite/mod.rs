@@ -1,9 +1,10 @@
-//! The teacher's existing tests, such as pytest's or JUnit's, with points for each.
+//! Runs the teacher's unit tests, such as those for pytest or JUnit, and gives credit for each test
+//! that passes.
 
 mod junit;
+mod kit_files;
 mod layout;
 mod package;
-mod sharing;
 
 use std::collections::HashMap;
 
@@ -22,9 +23,9 @@ use viva_model::dialogue::{End, Limits, Program, Reply, Setup, Transcript};
 use viva_model::result::{Exhibit, Points, Verdict};
 use viva_model::submission::File;
 
-/// The most of the runner's output, and of one test's message, that a verdict shows.
-const SHOWN_OUTPUT: usize = 3000;
-const SHOWN_MESSAGE: usize = 300;
+/// How much of the test runner's output, and of one test's message, a verdict shows.
+const MAX_OUTPUT_CHARS: usize = 3000;
+const MAX_MESSAGE_CHARS: usize = 300;
 /// The shell's status for a command that it cannot find.
 const NOT_FOUND: End = End::Exited(127);
 
@@ -62,7 +63,8 @@ pub struct Suite {
     /// Each check's id, and the patterns that choose its tests.
     #[serde(skip)]
     pub checks: Vec<(String, Vec<String>)>,
-    /// The tests as the reference ran them, if there is one. No student can shorten this list.
+    /// The tests that ran on the reference, if there is one. Students are graded against this list,
+    /// so hiding a failing test does not help them.
     #[serde(skip)]
     reference_tests: Option<Vec<Test>>,
 }
@@ -72,7 +74,7 @@ fn cpu_seconds() -> f64 {
 }
 
 /// One run of the command.
-struct Run {
+struct TestRun {
     transcript: Transcript,
     tests: Vec<Test>,
 }
@@ -103,10 +105,10 @@ impl Checker for Suite {
     }
 
     fn add_to_kit(&self, kit: &mut KitDraft, teacher: &dyn Teacher) -> Result<()> {
-        sharing::add_to_kit(self, kit, teacher)
+        kit_files::add_to_kit(self, kit, teacher)
     }
 
-    /// The command builds the work again in its own way, so the program only shows that it builds.
+    /// The test command builds the submission itself, so the built program is not used.
     fn run(&self, work: &Work, _program: &dyn Program) -> Result<Vec<Verdict>> {
         let files = layout::students_files(work, &self.layout);
         let run = self.run_command(files, work.assignment, work.shell)?;
@@ -133,22 +135,26 @@ impl Suite {
         let checks = settings.of_checks(KEY)?;
         let Some(suite) = settings.section(KEY)? else {
             let help = "add a [tests] section with `run` and `reports`";
-            return Err(settings.mistake_at(KEY, "nothing says how to run these tests", help));
+            return Err(settings.mistake_at(
+                KEY,
+                "the assignment has no command to run these tests",
+                help,
+            ));
         };
         Ok(Box::new(Suite { checks, ..suite }))
     }
 
     fn validate_section(&self) -> Result<(), Mistake> {
         let help = "name the JUnit XML that the command writes, as in reports = [\"report.xml\"]";
-        require(!self.reports.is_empty(), "reports", "there is no report to read", help)?;
+        require(!self.reports.is_empty(), "reports", "`reports` is empty", help)?;
         each("reports", &self.reports, |name| stays_inside(name))?;
         each("layout", &self.layout, |name| stays_inside(name))?;
-        let sound = (0.1..=3600.0).contains(&self.cpu_seconds);
-        require(sound, "cpu_seconds", "`cpu_seconds` must be from 0.1 to 3600", "try 20")
+        let is_valid = (0.1..=3600.0).contains(&self.cpu_seconds);
+        require(is_valid, "cpu_seconds", "`cpu_seconds` must be from 0.1 to 3600", "try 20")
     }
 
-    /// Runs the tests on the reference. That shows that the command works, so that whatever
-    /// goes wrong afterwards comes from the student's code.
+    /// Runs the tests on the reference. If they pass, the command works, so a later failure must
+    /// come from the student's code.
     fn run_reference_tests(&self, teacher: &dyn Teacher) -> Result<Option<Vec<Test>>> {
         let reference = File::all_within(REFERENCE, teacher.files());
         if reference.is_empty() {
@@ -164,8 +170,8 @@ impl Suite {
             self.run,
             self.reports.join(" or ")
         );
-        if let Some(Test { name, trouble: Some(why), .. }) =
-            run.tests.iter().find(|test| !test.skipped && test.trouble.is_some())
+        if let Some(Test { name, failure: Some(why), .. }) =
+            run.tests.iter().find(|test| !test.skipped && test.failure.is_some())
         {
             bail!("the reference fails the test {name}: {why}");
         }
@@ -177,7 +183,7 @@ impl Suite {
         mut solution: Vec<File>,
         assignment: &[File],
         shell: &dyn Shell,
-    ) -> Result<Run> {
+    ) -> Result<TestRun> {
         solution.retain(|file| !self.reports.contains(&file.path));
         let mut languages: Vec<_> =
             File::all_within(TESTS, assignment).iter().filter_map(Language::of).collect();
@@ -193,26 +199,26 @@ impl Suite {
         };
         let shell = shell.command(&self.run, &languages, limits)?;
         let transcript = shell.run(&setup, &mut |_: &Transcript| Reply::Stop)?;
-        // A report that was cut off is no report.
+        // A report that cannot be parsed, for example because it is truncated, is ignored.
         let reports =
             transcript.files.values().map(|xml| junit::parse(&String::from_utf8_lossy(xml)));
-        let run = Run { tests: reports.flatten().flatten().collect(), transcript };
+        let run = TestRun { tests: reports.flatten().flatten().collect(), transcript };
         let missing = run.tests.is_empty() && run.transcript.end == NOT_FOUND;
         ensure!(!missing, "the tests need a program that is not installed: {}", run.output());
         Ok(run)
     }
 }
 
-impl Run {
+impl TestRun {
     fn verdict(&self, id: &str, names: &[&String]) -> Verdict {
         let mut by_name = HashMap::new();
         for test in &self.tests {
             by_name
                 .entry(&test.name)
-                .and_modify(|trouble: &mut Option<_>| {
-                    *trouble = trouble.or(test.trouble.as_deref())
+                .and_modify(|failure: &mut Option<_>| {
+                    *failure = failure.or(test.failure.as_deref())
                 })
-                .or_insert(test.trouble.as_deref());
+                .or_insert(test.failure.as_deref());
         }
         if !names.iter().any(|name| by_name.contains_key(name)) {
             return self.none_ran(id);
@@ -221,7 +227,7 @@ impl Run {
             let why = by_name.get(name).copied().unwrap_or(Some("It did not run."))?;
             Some(vec![
                 name.to_string(),
-                format!("{:.SHOWN_MESSAGE$}", why.lines().next().unwrap_or_default()),
+                format!("{:.MAX_MESSAGE_CHARS$}", why.lines().next().unwrap_or_default()),
             ])
         };
         let (rows, of): (Vec<_>, _) = (names.iter().filter_map(row).collect(), names.len());
@@ -262,7 +268,7 @@ impl Run {
     }
 
     fn output(&self) -> String {
-        format!("{:.SHOWN_OUTPUT$}", self.transcript.last().text().trim())
+        format!("{:.MAX_OUTPUT_CHARS$}", self.transcript.last().text().trim())
     }
 }
 
@@ -270,7 +276,7 @@ fn names(tests: &[Test], wanted: impl Fn(&Test) -> bool) -> Vec<String> {
     tests.iter().filter(|test| wanted(test)).map(|test| test.name.clone()).collect()
 }
 
-/// Whether the name holds the pattern's parts between its stars, in order.
+/// Whether the name contains the pattern, in which `*` matches any text.
 fn matches(pattern: &str, name: &str) -> bool {
     pattern.split('*').try_fold(name, |rest, part| Some(rest.split_once(part)?.1)).is_some()
 }

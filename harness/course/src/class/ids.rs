@@ -1,29 +1,29 @@
-//! Students' ids, out of the names of their files.
+//! Derives students' ids from the names of their files.
 
 use std::collections::{BTreeMap, BTreeSet};
 
 use viva_model::dialogue::text::visible;
 
-/// In bytes. A file's name may have 255, and an id gains a number and an extension.
-const LONGEST: usize = 200;
+/// A file name may have 255 bytes, and viva may add a number and an extension to an id.
+const MAX_ID_BYTES: usize = 200;
 
-/// A name made fit to be a file's: one part of a path, not hidden, with no control character.
+/// Makes a name safe to use as a file name: not hidden, and without slashes or control characters.
 pub fn safe_id(name: &str) -> String {
-    let unfit = |c: char| {
+    let is_unsafe = |c: char| {
         let text = c.to_string();
         c.is_control() || c == '/' || c == '\\' || visible(&text) != text
     };
-    let mut id = name.replace(unfit, "_");
+    let mut id = name.replace(is_unsafe, "_");
     if id.is_empty() || id.starts_with('.') {
         id.insert(0, '_');
     }
-    while id.len() > LONGEST {
+    while id.len() > MAX_ID_BYTES {
         id.pop();
     }
     id
 }
 
-/// A file's name without its extension, of which `.tar.gz` is one.
+/// Returns a file name without its extension. `.tar.gz` counts as one extension.
 pub fn stem(name: &str) -> &str {
     match name.rsplit_once('.') {
         Some((rest, _)) => match rest.rsplit_once('.') {
@@ -34,19 +34,19 @@ pub fn stem(name: &str) -> &str {
     }
 }
 
-/// An id for each pair of a stem and a full name. Stems that collide give way to the full
-/// names, and those to numbers. Letter case does not tell ids apart, since on some disks it
-/// does not tell files apart.
+/// Returns a unique id for each pair of a stem and a full name. If stems collide, the full names
+/// are used, and if those collide too, a number is added. Ids that differ only in letter case
+/// collide, because some file systems ignore case.
 pub fn distinct(names: &[(&str, &str)]) -> Vec<String> {
     let mut uses = BTreeMap::<_, usize>::new();
     for (stem, _) in names {
         *uses.entry(safe_id(stem).to_lowercase()).or_default() += 1;
     }
-    let alone = |stem: &str| uses[&safe_id(stem).to_lowercase()] == 1;
+    let is_unique = |stem: &str| uses[&safe_id(stem).to_lowercase()] == 1;
     let mut taken: BTreeSet<_> =
         uses.iter().filter(|(_, uses)| **uses == 1).map(|(id, _)| id.clone()).collect();
     let id = |&(stem, name): &(&str, &str)| {
-        if alone(stem) {
+        if is_unique(stem) {
             return safe_id(stem);
         }
         let full = safe_id(name);
@@ -59,8 +59,9 @@ pub fn distinct(names: &[(&str, &str)]) -> Vec<String> {
 
 #[cfg(test)]
 mod tests {
-    use rand_chacha::ChaCha8Rng;
-    use rand_chacha::rand_core::{Rng, SeedableRng};
+    use proptest::prelude::*;
+    use proptest::sample::select;
+    use proptest::test_runner::RngSeed;
 
     use super::*;
 
@@ -79,20 +80,31 @@ mod tests {
         assert_eq!(ids(&["a.c", "a.c.zip", "a.py"]), ["a.c-2", "a.c", "a.py"]);
     }
 
-    #[test]
-    fn any_names_give_distinct_ids_that_are_fit_for_files() {
+    fn awkward_name() -> impl Strategy<Value = String> {
         let long = "é".repeat(90);
         let pieces = ["a", "A", ".", ".c", "/", "\x1b", "\n", "-2", "_", "\u{202e}", &long];
-        let mut chance = ChaCha8Rng::seed_from_u64(1);
-        for _ in 0..300 {
-            let mut piece = || pieces[chance.next_u32() as usize % pieces.len()];
-            let names: Vec<_> = (0..12).map(|_| [piece(), piece(), piece()].concat()).collect();
+        let piece = select(pieces.map(str::to_owned).to_vec());
+        prop::collection::vec(piece, 1..=3).prop_map(|pieces| pieces.concat())
+    }
+
+    proptest! {
+        #![proptest_config(ProptestConfig {
+            cases: 300,
+            rng_seed: RngSeed::Fixed(1),
+            failure_persistence: None,
+            ..ProptestConfig::default()
+        })]
+
+        #[test]
+        fn any_names_give_distinct_ids_that_are_safe_file_names(
+            names in prop::collection::vec(awkward_name(), 1..24)
+        ) {
             let ids = ids(&names.iter().map(String::as_str).collect::<Vec<_>>());
             let unique: BTreeSet<_> = ids.iter().map(|id| id.to_lowercase()).collect();
-            assert_eq!(unique.len(), names.len(), "{names:?}");
+            prop_assert_eq!(unique.len(), names.len());
             for id in ids {
-                assert!(id.len() < 240 && !id.starts_with('.'), "{id:?}");
-                assert!(!id.contains(['/', '\n']) && visible(&id) == id, "{id:?}");
+                prop_assert!(id.len() < 240 && !id.starts_with('.'), "{id:?}");
+                prop_assert!(!id.contains(['/', '\n']) && visible(&id) == id, "{id:?}");
             }
         }
     }

@@ -1,4 +1,4 @@
-//! Who handed in what: the entries of a class's folder or download, or of a zip of one.
+//! Lists the submissions in a class's folder or download, which may be zipped.
 
 use std::path::{Path, PathBuf};
 
@@ -7,7 +7,7 @@ use tempfile::TempDir;
 
 use super::{Entry, download, ids, is_output_folder, unzip};
 
-/// What systems and viva itself leave beside students' work, in lower case.
+/// The names of files that are never students' work, in lower case.
 const CLUTTER: [&str; 4] = ["__macosx", "thumbs.db", "desktop.ini", "verdicts.toml"];
 
 /// The entries of a class, sorted by id.
@@ -15,37 +15,37 @@ pub struct Class {
     pub entries: Vec<Entry>,
     /// For staff: what was left out or renamed, and why.
     pub notices: Vec<String>,
-    /// Holds the files of a class that came as a zip.
+    /// If the class came as a zip, this keeps the unpacked files from being deleted.
     _unpacked: Option<TempDir>,
 }
 
 impl Class {
-    /// Lists a folder or a zip. The output folder `out` may lie within the class's.
+    /// Lists a folder or a zip. The output folder `out` may be inside the class's folder.
     pub fn open(path: &Path, out: &Path) -> Result<Class> {
         let shown = path.display();
         let full = path.canonicalize().with_context(|| format!("cannot read the class {shown}"))?;
         let out = out.canonicalize().or_else(|_| std::path::absolute(out))?;
         ensure!(
             !full.starts_with(&out),
-            "the output folder must not hold the class {shown}: give --out a folder of its own"
+            "the output folder must not contain the class {shown}: give --out a folder of its own"
         );
         let mut notices = Vec::new();
         let unpacked = full.is_file().then(|| unzip::unpack(path, &mut notices)).transpose()?;
         let folder = match &unpacked {
-            Some(unpacked) => unwrapped(unpacked.path())?,
+            Some(unpacked) => without_outer_folder(unpacked.path())?,
             None => full,
         };
         let mut entries = match download::list(&folder, &mut notices)? {
             Some(entries) => entries,
-            None => plain(&folder, &out, &mut notices)?,
+            None => entries_of_ordinary_folder(&folder, &out, &mut notices)?,
         };
         entries.sort_by(|a, b| a.id.cmp(&b.id));
         Ok(Class { entries, notices, _unpacked: unpacked })
     }
 }
 
-/// The folder that was zipped, if the zip holds just that.
-fn unwrapped(folder: &Path) -> Result<PathBuf> {
+/// If `folder` contains just one folder, returns that. Otherwise returns `folder` itself.
+fn without_outer_folder(folder: &Path) -> Result<PathBuf> {
     Ok(match contents(folder)?.as_slice() {
         [(_, only)] if only.is_dir() => only.clone(),
         _ => folder.to_owned(),
@@ -53,14 +53,18 @@ fn unwrapped(folder: &Path) -> Result<PathBuf> {
 }
 
 /// One entry for each file or folder.
-fn plain(folder: &Path, out: &Path, notices: &mut Vec<String>) -> Result<Vec<Entry>> {
+fn entries_of_ordinary_folder(
+    folder: &Path,
+    out: &Path,
+    notices: &mut Vec<String>,
+) -> Result<Vec<Entry>> {
     let mut parts = contents(folder)?;
     parts.retain(|(name, path)| {
         let readme = path.is_file() && ids::stem(name).eq_ignore_ascii_case("readme");
         if readme {
-            notices.push(format!("`{name}` was not taken for a student's work."));
+            notices.push(format!("`{name}` was not graded: it is a README, not a student's work."));
         }
-        !readme && !leads_only_to(path, out) && !is_output_folder(path)
+        !readme && !contains_only_output(path, out) && !is_output_folder(path)
     });
     let names: Vec<_> = parts
         .iter()
@@ -69,17 +73,19 @@ fn plain(folder: &Path, out: &Path, notices: &mut Vec<String>) -> Result<Vec<Ent
     let ids = ids::distinct(&names);
     for (id, (stem, name)) in ids.iter().zip(&names) {
         if *id != ids::safe_id(stem) {
-            notices
-                .push(format!("`{name}` has the id `{id}`, since another entry is `{stem}` too."));
+            notices.push(format!(
+                "`{name}` has the id `{id}`, because another entry is also named `{stem}`."
+            ));
         }
     }
     let entry = |(id, part)| Entry { id, name: None, parts: vec![part], origin: None };
     Ok(ids.into_iter().zip(parts).map(entry).collect())
 }
 
-/// Whether this is the output folder, or a folder made to hold output folders, as shards have.
-fn leads_only_to(path: &Path, out: &Path) -> bool {
-    let is_output = |inner: &Path| leads_only_to(inner, out) || is_output_folder(inner);
+/// Whether `path` is the output folder, or a parent of it that contains only output folders, such
+/// as those of several shards.
+fn contains_only_output(path: &Path, out: &Path) -> bool {
+    let is_output = |inner: &Path| contains_only_output(inner, out) || is_output_folder(inner);
     path == out
         || out.starts_with(path)
             && contents(path).is_ok_and(|inside| inside.iter().all(|(_, inner)| is_output(inner)))

@@ -1,4 +1,4 @@
-//! A class: who handed in what, according to a folder or a course system's download.
+//! Lists the submissions of a class, from a folder or from a course system's download.
 
 pub mod download;
 mod ids;
@@ -18,7 +18,7 @@ pub use shard::{Cut, Shard};
 /// What one student, or one group, handed in.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Entry {
-    /// Unique in the class, and fit to be a file's name.
+    /// Unique in the class, and safe to use as a file name.
     pub id: String,
     /// The student's name, where the download gives one.
     #[serde(default, skip_serializing_if = "Option::is_none")]

@@ -1,4 +1,4 @@
-//! Dates and times, as people, spreadsheets and course systems spell them.
+//! Parses dates and times in the forms that people, spreadsheets and course systems use.
 
 use std::sync::LazyLock;
 
@@ -9,14 +9,14 @@ use jiff::tz::Offset;
 use regex::{Captures, Regex};
 use serde::{Deserialize, Serialize};
 
-/// A time, as exactly as it was written.
+/// A point in time, with only as much precision as its text had.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum Moment {
     Exact(Timestamp),
-    /// On the course's clock.
+    /// A date and time in the course's time zone.
     Local(DateTime),
-    /// Some time on this day, on the course's clock.
+    /// A day in the course's time zone, with no time of day.
     Day(Date),
 }
 
@@ -28,7 +28,7 @@ pub enum DateOrder {
     DayMonth,
 }
 
-/// In English, German, French, Spanish, Italian, Portuguese and Dutch.
+/// The names of each month in English, German, French, Spanish, Italian, Portuguese and Dutch.
 const MONTHS: [&str; 12] = [
     "january januar jänner janvier enero gennaio janeiro januari",
     "february februar février febrero febbraio fevereiro februari",
@@ -49,7 +49,7 @@ static TIME: LazyLock<Regex> = LazyLock::new(|| {
         (?: (?<hour>[0-9]{1,2}) (?: : | \s?h\s? ) (?<minute>[0-9]{2})
             (?: :(?<second>[0-9]{2}) (?:[.,][0-9]+)? )? \s* (?: (?<half>[ap])\.?\s?m\b\.? )?
           | \b(?<whole>[0-9]{1,2}) \s* (?<whole_half>[ap])\.?m\b\.? )
-        \s* (?<utc>z\b|utc|gmt)? \s* (?: (?<east>[+-][0-9]{1,2}) :? (?<east_minutes>[0-9]{2})? $ )?";
+        \s* (?<utc>z\b|utc|gmt)? \s* (?: (?<offset_hours>[+-][0-9]{1,2}) :? (?<offset_minutes>[0-9]{2})? $ )?";
     Regex::new(pattern).expect("a valid pattern")
 });
 
@@ -61,10 +61,12 @@ impl Moment {
 }
 
 impl DateOrder {
-    /// The order that a column of dates shows, as 13/2/2012 does, unless it shows both.
+    /// Infers the order from a column of dates: 13/2/2012, for example, must be day-month. Returns
+    /// `None` if no date decides it, or if the dates disagree.
     pub fn shown_by<'a>(dates: impl Iterator<Item = &'a str> + Clone) -> Option<DateOrder> {
-        let reads = |date, order| read(&str::to_lowercase(date), Some(order)).is_ok();
-        let needs = |one, other| dates.clone().any(|date| reads(date, one) && !reads(date, other));
+        let is_valid = |date, order| read(&str::to_lowercase(date), Some(order)).is_ok();
+        let needs =
+            |one, other| dates.clone().any(|date| is_valid(date, one) && !is_valid(date, other));
         let (month, day) = (DateOrder::MonthDay, DateOrder::DayMonth);
         match (needs(month, day), needs(day, month)) {
             (true, false) => Some(month),
@@ -81,7 +83,7 @@ fn read(text: &str, order: Option<DateOrder>) -> Result<Moment> {
     };
     let place = found.get(0).expect("the whole match").range();
     let (before, after) = (&text[..place.start], &text[place.end..]);
-    // An abbreviation such as CST names several zones, so it is neither guessed nor ignored.
+    // An abbreviation such as CST can mean several time zones, so it is an error.
     ensure!(
         after.contains(|c: char| c.is_ascii_digit()) || ["", "uhr", "h"].contains(&after.trim()),
         "in place of `{}`, write an offset such as -05:00, or nothing for the course's time zone",
@@ -108,18 +110,18 @@ fn time(found: &Captures) -> Result<Time> {
 }
 
 fn offset(found: &Captures) -> Result<Option<Offset>> {
-    let Some(hours) = number(found, "east") else {
+    let Some(hours) = number(found, "offset_hours") else {
         return Ok(found.name("utc").map(|_| Offset::UTC));
     };
     let minutes =
-        i32::from(hours.abs()) * 60 + i32::from(number(found, "east_minutes").unwrap_or(0));
+        i32::from(hours.abs()) * 60 + i32::from(number(found, "offset_minutes").unwrap_or(0));
     Ok(Some(Offset::from_seconds(minutes * if hours < 0 { -60 } else { 60 })?))
 }
 
 fn date(text: &str, order: Option<DateOrder>) -> Result<Date> {
     let digits = text.split(|c: char| !c.is_ascii_digit()).filter(|run| !run.is_empty());
     let numbers: Vec<u32> = digits.map(|run| run.parse().unwrap_or(u32::MAX)).collect();
-    // From the right, since a weekday comes first and may look like a month ("mar.").
+    // Search from the right, because a weekday comes first and may look like a month ("mar.").
     let named = text.rsplit(|c: char| !c.is_alphabetic()).find_map(month);
     let (year, month, day) = match (named, &numbers[..]) {
         (Some(month), &[year @ 1000..10_000, day] | &[day, year]) => (year, month, day),
@@ -158,7 +160,7 @@ mod tests {
     use super::*;
 
     #[test]
-    fn many_spellings_are_one_time() {
+    fn different_spellings_give_the_same_time() {
         for text in [
             "2012-02-06 21:05",
             "2012-02-06T21:05:00",
@@ -193,13 +195,13 @@ mod tests {
     }
 
     #[test]
-    fn twelve_at_night_is_the_start_of_the_day() {
+    fn twelve_am_is_the_start_of_the_day() {
         let expected = Moment::Local(date(2012, 2, 6).at(0, 10, 0, 0));
         assert_eq!(Moment::parse("2012-02-06 12:10 AM", None).unwrap(), expected);
     }
 
     #[test]
-    fn what_is_ambiguous_is_refused_with_the_cause() {
+    fn an_ambiguous_or_invalid_date_is_refused_with_the_cause() {
         for (text, cause) in [
             ("2/5/2012 10:00", "which number is the month"),
             ("2012-02-06 10:00 CST", "an offset"),
@@ -214,7 +216,7 @@ mod tests {
     }
 
     #[test]
-    fn one_telling_date_settles_a_column() {
+    fn one_unambiguous_date_decides_the_order_for_its_column() {
         let order = DateOrder::shown_by(["2/5/2012", "1/31/2012 9:00 AM", ""].into_iter());
         assert_eq!(Moment::parse("2/5/12", order).unwrap(), Moment::Day(date(2012, 2, 5)));
         assert_eq!(DateOrder::shown_by(["1/31/2012", "31/1/2012"].into_iter()), None);

@@ -1,4 +1,4 @@
-//! A share of a class, for one of several machines.
+//! Divides a class into shards, so that several machines can each grade one.
 
 use std::fmt;
 use std::str::FromStr;
@@ -7,14 +7,14 @@ use serde::{Deserialize, Serialize};
 
 use super::Entry;
 
-/// Share number `number` of `of`, counted from 1.
+/// Shard `number` out of `of` shards. Numbers start at 1.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Shard {
     pub number: usize,
     pub of: usize,
 }
 
-/// A shard of one class in particular.
+/// A shard, together with the identity of the class that it was taken from.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Cut {
     pub shard: Shard,
@@ -23,10 +23,11 @@ pub struct Cut {
 }
 
 impl Shard {
-    /// The most that a Slurm array holds by default.
+    /// The maximum number of shards, which is the default size limit of a Slurm job array.
     pub const MOST: usize = 1000;
 
-    /// Keeps this shard's entries. They are dealt round like cards, so shards are of one size.
+    /// Keeps only this shard's entries. It takes every nth entry, so the sizes of the shards differ
+    /// by at most one.
     pub fn cut(self, entries: &mut Vec<Entry>) -> Cut {
         let ids: Vec<_> = entries.iter().map(|entry| entry.id.as_str()).collect();
         let class = blake3::hash(ids.join("/").as_bytes()).to_hex()[..16].to_owned();

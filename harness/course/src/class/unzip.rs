@@ -8,21 +8,23 @@ use anyhow::{Context, Result, ensure};
 use tempfile::TempDir;
 use zip::ZipArchive;
 
-const MOST_FILES: usize = 500_000;
-const MOST_BYTES: u64 = 16 << 30;
-/// More than any submission may hold, so one that is cut here is refused, and that one alone.
-const MOST_BYTES_OF_A_FILE: u64 = 512 << 20;
+const MAX_FILES: usize = 500_000;
+const MAX_TOTAL_BYTES: u64 = 16 << 30;
+/// A larger file is truncated. It is then still too large for a submission, so only its own
+/// submission is refused.
+const MAX_FILE_BYTES: u64 = 512 << 20;
 
-/// A file that cannot be unpacked gets a notice, and does not hold up the others.
+/// Unpacks the zip into a temporary folder. A file with an unsafe or invalid name is skipped with a
+/// notice.
 pub fn unpack(zip: &Path, notices: &mut Vec<String>) -> Result<TempDir> {
     let shown = zip.display();
     let file = File::open(zip).with_context(|| format!("cannot read {shown}"))?;
     let mut archive = ZipArchive::new(BufReader::new(file)).with_context(|| {
         format!(
-            "{shown} is neither a folder nor a whole zip (for one submission, use `viva check`)"
+            "{shown} is neither a folder nor a complete zip file (for one submission, use `viva check`)"
         )
     })?;
-    ensure!(archive.len() <= MOST_FILES, "{shown} holds more than {MOST_FILES} files");
+    ensure!(archive.len() <= MAX_FILES, "{shown} contains more than {MAX_FILES} files");
     let folder = tempfile::tempdir()?;
     let mut bytes = 0;
     for index in 0..archive.len() {
@@ -37,7 +39,7 @@ pub fn unpack(zip: &Path, notices: &mut Vec<String>) -> Result<TempDir> {
         } else {
             match extract(&mut member, &folder.path().join(&name), name.ends_with('/')) {
                 Ok(written) => bytes += written,
-                Err(error) if is_about_the_name(&error) => {
+                Err(error) if is_caused_by_the_name(&error) => {
                     notices.push(format!("`{name}` was left out: {error}."));
                 }
                 Err(error) => {
@@ -45,7 +47,11 @@ pub fn unpack(zip: &Path, notices: &mut Vec<String>) -> Result<TempDir> {
                 }
             }
         }
-        ensure!(bytes <= MOST_BYTES, "{shown} unpacks to more than {} GiB", MOST_BYTES >> 30);
+        ensure!(
+            bytes <= MAX_TOTAL_BYTES,
+            "{shown} unpacks to more than {} GiB",
+            MAX_TOTAL_BYTES >> 30
+        );
     }
     Ok(folder)
 }
@@ -55,10 +61,10 @@ fn extract(member: impl Read, path: &Path, is_folder: bool) -> io::Result<u64> {
         return fs::create_dir_all(path).map(|()| 0);
     }
     fs::create_dir_all(path.parent().unwrap_or(path))?;
-    io::copy(&mut member.take(MOST_BYTES_OF_A_FILE), &mut File::create_new(path)?)
+    io::copy(&mut member.take(MAX_FILE_BYTES), &mut File::create_new(path)?)
 }
 
-fn is_about_the_name(error: &io::Error) -> bool {
+fn is_caused_by_the_name(error: &io::Error) -> bool {
     use ErrorKind::{AlreadyExists, InvalidFilename, InvalidInput, NotADirectory};
     matches!(error.kind(), AlreadyExists | InvalidFilename | InvalidInput | NotADirectory)
 }

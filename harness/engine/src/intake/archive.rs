@@ -1,12 +1,12 @@
-//! Reads zip and tar archives into memory. Nothing of them is ever unpacked onto the disk.
+//! Reads zip and tar archives into memory. They are never unpacked onto the disk.
 
 use std::io::{self, Read, Seek};
 
 use flate2::read::MultiGzDecoder;
 use tar::EntryType;
 
-use super::gathering::{
-    Gathering, MAX_ARCHIVE_MB, Outcome, Stop, link_leads_outside, not_a_file, refuse,
+use super::collector::{
+    Collector, IntakeError, IntakeResult, MAX_ARCHIVE_MB, link_leads_outside, not_a_file, refuse,
 };
 use super::paths;
 
@@ -17,10 +17,12 @@ pub enum Kind {
     Gzip,
 }
 
-/// Word files and jars are zips too, and must stay whole: so only these names are opened.
+/// Only files with these extensions are unpacked. Word files and jars are zips too, but must stay
+/// intact.
 const EXTENSIONS: [&str; 7] = ["zip", "tar", "gz", "tgz", "rar", "7z", ""];
 
-/// Goes by the first bytes, since a `.zip` is often a renamed `.tar.gz` and the other way round.
+/// Identifies an archive by its first bytes, because a `.zip` is often a renamed `.tar.gz`, and the
+/// other way round.
 pub fn kind(path: &str, start: &[u8]) -> Option<Kind> {
     if !EXTENSIONS.contains(&paths::extension(path).as_str()) {
         return None;
@@ -38,26 +40,26 @@ fn is_tar(start: &[u8]) -> bool {
 
 /// Adds the files of the archive `name` to the folder `into`.
 pub fn read(
-    gathering: &mut Gathering,
+    collector: &mut Collector,
     kind: Kind,
     name: &str,
     into: &str,
     contents: impl Read + Seek,
-) -> Outcome {
-    let outcome = gathering.nested(name, |gathering| match kind {
-        Kind::Zip => read_zip(gathering, into, contents),
-        Kind::Tar => read_tar(gathering, into, contents),
-        Kind::Gzip => read_gzip(gathering, name, into, contents),
+) -> IntakeResult {
+    let result = collector.nested(name, |collector| match kind {
+        Kind::Zip => read_zip(collector, into, contents),
+        Kind::Tar => read_tar(collector, into, contents),
+        Kind::Gzip => read_gzip(collector, name, into, contents),
     });
-    match outcome {
-        Err(Stop::Unreadable(error)) if error.raw_os_error().is_none() => {
+    match result {
+        Err(IntakeError::Unreadable(error)) if error.raw_os_error().is_none() => {
             refuse(format!("the archive `{name}` is damaged or locked ({error})"))
         }
-        outcome => outcome,
+        result => result,
     }
 }
 
-fn read_zip(gathering: &mut Gathering, into: &str, contents: impl Read + Seek) -> Outcome {
+fn read_zip(collector: &mut Collector, into: &str, contents: impl Read + Seek) -> IntakeResult {
     const TYPE: u32 = 0o170000;
     const FILE: u32 = 0o100000;
     const FOLDER: u32 = 0o040000;
@@ -66,10 +68,12 @@ fn read_zip(gathering: &mut Gathering, into: &str, contents: impl Read + Seek) -
     for index in 0..zip.len() {
         let name = zip.name_for_index(index).expect("it is listed").map_err(io::Error::other)?;
         let is_folder = name.ends_with(['/', '\\']);
-        let Some(path) = gathering.admit(into, &name)?.filter(|_| !is_folder) else { continue };
+        let Some(path) = collector.check_entry(into, &name)?.filter(|_| !is_folder) else {
+            continue;
+        };
         let mut entry = zip.by_index(index).map_err(io::Error::other)?;
         match entry.unix_mode().unwrap_or(FILE) & TYPE {
-            0 | FILE => gathering.add(&path, entry.size(), &mut entry)?,
+            0 | FILE => collector.add(&path, entry.size(), &mut entry)?,
             FOLDER => {}
             LINK => {
                 let mut target = Vec::new();
@@ -82,36 +86,42 @@ fn read_zip(gathering: &mut Gathering, into: &str, contents: impl Read + Seek) -
     Ok(())
 }
 
-fn read_gzip(gathering: &mut Gathering, name: &str, into: &str, contents: impl Read) -> Outcome {
+fn read_gzip(
+    collector: &mut Collector,
+    name: &str,
+    into: &str,
+    contents: impl Read,
+) -> IntakeResult {
     let mut unpacked = MultiGzDecoder::new(contents);
     let mut start = Vec::new();
     unpacked.by_ref().take(512).read_to_end(&mut start)?;
     let mut whole = start.as_slice().chain(unpacked);
     if is_tar(&start) {
-        return read_tar(gathering, into, whole);
+        return read_tar(collector, into, whole);
     }
-    gathering.add(name.rsplit_once('.').map_or(name, |(inner, _)| inner), 0, &mut whole)
+    collector.add(name.rsplit_once('.').map_or(name, |(inner, _)| inner), 0, &mut whole)
 }
 
-fn read_tar(gathering: &mut Gathering, into: &str, contents: impl Read) -> Outcome {
+fn read_tar(collector: &mut Collector, into: &str, contents: impl Read) -> IntakeResult {
     let mut tar = tar::Archive::new(contents.take(MAX_ARCHIVE_MB << 20));
-    // Raw, because the library would read a long name into memory whatever its length.
+    // Read raw entries, because otherwise the library loads a long name into memory however long it
+    // is.
     let mut long = LongNames::default();
     for entry in tar.entries()?.raw(true) {
         let mut entry = entry?;
         let kind = entry.header().entry_type();
         if long.take_from(&mut entry)? {
-            gathering.admit("", "")?;
-            gathering.unpack(entry.size())?;
+            collector.check_entry("", "")?;
+            collector.count_unpacked(entry.size())?;
             continue;
         }
         let LongNames { name, target } = std::mem::take(&mut long);
         let name = name.unwrap_or_else(|| entry.path_bytes().into_owned());
         let target = target.or_else(|| entry.link_name_bytes().map(Vec::from)).unwrap_or_default();
-        let path = gathering.admit(into, &String::from_utf8_lossy(&name))?;
+        let path = collector.check_entry(into, &String::from_utf8_lossy(&name))?;
         match (path, kind) {
             (Some(path), EntryType::Regular | EntryType::Continuous) => {
-                gathering.add(&path, entry.size(), &mut entry)?;
+                collector.add(&path, entry.size(), &mut entry)?;
             }
             (Some(path), EntryType::Symlink) => check_link(into, &path, &target)?,
             (Some(path), EntryType::Link) => {
@@ -122,7 +132,7 @@ fn read_tar(gathering: &mut Gathering, into: &str, contents: impl Read) -> Outco
             (Some(path), EntryType::Char | EntryType::Block | EntryType::Fifo) => {
                 return not_a_file(&path);
             }
-            _ => gathering.unpack(entry.size())?,
+            _ => collector.count_unpacked(entry.size())?,
         }
     }
     Ok(())
@@ -136,7 +146,7 @@ struct LongNames {
 }
 
 impl LongNames {
-    /// Whether the entry was such a header.
+    /// Reads the entry if it is such a header, and returns whether it was.
     fn take_from(&mut self, entry: &mut tar::Entry<impl Read>) -> io::Result<bool> {
         let kind = entry.header().entry_type();
         if !matches!(kind, EntryType::GNULongName | EntryType::GNULongLink | EntryType::XHeader) {
@@ -162,8 +172,9 @@ impl LongNames {
     }
 }
 
-/// A link within the archive adds nothing, since its target is read in its own right.
-fn check_link(top: &str, path: &str, target: &[u8]) -> Outcome {
+/// Refuses a link that points outside the archive. Other links are skipped, because their targets
+/// are read anyway.
+fn check_link(top: &str, path: &str, target: &[u8]) -> IntakeResult {
     let folder = paths::folder(paths::within(top, path).unwrap_or(path));
     match paths::join(folder, &String::from_utf8_lossy(target)) {
         Some(_) => Ok(()),

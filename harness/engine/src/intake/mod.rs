@@ -2,15 +2,15 @@
 
 mod archive;
 mod clutter;
+mod collector;
 mod folder;
-mod gathering;
 #[cfg(test)]
 mod tests;
 
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
-use gathering::{Gathering, Stop};
+use collector::{Collector, IntakeError};
 use viva_model::submission::{File, Submission, paths};
 
 /// Reads the submission at this path. `Err` means that the path cannot be read.
@@ -22,17 +22,17 @@ pub fn read(path: &Path) -> Result<Submission> {
 /// Reads one submission that consists of several files, folders or archives. Each part comes
 /// with the name that the student gave it.
 pub fn read_parts(parts: &[(String, PathBuf)]) -> Result<Submission> {
-    let mut gathering = Gathering::default();
+    let mut collector = Collector::default();
     for (name, path) in parts {
-        match folder::read_part(&mut gathering, name, path, parts.len() == 1) {
+        match folder::read_part(&mut collector, name, path, parts.len() == 1) {
             Ok(()) => {}
-            Err(Stop::Refused(why)) => {
+            Err(IntakeError::Refused(why)) => {
                 return Ok(Submission { files: Vec::new(), refused: Some(why) });
             }
-            Err(Stop::Unreadable(error)) => {
+            Err(IntakeError::Unreadable(error)) => {
                 return Err(error).with_context(|| format!("cannot read {}", path.display()));
             }
         }
     }
-    Ok(Submission::new(clutter::without_build_products(gathering.files())))
+    Ok(Submission::new(clutter::without_build_products(collector.files())))
 }

@@ -1,14 +1,16 @@
-//! Folders and archives, tidy and otherwise. Each is small and is only ever read into memory.
+//! Tests reading ordinary and hostile folders and archives. Each is small, and is only read into
+//! memory.
 
 use std::io::{Cursor, Write};
 use std::os::unix::fs::symlink;
 
-use rand_chacha::ChaCha8Rng;
-use rand_chacha::rand_core::{Rng, SeedableRng};
+use proptest::prelude::*;
+use proptest::sample::{Index, select};
+use proptest::test_runner::RngSeed;
 use tar::EntryType;
 use zip::write::SimpleFileOptions;
 
-use super::gathering::{MAX_FILE_MB, MAX_FILES, MAX_NESTING};
+use super::collector::{MAX_FILE_MB, MAX_FILES, MAX_NESTING};
 use super::*;
 
 fn zip_of<N: AsRef<str>>(files: &[(N, &[u8])]) -> Vec<u8> {
@@ -26,7 +28,7 @@ fn gzip(bytes: &[u8]) -> Vec<u8> {
     gzip.finish().unwrap()
 }
 
-/// One header alone, written past the library's own checks.
+/// Makes a gzipped tar that consists of one header, bypassing the library's validation.
 fn tar_header(name: &str, kind: EntryType, target: &str, size: u64) -> Vec<u8> {
     let mut header = tar::Header::new_gnu();
     header.as_old_mut().name[..name.len()].copy_from_slice(name.as_bytes());
@@ -68,9 +70,9 @@ fn a_folder_a_zip_and_a_tar_give_the_same_files_without_clutter() {
     let long = format!("hw/{}/words.txt", "long".repeat(40));
     let report = zip_of(&[("word/document.xml", b"")]);
     let files: [(&str, &[u8]); 13] = [
-        ("hw/Guess.java", b"class Guess {}"),
-        ("hw/Guess.class", b"\xca\xfe\xba\xbe\0\0\0\x3d"),
-        ("hw/Guess.java~", b""),
+        ("hw/Prime.java", b"class Prime {}"),
+        ("hw/Prime.class", b"\xca\xfe\xba\xbe\0\0\0\x3d"),
+        ("hw/Prime.java~", b""),
         ("hw/a.out", b"\x7fELF"),
         ("hw/report.docx", &report),
         ("hw/README.md", b""),
@@ -79,7 +81,7 @@ fn a_folder_a_zip_and_a_tar_give_the_same_files_without_clutter() {
         ("hw/target/debug/x.rs", b""),
         ("hw/tools/pyvenv.cfg", b""),
         ("hw/tools/bin/activate_this.py", b""),
-        ("__MACOSX/hw/._Guess.java", b""),
+        ("__MACOSX/hw/._Prime.java", b""),
         (&long, b"words"),
     ];
     let mut tar = tar::Builder::new(Vec::new());
@@ -87,7 +89,7 @@ fn a_folder_a_zip_and_a_tar_give_the_same_files_without_clutter() {
     let tar = tar.into_inner().unwrap();
     let backslashed = files.map(|(name, bytes)| (name.replace('/', "\\"), bytes));
     let plain = super::read(folder(&files).path()).unwrap();
-    assert_eq!(paths_of(&plain), ["hw/Guess.java", "hw/README.md", &long, "hw/report.docx"]);
+    assert_eq!(paths_of(&plain), ["hw/Prime.java", "hw/README.md", &long, "hw/report.docx"]);
     for (name, bytes) in [
         ("hw.zip", zip_of(&files)),
         ("HW.ZIP", zip_of(&backslashed)),
@@ -157,7 +159,7 @@ fn too_many_and_too_large_files_are_refused() {
     let claims = |name, size| open("a.tgz", &tar_header(name, EntryType::Regular, "", size));
     assert_refused(claims("a.txt", 1 << 40), "larger than");
     assert_refused(claims(".git/pack", 1 << 40), "unpacks to more");
-    // Gzip states no size beforehand.
+    // A gzip stream does not declare its size in advance.
     let bomb = gzip(&vec![0; 1 << 20]).repeat(MAX_FILE_MB as usize + 1);
     assert_refused(open("a.txt.gz", &bomb), "larger than");
 }
@@ -169,7 +171,7 @@ fn one_name_for_a_file_and_a_folder_is_refused() {
 }
 
 #[test]
-fn two_parts_of_one_name_are_both_kept() {
+fn two_parts_with_the_same_name_are_both_kept() {
     let parts = folder(&[("1", b"old"), ("2", b"new")]);
     let (old, new) = (parts.path().join("1"), parts.path().join("2"));
     let joined =
@@ -177,19 +179,33 @@ fn two_parts_of_one_name_are_both_kept() {
     assert_eq!(paths_of(&joined), ["(2)/a.py", "a.py"]);
 }
 
+fn nested_zip() -> Vec<u8> {
+    zip_of(&[("hw/a.py", b"print(1)"), ("hw/b.zip", &zip_of(&[("c.py", b"")]))])
+}
+
 #[test]
-fn a_damaged_archive_is_never_an_error_nor_a_path_outside() {
-    let whole = zip_of(&[("hw/a.py", b"print(1)"), ("hw/b.zip", &zip_of(&[("c.py", b"")]))]);
-    assert_refused(open("a.zip", &whole[..40]), "damaged");
-    let mut chance = ChaCha8Rng::seed_from_u64(1);
-    for _ in 0..300 {
-        let mut bytes = whole.clone();
-        for _ in 0..3 {
-            let at = chance.next_u32() as usize % bytes.len();
-            bytes[at] = [b'.', b'/', 0, 0xff][chance.next_u32() as usize % 4];
+fn a_truncated_archive_is_refused() {
+    assert_refused(open("a.zip", &nested_zip()[..40]), "damaged");
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig {
+        cases: 300,
+        rng_seed: RngSeed::Fixed(1),
+        failure_persistence: None,
+        ..ProptestConfig::default()
+    })]
+
+    #[test]
+    fn a_damaged_archive_never_gives_an_error_or_a_path_outside_the_submission(
+        changes in prop::collection::vec((any::<Index>(), select(&b"./\0\xff"[..])), 1..=5)
+    ) {
+        let mut bytes = nested_zip();
+        for (index, byte) in changes {
+            *index.get_mut(&mut bytes) = byte;
         }
         for file in open("a.zip", &bytes).files {
-            assert_eq!(paths::join("", &file.path), Some(file.path));
+            prop_assert_eq!(paths::join("", &file.path), Some(file.path));
         }
     }
 }

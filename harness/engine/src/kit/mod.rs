@@ -1,7 +1,8 @@
-//! The kit: an assignment as students may hold it, with no solution, key or hidden case.
+//! Makes a kit, which is the assignment as students get it: without a solution, a key or hidden
+//! cases.
 //!
-//! A kit is an ordinary assignment. It starts empty and takes only the files that a shown check
-//! or a student needs, so a stray file in the teacher's folder stays there.
+//! A kit is an ordinary assignment. It includes only the files that students or visible checks
+//! need, so an unrelated file in the teacher's folder is never handed out.
 
 use anyhow::{Context, Result, ensure};
 use viva_assignment::checker::KitDraft;
@@ -18,7 +19,8 @@ const DEV_CONTAINER: &str = ".devcontainer/devcontainer.json";
 /// The first line of a kit's `assignment.toml`. The teacher's comments are not copied.
 const HEADER: &str = "# Written by `viva kit`.\n";
 
-/// The kit of an assignment. The kit of a kit is the same again.
+/// Makes the kit of an assignment. If the assignment is already a kit, the result is identical to
+/// it.
 pub fn make(assignment: &Assignment, machine: &Machine) -> Result<Assignment> {
     let mut draft = KitDraft::new(assignment);
     for checker in assignment.rubric.all_checkers() {
@@ -35,25 +37,25 @@ pub fn make(assignment: &Assignment, machine: &Machine) -> Result<Assignment> {
     });
     let kit = Assignment::from_files(&assignment.name, files, assignment.catalog)
         .context("the kit does not load")?;
-    try_on_reference(&kit, assignment, machine)?;
+    check_against_reference(&kit, assignment, machine)?;
     Ok(kit)
 }
 
-/// Whether [`make`] gave this assignment.
+/// Whether this assignment was produced by [`make`].
 pub fn is_kit(assignment: &Assignment) -> bool {
     assignment.file(RUBRIC_FILE).is_some_and(|it| it.bytes.starts_with(HEADER.as_bytes()))
 }
 
-/// The files of a kit that go into a student's folder, by their paths there.
+/// Returns the files of a kit that go into a student's folder, with their paths in that folder.
 pub fn to_work_with(kit: &Assignment) -> Vec<File> {
-    let to_read = |file: &&File| {
+    let is_for_reading = |file: &&File| {
         [HANDOUT_FILE, DEV_CONTAINER].contains(&file.path.as_str()) || is_linked(file, kit)
     };
-    let to_read = kit.files.iter().filter(to_read).cloned();
+    let to_read = kit.files.iter().filter(is_for_reading).cloned();
     to_read.chain(kit.files_in(STARTER)).chain(kit.files_in(SUPPLIED)).collect()
 }
 
-/// A picture or a page that the handout links to, unless it is where secrets are kept.
+/// Whether the handout links to this file. Files that may reveal answers never count as linked.
 fn is_linked(file: &File, assignment: &Assignment) -> bool {
     let judge = assignment.rubric.judge();
     let mut secret = [RUBRIC_FILE, REFERENCE, TESTS, SNAPSHOTS].into_iter().chain(judge.as_deref());
@@ -62,8 +64,13 @@ fn is_linked(file: &File, assignment: &Assignment) -> bool {
         && !secret.any(|path| file.is_at(path))
 }
 
-/// A kit must neither give the solution away nor fail it.
-fn try_on_reference(kit: &Assignment, assignment: &Assignment, machine: &Machine) -> Result<()> {
+/// Checks that the kit does not contain the reference, and that the reference passes the kit's
+/// checks.
+fn check_against_reference(
+    kit: &Assignment,
+    assignment: &Assignment,
+    machine: &Machine,
+) -> Result<()> {
     let files = assignment.files_in(REFERENCE);
     if files.is_empty() {
         return Ok(());
@@ -76,7 +83,7 @@ fn try_on_reference(kit: &Assignment, assignment: &Assignment, machine: &Machine
     result.checks.iter().map(|check| &check.verdict).try_for_each(|verdict| {
         ensure!(
             !matches!(verdict.status, Status::Failed | Status::Error),
-            "in the kit, the reference does not pass `{}`: {} If `viva verify` finds no fault, \
+            "in the kit, the reference does not pass `{}`: {} If `viva verify` finds no problem, \
              the check needs a file that kits leave out: move that file to {SUPPLIED}/",
             verdict.id,
             verdict.message

@@ -1,4 +1,4 @@
-//! The verdict that is filed with a sample, and how a result differs from it.
+//! Compares a sample's result with the verdicts that are filed for it in `verdicts.toml`.
 
 use std::collections::BTreeMap;
 
@@ -10,24 +10,24 @@ pub const VERDICTS_FILE: &str = "verdicts.toml";
 /// What a sample must get. Checks that are not listed must pass.
 #[derive(Clone, Debug, Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
-pub struct Filed {
-    /// It must earn full marks.
+pub struct Expectation {
+    /// Whether the sample is a reference, which must earn full marks.
     pub reference: bool,
     /// Absent when the total is pending.
     score: Option<Points>,
-    checks: BTreeMap<String, Expected>,
+    checks: BTreeMap<String, ExpectedVerdict>,
     failed_secrets: BTreeMap<String, Vec<i64>>,
 }
 
-/// `STATUS`, or `STATUS: CAUSE`.
+/// The expected verdict on one check, written as `STATUS` or `STATUS: CAUSE`.
 #[derive(Clone, Debug, Deserialize)]
 #[serde(try_from = "String")]
-struct Expected {
+struct ExpectedVerdict {
     status: Status,
     cause: Option<String>,
 }
 
-impl TryFrom<String> for Expected {
+impl TryFrom<String> for ExpectedVerdict {
     type Error = String;
 
     fn try_from(text: String) -> Result<Self, String> {
@@ -36,11 +36,11 @@ impl TryFrom<String> for Expected {
             None => (text.as_str(), None),
         };
         let status = serde_json::from_value(status.trim().to_lowercase().into());
-        Ok(Expected { status: status.map_err(|error| error.to_string())?, cause })
+        Ok(ExpectedVerdict { status: status.map_err(|error| error.to_string())?, cause })
     }
 }
 
-impl Expected {
+impl ExpectedVerdict {
     fn is_met_by(&self, verdict: &Verdict) -> bool {
         self.status == verdict.status
             && (self.cause.is_none()
@@ -48,28 +48,32 @@ impl Expected {
     }
 }
 
-fn spelled(status: Status, cause: &Option<String>) -> String {
+fn quoted(status: Status, cause: &Option<String>) -> String {
     match cause {
         Some(cause) => format!("\"{}: {cause}\"", status.name()),
         None => format!("\"{}\"", status.name()),
     }
 }
 
-impl Filed {
-    pub fn reference() -> Filed {
-        Filed { reference: true, ..Filed::default() }
+impl Expectation {
+    pub fn reference() -> Expectation {
+        Expectation { reference: true, ..Expectation::default() }
     }
 
     pub fn fails(&self, id: &str) -> bool {
         self.checks.get(id).is_some_and(|expected| expected.status == Status::Failed)
     }
 
-    /// A line for each way in which the result is not what is filed. `by_hand` are the checks
-    /// that the rubric always sends to review.
-    pub fn differences(&self, result: &SubmissionResult, by_hand: &[String]) -> Vec<String> {
+    /// Describes each difference between the result and this expectation. `always_reviewed` lists
+    /// the checks that a person always marks.
+    pub fn differences(
+        &self,
+        result: &SubmissionResult,
+        always_reviewed: &[String],
+    ) -> Vec<String> {
         let mut lines = Vec::new();
         for verdict in result.checks.iter().map(|check| &check.verdict) {
-            lines.extend(self.difference(verdict, by_hand.contains(&verdict.id)));
+            lines.extend(self.difference(verdict, always_reviewed.contains(&verdict.id)));
         }
         let listed = self.checks.keys().chain(self.failed_secrets.keys());
         let unknown = listed.filter(|id| result.check(id).is_none());
@@ -82,17 +86,20 @@ impl Filed {
         lines
     }
 
-    fn difference(&self, verdict: &Verdict, by_hand: bool) -> Option<String> {
+    fn difference(&self, verdict: &Verdict, always_reviewed: bool) -> Option<String> {
         let Verdict { id, status, cause, message, failed_secrets, .. } = verdict;
-        let got = spelled(*status, cause);
-        let clean = *status == Status::Passed || by_hand && *status == Status::Review;
+        let got = quoted(*status, cause);
+        let is_acceptable =
+            *status == Status::Passed || always_reviewed && *status == Status::Review;
         match (self.checks.get(id), self.failed_secrets.get(id)) {
-            _ if self.reference && !clean => {
+            _ if self.reference && !is_acceptable => {
                 Some(format!("`{id}` is {got}, but a reference must pass: {message}"))
             }
-            (None, _) if !clean => Some(format!("`{id}` is {got}, but is not filed: {message}")),
+            (None, _) if !is_acceptable => {
+                Some(format!("`{id}` is {got}, but is not filed: {message}"))
+            }
             (Some(filed), _) if !filed.is_met_by(verdict) => {
-                let filed = spelled(filed.status, &filed.cause);
+                let filed = quoted(filed.status, &filed.cause);
                 Some(format!("`{id}` is {got}, but {filed} is filed: {message}"))
             }
             (_, Some(filed)) if filed != failed_secrets => {

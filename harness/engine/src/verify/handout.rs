@@ -1,21 +1,23 @@
-//! No point may hang on a rule that students were not given.
+//! Checks that the handout states the rule of every check that is worth points.
 
 use viva_assignment::{Assignment, HANDOUT_FILE};
 use viva_model::result::Points;
 
-/// A line for each scored check whose rule the handout does not hold.
-pub fn rules_not_given(assignment: &Assignment) -> Vec<String> {
+/// Returns a message for each check that is worth points and whose rule is not in the handout.
+pub fn missing_rules(assignment: &Assignment) -> Vec<String> {
     let Some(handout) = assignment.file(HANDOUT_FILE) else {
-        return vec![format!("there is no {HANDOUT_FILE}: write one that holds each check's rule")];
+        return vec![format!(
+            "there is no {HANDOUT_FILE}: write one that contains each check's rule"
+        )];
     };
     let handout = words(&handout.text());
-    let scored = assignment.rubric.checks.iter().filter(|rule| rule.points > Points::ZERO);
+    let scored = assignment.rubric.checks.iter().filter(|check| check.points > Points::ZERO);
     scored
-        .filter(|rule| rule.rule.trim().is_empty() || !handout.contains(&words(&rule.rule)))
-        .map(|rule| {
+        .filter(|check| check.rule.trim().is_empty() || !handout.contains(&words(&check.rule)))
+        .map(|check| {
             format!(
                 "{HANDOUT_FILE} does not hold the rule of `{}`. Add it there, or quote the handout: \"{}\"",
-                rule.id, rule.rule
+                check.id, check.rule
             )
         })
         .collect()
@@ -33,7 +35,7 @@ mod tests {
     use super::words;
 
     #[test]
-    fn layout_and_emphasis_do_not_count() {
+    fn layout_and_emphasis_are_ignored() {
         let handout = words("> It **must** say\r\n>   `yes` and _don’t_\n");
         assert_eq!(handout, "It must say yes and don't");
     }

@@ -1,5 +1,5 @@
-//! Shows that an assignment is fit for release: its references earn full marks, each sample
-//! gets the verdict filed with it, and its handout holds every rule.
+//! Checks that an assignment is ready for students: its references earn full marks, each sample
+//! gets the verdicts that are filed for it, and its handout contains every rule.
 
 mod filed;
 mod handout;
@@ -18,7 +18,8 @@ use viva_sandbox::Machine;
 
 use crate::{Grader, PreparedAssignment, intake, kit};
 
-/// The folders of a checkout that hold the bundled assignments' samples, and the examples.
+/// The folders in viva's source that contain the bundled assignments' samples and the example
+/// assignments.
 const FIXTURES: &str = "fixtures";
 const EXAMPLES: &str = "examples";
 
@@ -28,15 +29,16 @@ pub struct Suite {
     pub samples: Vec<Sample>,
     /// Samples that have no verdict filed.
     pub unfiled: Vec<PathBuf>,
-    /// Some samples were filtered out, so nothing can be said of the whole.
+    /// Whether some samples were filtered out. If so, checks on the whole set are skipped.
     pub partial: bool,
 }
 
-/// What became of one sample.
+/// The result of verifying one sample.
 pub enum Outcome {
-    /// With its score, unless that is pending, and the most that it could be.
+    /// The sample got the filed verdicts. The fields are its score, unless that is pending, and the
+    /// maximum score.
     AsFiled(Option<Points>, Points),
-    /// With a line for each difference.
+    /// The sample got other verdicts. There is one line for each difference.
     Differs(Vec<String>),
     /// This machine lacks a compiler or another tool.
     LeftOut(String),
@@ -44,8 +46,8 @@ pub enum Outcome {
     Error(String),
 }
 
-/// What is verified when nothing is named: the assignment in the current folder, or else all
-/// of a checkout.
+/// Lists what to verify if no assignment is named: the assignment in the current folder, or, in
+/// viva's source folder, every bundled and example assignment.
 pub fn everything_here(catalog: &Catalog) -> Result<Vec<String>> {
     if Path::new(RUBRIC_FILE).is_file() {
         return Ok(vec![".".to_owned()]);
@@ -68,7 +70,7 @@ impl Suite {
         let assignment = Assignment::open(name_or_path, catalog)?.revealed()?;
         ensure!(!kit::is_kit(&assignment), "a kit has no reference: verify the teacher's folder");
         let (samples, unfiled) = match &assignment.folder {
-            Some(folder) => samples::of_a_teacher(folder)?,
+            Some(folder) => samples::in_assignment_folder(folder)?,
             None => {
                 ensure!(
                     Path::new(FIXTURES).is_dir(),
@@ -80,7 +82,7 @@ impl Suite {
         Ok(Suite { assignment, samples, unfiled, partial: false })
     }
 
-    /// Takes in a change to the files of a teacher's folder.
+    /// Reads the assignment again after the files in its folder have changed.
     pub fn read_again(&mut self) -> Result<()> {
         if let Some(folder) = &self.assignment.folder {
             self.assignment = Assignment::draft(folder, self.assignment.catalog)?.revealed()?;
@@ -88,37 +90,43 @@ impl Suite {
         Ok(())
     }
 
-    /// Keeps the samples whose path, or whose group's, holds the text.
+    /// Keeps a sample only if its path, or the path of its `verdicts.toml`, contains the text.
     pub fn keep_only(&mut self, text: &str) {
-        let holds = |path: &Path| path.to_string_lossy().contains(text);
-        self.samples.retain(|sample| holds(&sample.path) || holds(&sample.filed_in));
-        self.unfiled.retain(|path| holds(path));
+        let matches = |path: &Path| path.to_string_lossy().contains(text);
+        self.samples.retain(|sample| matches(&sample.path) || matches(&sample.filed_in));
+        self.unfiled.retain(|path| matches(path));
         self.partial = true;
     }
 
-    /// What is wrong with the assignment, whatever its samples score.
+    /// Lists the problems that can be found without grading any sample.
     pub fn faults(&self) -> Vec<String> {
-        let mut faults = handout::rules_not_given(&self.assignment);
+        let mut faults = handout::missing_rules(&self.assignment);
         faults.extend(self.unfiled.iter().map(|path| {
             format!("{} has no verdict: file one in a {VERDICTS_FILE} beside it", path.display())
         }));
         if !self.partial && !self.samples.iter().any(|sample| sample.filed.reference) {
             faults.push(format!(
-                "there is no reference: put a right solution in reference/, or file a sample with `reference = true` in a {VERDICTS_FILE}"
+                "there is no reference: put a correct solution in reference/, or file a sample with `reference = true` in a {VERDICTS_FILE}"
             ));
         }
         faults
     }
 
-    /// The checks that no sample is filed as failing, so that nothing shows that they can.
+    /// Lists the checks that no sample is expected to fail. Nothing shows that these checks can
+    /// fail.
     pub fn never_failed(&self) -> Vec<&str> {
-        let by_hand = self.assignment.rubric.always_reviewed();
-        let rules = self.assignment.rubric.checks.iter().filter(|rule| !by_hand.contains(&rule.id));
+        let always_reviewed = self.assignment.rubric.always_reviewed();
+        let checks = self
+            .assignment
+            .rubric
+            .checks
+            .iter()
+            .filter(|check| !always_reviewed.contains(&check.id));
         let failed = |id: &str| self.samples.iter().any(|sample| sample.filed.fails(id));
-        rules.map(|rule| rule.id.as_str()).filter(|id| !failed(id)).collect()
+        checks.map(|check| check.id.as_str()).filter(|id| !failed(id)).collect()
     }
 
-    fn try_sample(&self, sample: &Sample, grader: &Grader) -> Outcome {
+    fn grade_sample(&self, sample: &Sample, grader: &Grader) -> Outcome {
         let submission = match intake::read(&sample.path) {
             Ok(submission) => submission,
             Err(error) => return Outcome::Error(format!("{error:#}")),
@@ -140,7 +148,7 @@ impl Suite {
     }
 }
 
-/// Grades all samples side by side, and gives each suite's outcomes in the order of its samples.
+/// Grades all samples in parallel, and returns each suite's outcomes in the order of its samples.
 pub fn run(suites: &[Suite], machine: &Machine, done: &(dyn Fn() + Sync)) -> Vec<Vec<Outcome>> {
     let prepare = |suite| PreparedAssignment::new(suite, machine);
     let prepared: Vec<_> = suites.iter().map(|suite| &suite.assignment).map(prepare).collect();
@@ -148,9 +156,9 @@ pub fn run(suites: &[Suite], machine: &Machine, done: &(dyn Fn() + Sync)) -> Vec
     for (suite, prepared) in suites.iter().zip(&prepared) {
         queue.extend(suite.samples.iter().map(|sample| (suite, prepared, sample)));
     }
-    // More threads than cores, so that a sample that sleeps leaves no core idle.
+    // Use more threads than cores, so that no core is idle while a sample sleeps.
     let outcomes = jobs::map(&queue, machine.jobs() * 2, |(suite, prepared, sample)| {
-        let outcome = suite.try_sample(sample, &Grader::new(prepared, machine));
+        let outcome = suite.grade_sample(sample, &Grader::new(prepared, machine));
         done();
         outcome
     });

@@ -8,33 +8,34 @@ use serde::Deserialize;
 use viva_assignment::mistake::Mistake;
 use viva_assignment::{REFERENCE, SAMPLES, TomlFile};
 
-use super::filed::{Filed, VERDICTS_FILE};
+use super::filed::{Expectation, VERDICTS_FILE};
 
 pub struct Sample {
     pub path: PathBuf,
-    /// The file that holds its verdict.
+    /// The `verdicts.toml` that lists this sample.
     pub filed_in: PathBuf,
-    pub filed: Filed,
+    pub filed: Expectation,
 }
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
-struct Verdicts {
+struct VerdictsFile {
     #[serde(rename = "format")]
     _format: u32,
     #[serde(default)]
-    sample: BTreeMap<String, Filed>,
+    sample: BTreeMap<String, Expectation>,
 }
 
 /// The samples that have a verdict, and the paths of those that have none.
 pub type Found = (Vec<Sample>, Vec<PathBuf>);
 
-/// A teacher's samples. The reference is one of them without being filed.
-pub fn of_a_teacher(folder: &Path) -> Result<Found> {
-    let (mut samples, unfiled) = under(&tidy(&folder.join(SAMPLES)))?;
-    let path = tidy(&folder.join(REFERENCE));
+/// Finds the samples in an assignment's folder. The reference counts as a sample even if no
+/// `verdicts.toml` lists it.
+pub fn in_assignment_folder(folder: &Path) -> Result<Found> {
+    let (mut samples, unfiled) = under(&normalise(&folder.join(SAMPLES)))?;
+    let path = normalise(&folder.join(REFERENCE));
     if path.is_dir() && !samples.iter().any(|sample| sample.path == path) {
-        samples.insert(0, Sample { filed_in: path.clone(), path, filed: Filed::reference() });
+        samples.insert(0, Sample { filed_in: path.clone(), path, filed: Expectation::reference() });
     }
     Ok((samples, unfiled))
 }
@@ -57,11 +58,11 @@ fn visit(folder: &Path, found: &mut Found) -> Result<()> {
     let mut paths = entries.map(|entry| Ok(entry?.path())).collect::<Result<Vec<_>>>()?;
     paths.sort();
     for path in paths {
-        if is_no_sample(&path) || found.0.iter().any(|sample| sample.path == path) {
+        if is_ignored(&path) || found.0.iter().any(|sample| sample.path == path) {
             continue;
         }
-        let holds_samples = found.0.iter().any(|sample| sample.path.starts_with(&path));
-        if holds_samples || holds_verdicts(&path) {
+        let contains_samples = found.0.iter().any(|sample| sample.path.starts_with(&path));
+        if contains_samples || contains_verdicts_file(&path) {
             visit(&path, found)?;
         } else {
             found.1.push(path);
@@ -70,14 +71,14 @@ fn visit(folder: &Path, found: &mut Found) -> Result<()> {
     Ok(())
 }
 
-fn is_no_sample(path: &Path) -> bool {
+fn is_ignored(path: &Path) -> bool {
     let name = path.file_name().unwrap_or_default().to_string_lossy();
     name.starts_with('.')
         || name.ends_with('~')
         || [VERDICTS_FILE, "README.md", "__pycache__", "Thumbs.db"].contains(&&*name)
 }
 
-fn holds_verdicts(path: &Path) -> bool {
+fn contains_verdicts_file(path: &Path) -> bool {
     let mut below = walkdir::WalkDir::new(path).into_iter().flatten();
     below.any(|entry| entry.file_name() == VERDICTS_FILE)
 }
@@ -88,11 +89,11 @@ fn read(file: &Path) -> Result<Vec<Sample>> {
     let text = encoding_rs::UTF_8.decode(&bytes).0;
     let file_name = name.to_string();
     let source = TomlFile::new(&file_name, &text);
-    let verdicts: Verdicts = source.parse()?;
-    let sample = |(key, filed): (String, Filed)| {
-        let path = tidy(&file.with_file_name(&key));
+    let verdicts: VerdictsFile = source.parse()?;
+    let sample = |(key, filed): (String, Expectation)| {
+        let path = normalise(&file.with_file_name(&key));
         if !path.exists() {
-            let help = "name a file or a folder, as seen from this file";
+            let help = "name a file or a folder, relative to this file";
             let mistake = Mistake::new(format!("there is no {}", path.display()), help);
             return Err(source.mistake(&mistake.at(key).at("sample")));
         }
@@ -101,17 +102,17 @@ fn read(file: &Path) -> Result<Vec<Sample>> {
     verdicts.sample.into_iter().map(sample).collect()
 }
 
-/// The path without `.` and needless `..`, so that it reads well and equals its other spellings.
-fn tidy(path: &Path) -> PathBuf {
-    let mut tidy = PathBuf::new();
+/// Removes `.` and resolves `..` where that is safe, so that two spellings of a path compare equal.
+fn normalise(path: &Path) -> PathBuf {
+    let mut normal = PathBuf::new();
     for part in path.components() {
         match part {
             Component::CurDir => {}
-            Component::ParentDir if tidy.file_name().is_some() && !tidy.is_symlink() => {
-                tidy.pop();
+            Component::ParentDir if normal.file_name().is_some() && !normal.is_symlink() => {
+                normal.pop();
             }
-            part => tidy.push(part),
+            part => normal.push(part),
         }
     }
-    tidy
+    normal
 }

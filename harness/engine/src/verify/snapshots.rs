@@ -1,4 +1,4 @@
-//! Compares each snapshot with what the reference shows now.
+//! Compares each stored snapshot with the screen that the reference shows.
 
 use std::path::PathBuf;
 
@@ -9,16 +9,18 @@ use viva_sandbox::Machine;
 
 use crate::Builder;
 
-/// A snapshot that is missing, or is not what the reference shows.
+/// A snapshot that is missing or out of date.
 pub struct Stale {
     pub path: PathBuf,
-    /// Empty if it is missing.
+    /// The stored screen, which is empty if the snapshot is missing.
     pub old: String,
     pub new: String,
     /// The contents of a file that stores `new`.
     pub file_text: String,
 }
 
+/// Returns the snapshots that are missing or out of date. For the others, it deletes any proposed
+/// replacement.
 pub fn stale(assignment: &Assignment, machine: &Machine) -> Result<Vec<Stale>> {
     let Some(folder) = &assignment.folder else { return Ok(Vec::new()) };
     let teacher = Builder { assignment, machine };
@@ -37,11 +39,12 @@ pub fn stale(assignment: &Assignment, machine: &Machine) -> Result<Vec<Stale>> {
 }
 
 impl Stale {
-    /// Where the new screen waits to be reviewed.
+    /// The path at which the new screen is saved for the teacher to review.
     pub fn proposal(&self) -> PathBuf {
         self.path.with_extension("snap.new")
     }
 
+    /// Deletes the file at [`Self::proposal`], if there is one.
     pub fn withdraw(&self) {
         let _ = std::fs::remove_file(self.proposal());
     }

@@ -1,26 +1,26 @@
-//! Picks a part's answer among the bounds that its text mentions, or finds that it cannot.
+//! Decides which of the bounds in a part's text is the student's answer, if that is clear.
 
 use std::sync::LazyLock;
 
 use regex::Regex;
 
 use super::growth::Growth;
-use super::labels::{Labels, runs_on};
+use super::labels::{Labels, ends_mid_sentence};
 use super::mentions::{self, Mention};
 use super::notation::regex;
-use super::stance::{Context, Stance};
+use super::role::{Role, Surroundings};
 
-/// The most bounds that one part's text may mention.
-const MOST_MENTIONS: usize = 200;
-/// How much of a sentence on each side of a bound is looked at, in characters.
-const REACH: usize = 300;
+/// If a part's text mentions this many bounds, its answer is unclear.
+const MAX_MENTIONS: usize = 200;
+/// The number of characters that are examined on each side of a bound.
+const CONTEXT_CHARS: usize = 300;
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Answer {
     /// The bound, and how the student wrote it.
     Read(Growth, String),
     Missing,
-    /// The spellings of the bounds that may be meant.
+    /// The bounds that the student may have meant, as they were written.
     Unclear(Vec<String>),
 }
 
@@ -28,35 +28,35 @@ pub enum Answer {
 struct Claim {
     growth: Option<Growth>,
     spelling: String,
-    stance: Stance,
-    /// It is offered as a choice or a correction.
-    wavers: bool,
+    role: Role,
+    /// The student offers it as one of several choices, or as a correction.
+    is_tentative: bool,
 }
 
-/// What is known of a part's text from outside it.
-pub struct Setting<'a> {
+/// What the rest of the sheet and the assignment say about one part.
+pub struct SheetContext<'a> {
     pub part: usize,
     pub labels: &'a Labels,
-    /// The letters and digits of the handout, which students paste.
+    /// The letters and digits of the handout, for recognising text that was pasted from it.
     pub handout: &'a str,
-    /// Some part's label was not found, so its answer may be in this text.
-    pub may_run_over: bool,
+    /// The label of another part was not found, so this part's text may contain that answer too.
+    pub has_missing_label: bool,
 }
 
-/// `passages` are the stretches of a sheet that stand under the part's labels.
-pub fn find(passages: &[String], setting: &Setting) -> Answer {
+/// Finds the answer in `passages`, which are the pieces of text under the part's labels.
+pub fn find(passages: &[String], sheet: &SheetContext) -> Answer {
     let mut claims = Vec::new();
     for mentions in [mentions::formal, mentions::informal] {
-        if claims.iter().all(|claim: &Claim| claim.stance == Stance::Aside) {
-            for passage in passages.iter().map(|passage| unwrapped(passage)) {
-                claims.extend(claims_in(&passage, &mentions(&passage), setting));
+        if claims.iter().all(|claim: &Claim| claim.role == Role::NotTheAnswer) {
+            for passage in passages.iter().map(|passage| join_wrapped_lines(passage)) {
+                claims.extend(claims_in(&passage, &mentions(&passage), sheet));
             }
         }
     }
     if claims.is_empty() {
         return Answer::Missing;
     }
-    match winner(&claims, setting.may_run_over) {
+    match strongest_claim(&claims, sheet.has_missing_label) {
         Some(Claim { growth: Some(growth), spelling, .. }) => {
             Answer::Read(*growth, spelling.clone())
         }
@@ -64,79 +64,85 @@ pub fn find(passages: &[String], setting: &Setting) -> Answer {
     }
 }
 
-fn winner(claims: &[Claim], strict: bool) -> Option<&Claim> {
-    let live = || claims.iter().filter(|claim| claim.stance > Stance::Aside);
-    // Of equal claims the last is taken, since reasoning ends in its answer.
-    let best = live().max_by_key(|claim| (claim.stance, claim.growth.is_some()))?;
-    let outranks = |rival: &Claim| match (best.stance, rival.stance) {
-        (Stance::Final, stance) => stance < Stance::Final,
-        (_, Stance::Stated) => rival.growth.is_none() && is_in_other_terms(&rival.spelling),
-        _ if rival.wavers => false,
-        // The cost of a step, or a bound on the way to the answer.
+/// Returns the claim that outranks every claim of a different bound, if there is one.
+fn strongest_claim(claims: &[Claim], strict: bool) -> Option<&Claim> {
+    let candidates = || claims.iter().filter(|claim| claim.role > Role::NotTheAnswer);
+    // Among equally strong claims the last is chosen, because reasoning ends with its answer.
+    let best = candidates().max_by_key(|claim| (claim.role, claim.growth.is_some()))?;
+    let outranks = |rival: &Claim| match (best.role, rival.role) {
+        (Role::Final, role) => role < Role::Final,
+        (_, Role::Stated) => rival.growth.is_none() && uses_another_variable(&rival.spelling),
+        _ if rival.is_tentative => false,
+        // The rival is probably the cost of one step, or an intermediate result.
         _ if rival.growth == Some(Growth::CONSTANT) => true,
-        _ if rival.growth.is_none() => best.stance > Stance::Plain,
-        (Stance::Stated, Stance::Concluded) => false,
-        (Stance::Stated, _) => true,
-        (Stance::Concluded | Stance::Plain, Stance::Conditional) => rival.growth < best.growth,
-        (Stance::Concluded, Stance::Plain) => rival.growth < best.growth && !strict,
+        _ if rival.growth.is_none() => best.role > Role::Plain,
+        (Role::Stated, Role::Concluded) => false,
+        (Role::Stated, _) => true,
+        (Role::Concluded | Role::Plain, Role::Conditional) => rival.growth < best.growth,
+        (Role::Concluded, Role::Plain) => rival.growth < best.growth && !strict,
         _ => false,
     };
-    let mut rivals = live().filter(|claim| claim.growth != best.growth);
-    let first = live().find(|claim| claim.growth == best.growth && claim.stance == best.stance)?;
-    (claims.len() < MOST_MENTIONS && rivals.all(outranks)).then_some(first)
+    let mut rivals = candidates().filter(|claim| claim.growth != best.growth);
+    let first =
+        candidates().find(|claim| claim.growth == best.growth && claim.role == best.role)?;
+    (claims.len() < MAX_MENTIONS && rivals.all(outranks)).then_some(first)
 }
 
-/// Whether a bound such as `O(p)` is in a quantity of the writer's own.
-fn is_in_other_terms(spelling: &str) -> bool {
+/// Whether a bound uses a variable other than n, as `O(p)` does.
+fn uses_another_variable(spelling: &str) -> bool {
     let inner = spelling.split_once('(').map_or("", |(_, inner)| inner);
     let mut words = inner.split(|c: char| !c.is_alphabetic());
     words.any(|word| word.len() == 1 && !word.eq_ignore_ascii_case("n"))
 }
 
-fn claims_in(text: &str, mentions: &[Mention], setting: &Setting) -> Vec<Claim> {
+fn claims_in(text: &str, mentions: &[Mention], sheet: &SheetContext) -> Vec<Claim> {
     let mut claims: Vec<Claim> = Vec::new();
-    for (index, mention) in mentions.iter().enumerate().take(MOST_MENTIONS) {
+    for (index, mention) in mentions.iter().enumerate().take(MAX_MENTIONS) {
         let span = &mention.span;
         let previous =
             index.checked_sub(1).map_or(0, |index| mentions[index].span.end).min(span.start);
         let next = mentions.get(index + 1).map_or(text.len(), |next| next.span.start).max(span.end);
         let sentence = last_sentence(&text[..span.start]);
         let before = &text[previous.max(span.start - sentence.len())..span.start];
-        let context = Context { sentence, before, after: first_sentence(&text[span.end..next]) };
+        let context =
+            Surroundings { sentence, before, after: first_sentence(&text[span.end..next]) };
         let spelling = text[span.clone()].split_whitespace().collect::<Vec<_>>().join(" ");
         let mut claim = Claim {
             growth: mention.growth,
-            stance: context.stance(),
-            wavers: context.wavers(),
+            role: context.role(),
+            is_tentative: context.is_tentative(),
             spelling,
         };
-        let leads = !text[..span.start].contains(char::is_alphanumeric);
-        if leads && matches!(claim.stance, Stance::Plain | Stance::Concluded) {
-            claim.stance = Stance::Stated;
+        let starts_passage = !text[..span.start].contains(char::is_alphanumeric);
+        if starts_passage && matches!(claim.role, Role::Plain | Role::Concluded) {
+            claim.role = Role::Stated;
         }
-        let pasted = letters(&format!("{sentence}{}", claim.spelling));
-        if setting.labels.is_of_another(
-            setting.part,
+        let pasted = letters_and_digits(&format!("{sentence}{}", claim.spelling));
+        if sheet.labels.is_about_another_part(
+            sheet.part,
             context.clause_before(),
             context.clause_after(),
-        ) || sentence.len() > 20 && setting.handout.contains(&pasted)
+        ) || sentence.len() > 20 && sheet.handout.contains(&pasted)
         {
-            claim.stance = Stance::Aside;
+            claim.role = Role::NotTheAnswer;
         }
-        if let Some(last) = claims.last().filter(|_| is_listed(&text[previous..span.start])) {
-            let denied = last.stance == Stance::Aside && claim.stance < Stance::Stated;
-            claim.stance = if denied { Stance::Aside } else { claim.stance };
-            claim.wavers = true;
+        if let Some(last) =
+            claims.last().filter(|_| is_only_a_separator(&text[previous..span.start]))
+        {
+            let denied = last.role == Role::NotTheAnswer && claim.role < Role::Stated;
+            claim.role = if denied { Role::NotTheAnswer } else { claim.role };
+            claim.is_tentative = true;
         }
         claims.push(claim);
     }
     claims
 }
 
-/// Whether so little stands between two bounds that they are a list or a product.
-fn is_listed(between: &str) -> bool {
-    static GLUE: LazyLock<Regex> = LazyLock::new(|| regex(r"\A[ ,/*+→]*(?:(?:or|and|nor) +)?\z"));
-    GLUE.is_match(between)
+/// Whether the text between two bounds only joins them into a list or a product.
+fn is_only_a_separator(between: &str) -> bool {
+    static SEPARATOR: LazyLock<Regex> =
+        LazyLock::new(|| regex(r"\A[ ,/*+→]*(?:(?:or|and|nor) +)?\z"));
+    SEPARATOR.is_match(between)
 }
 
 static SENTENCE_END: LazyLock<Regex> =
@@ -148,33 +154,36 @@ fn sentence_ends(text: &str) -> impl Iterator<Item = usize> {
 }
 
 fn last_sentence(text: &str) -> &str {
-    let text = &text[text.char_indices().nth_back(REACH).map_or(0, |(at, _)| at)..];
+    let text = &text[text.char_indices().nth_back(CONTEXT_CHARS).map_or(0, |(at, _)| at)..];
     &text[sentence_ends(text).last().unwrap_or(0)..]
 }
 
 fn first_sentence(text: &str) -> &str {
-    let text = &text[..text.char_indices().nth(REACH).map_or(text.len(), |(at, _)| at)];
+    let text = &text[..text.char_indices().nth(CONTEXT_CHARS).map_or(text.len(), |(at, _)| at)];
     &text[..sentence_ends(text).next().unwrap_or(text.len())]
 }
 
-/// Joins the lines that a margin cut in mid-sentence, and a heading to the line under it.
-fn unwrapped(text: &str) -> String {
+/// Joins lines that were wrapped in the middle of a sentence, and joins a heading to the line below
+/// it.
+fn join_wrapped_lines(text: &str) -> String {
     let mut joined = String::new();
     let mut above = "";
     for line in text.lines().map(str::trim) {
         if line.is_empty() && above.ends_with(':') {
             continue;
         }
-        let goes_on = line.starts_with(char::is_lowercase) || line.starts_with(['O', 'Θ', '(']);
-        let cut = runs_on(above) || above.ends_with([',', ':']) || above.len() > 50 && goes_on;
-        joined.push(if cut && !line.is_empty() { ' ' } else { '\n' });
+        let continues = line.starts_with(char::is_lowercase) || line.starts_with(['O', 'Θ', '(']);
+        let was_wrapped = ends_mid_sentence(above)
+            || above.ends_with([',', ':'])
+            || above.len() > 50 && continues;
+        joined.push(if was_wrapped && !line.is_empty() { ' ' } else { '\n' });
         joined.push_str(line);
         above = line;
     }
     joined
 }
 
-/// The letters and digits alone, so that a pasted sentence equals its source.
-pub fn letters(text: &str) -> String {
+/// Keeps only letters and digits, in lower case, so that a pasted sentence equals its source.
+pub fn letters_and_digits(text: &str) -> String {
     text.chars().filter(|c| c.is_alphanumeric()).flat_map(char::to_lowercase).collect()
 }

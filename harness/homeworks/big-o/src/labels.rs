@@ -1,4 +1,5 @@
-//! The ways in which students name a part: `a)`, `1.`, `Part B`, `squareRootC:`, `the second method`.
+//! Recognises how students name a part: `a)`, `1.`, `Part B`, `squareRootC:` or `the second
+//! method`.
 
 use std::ops::Range;
 use std::sync::LazyLock;
@@ -6,11 +7,11 @@ use std::sync::LazyLock;
 use regex::{Captures, Regex};
 
 use super::Part;
-use super::answer::letters;
+use super::answer::letters_and_digits;
 use super::notation::regex;
 
-/// The words that may stand before a label.
-const KINDS: &str = "part|method|question|problem|exercise|algorithm|algo?|function|task|approach|version|\
+/// The words that may come before a label, as in `Part B`.
+const LABEL_PREFIXES: &str = "part|method|question|problem|exercise|algorithm|algo?|function|task|approach|version|\
     program|answer|solution|parte|partie|teil|m[eé]todo|m[eé]thode|aufgabe|pregunta|q|ex|no|方法";
 const ORDINALS: [&str; 5] = ["first", "second", "third", "fourth", "fifth"];
 
@@ -19,14 +20,14 @@ const ORDINALS: [&str; 5] = ["first", "second", "third", "fourth", "fifth"];
 pub struct Label {
     pub span: Range<usize>,
     pub part: usize,
-    /// Which of the part's labels it is, such as its letter or its number. `None` if it
-    /// cannot be an item of some other list.
+    /// The index of this label in the part's `labels`, which tells letters from numbers, for
+    /// example. `None` for a label such as `Part B`, which cannot belong to an unrelated list.
     pub series: Option<usize>,
 }
 
 #[derive(Clone, Debug)]
 pub struct Labels {
-    /// Each spelling's letters, with its part and series.
+    /// The letters and digits of each label, with its part and its series.
     known: Vec<(String, usize, Option<usize>)>,
     heading: Regex,
     inline: Regex,
@@ -38,8 +39,10 @@ impl Labels {
         let mut known = Vec::new();
         for (index, part) in parts.iter().enumerate() {
             let labels = part.labels.iter().enumerate();
-            known.extend(labels.map(|(series, label)| (letters(label), index, Some(series))));
-            known.extend(part.names.iter().map(|name| (letters(name), index, None)));
+            known.extend(
+                labels.map(|(series, label)| (letters_and_digits(label), index, Some(series))),
+            );
+            known.extend(part.names.iter().map(|name| (letters_and_digits(name), index, None)));
             known.extend(ORDINALS.get(index).map(|word| (word.to_string(), index, None)));
         }
         known.sort_by_key(|(spelling, ..)| std::cmp::Reverse(spelling.len()));
@@ -58,12 +61,12 @@ impl Labels {
         };
         let (short, long, ordinals) = (any(true), any(false), ORDINALS.join("|"));
         let named = format!(
-            r"(?P<name>{long})\b (?:\ ?\([\w\ ]{{0,12}}\))? | (?:{KINDS})\.?\ ?\#?(?:\d[.\ ]?)??\(?(?P<kind>{short})\b\)?
+            r"(?P<name>{long})\b (?:\ ?\([\w\ ]{{0,12}}\))? | (?:{LABEL_PREFIXES})\.?\ ?\#?(?:\d[.\ ]?)??\(?(?P<kind>{short})\b\)?
             | (?:the\ )?(?P<ordinal>{ordinals})\ (?:one|method|algorithm|function|approach|way|program)\b"
         );
         let bound = r"[OΘ]\ ?\(";
         let heading = format!(
-            r"(?imx) ^[\ \t\#>*•◦|=/_+-]* (?P<outer>\(?\w{{1,3}}[.):]\ *[|\t-]?\ *|(?:{KINDS})\ ?\w{{1,3}}\ *[.):–—-]?\ *|\d)?
+            r"(?imx) ^[\ \t\#>*•◦|=/_+-]* (?P<outer>\(?\w{{1,3}}[.):]\ *[|\t-]?\ *|(?:{LABEL_PREFIXES})\ ?\w{{1,3}}\ *[.):–—-]?\ *|\d)?
             (?: (?:for\ |int\ |def\ )?(?:{named}) (?:\ *(?:[.:,)|\t=→–—(\[-]|$)|\ +(?P<bound>{bound}))
               | [(\[]?(?P<bare>{short}) (?:\.?[)\]][.:]?|\.(?:\s|$)|\ *(?:[:|\t→–—、]|-+\ |[\#*=_-]*\ *$)|\ \ +
                                         |(?:\.|\ *=\ *|\ +)(?P<bound2>{bound})|\ (?P<bound3>\()))"
@@ -88,7 +91,8 @@ impl Labels {
 
     fn label(&self, found: &Captures) -> Option<Label> {
         let group = |names: &[&str]| names.iter().find_map(|name| found.name(name));
-        let spelling = letters(group(&["name", "kind", "ordinal", "bare", "bare2"])?.as_str());
+        let spelling =
+            letters_and_digits(group(&["name", "kind", "ordinal", "bare", "bare2"])?.as_str());
         let &(_, part, series) = self.known.iter().find(|known| known.0 == spelling)?;
         let whole = found.name("whole").or(found.get(0))?;
         let end = group(&["bound", "bound2", "bound3"]).map_or(whole.end(), |bound| bound.start());
@@ -96,15 +100,15 @@ impl Labels {
         Some(Label { span: whole.start()..end, part, series })
     }
 
-    /// The labels that open a line or an item, in order.
+    /// Returns the labels at the start of a line or of a list item, in order.
     pub fn headings(&self, text: &str) -> Vec<Label> {
         let opening = self.heading.captures_iter(text).filter_map(|found| {
             let label = self.label(&found)?;
             let above = text[..label.span.start].strip_suffix('\n').unwrap_or_default();
-            (!runs_on(above)).then_some(label)
+            (!ends_mid_sentence(above)).then_some(label)
         });
         let inline = self.inline.captures_iter(text).filter_map(|found| {
-            // Not the `1)` of `(0, 1)`.
+            // The `1)` in `(0, 1)` is not a label.
             let label = self.label(&found)?;
             let near = text[..label.span.start].chars().rev().take(40);
             let bracket = near.take_while(|c| *c != '\n').find(|c| "()".contains(*c));
@@ -116,13 +120,14 @@ impl Labels {
         labels
     }
 
-    /// The part that a table's cell names, if that is all it does.
+    /// Returns the label in a table's cell, if the cell contains nothing else.
     pub fn cell(&self, cell: &str) -> Option<Label> {
         let label = self.label(&self.heading.captures(cell)?)?;
         (!cell[label.span.end..].contains(char::is_alphanumeric)).then_some(label)
     }
 
-    /// The parts that sentences speak of, leaving out those that they only compare with.
+    /// Returns the parts that sentences are about. A part that is named only in a comparison is
+    /// left out.
     pub fn subjects(&self, text: &str) -> Vec<Label> {
         static COMPARED: LazyLock<Regex> = LazyLock::new(|| {
             regex(
@@ -149,8 +154,8 @@ impl Labels {
         subjects.collect()
     }
 
-    /// Whether the clause around a bound gives it to another part than `part`.
-    pub fn is_of_another(&self, part: usize, before: &str, after: &str) -> bool {
+    /// Whether the clause around a bound says that the bound belongs to a part other than `part`.
+    pub fn is_about_another_part(&self, part: usize, before: &str, after: &str) -> bool {
         let owned = ["for ", "of ", "in "].iter().any(|word| after.starts_with(word));
         let mut subjects = self.subjects(before);
         if subjects.is_empty() && owned {
@@ -160,8 +165,8 @@ impl Labels {
     }
 }
 
-/// Whether a text breaks off at a word that no sentence ends with.
-pub fn runs_on(text: &str) -> bool {
+/// Whether the last word of the text is one that cannot end a sentence.
+pub fn ends_mid_sentence(text: &str) -> bool {
     let words = "than as like unlike in of to from for with and or the method part by at is not be an case so";
     let last = text.trim_end_matches(' ').rsplit(char::is_whitespace).next().unwrap_or_default();
     words.split(' ').any(|word| word == last)

@@ -1,8 +1,9 @@
-//! The judge of written big-O answers.
+//! The checker of written big-O answers.
 //!
-//! A file becomes text (`document`) in one spelling (`notation`), which is cut into each part's
-//! passages (`sections`). Of the bounds that those mention (`mentions`, `stance`), one is the
-//! `answer`, and its `growth` is compared with the key's. Any step that is unsure asks a person.
+//! `viva_documents` turns each file into plain text, and `sections` splits that text by part.
+//! `mentions` finds the bounds in a part, `role` decides what the student means by each, and
+//! `answer` chooses one. Its `growth` is then compared with that of the key. If any step is
+//! uncertain, the check is left for a person to mark.
 //!
 //! This crate is internal to viva. Its public items may change in any release.
 
@@ -10,23 +11,23 @@ mod answer;
 mod growth;
 mod labels;
 mod mentions;
+mod role;
 mod sections;
-mod stance;
 mod tables;
 mod verdicts;
 
 use std::sync::OnceLock;
 
-use answer::Setting;
+use answer::SheetContext;
 use anyhow::Result;
 use growth::Growth;
 use labels::Labels;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use verdicts::Reading;
+use verdicts::PartResponse;
 use viva_assignment::checker::teacher::Teacher;
 use viva_assignment::checker::{Checker, CheckerKind, KitDraft, Needs, Subject, Work};
-use viva_assignment::{Withheld, tables};
+use viva_assignment::{HANDOUT_FILE, Withheld, tables};
 use viva_documents::notation;
 use viva_model::result::Verdict;
 
@@ -60,23 +61,24 @@ pub struct Part {
     #[serde(default)]
     names: Vec<String>,
     /// The tightest bound, such as "O(n log n)". Without it, a person marks the bound.
-    key: Option<Key>,
+    key: Option<AnswerKey>,
     /// The model explanation, which only staff are shown.
     model: Option<String>,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 #[serde(try_from = "String", into = "String")]
-struct Key {
+#[schemars(rename = "Key")]
+struct AnswerKey {
     spelling: String,
     #[schemars(skip)]
     growth: Growth,
 }
 
-impl TryFrom<String> for Key {
+impl TryFrom<String> for AnswerKey {
     type Error = String;
 
-    fn try_from(spelling: String) -> Result<Key, String> {
+    fn try_from(spelling: String) -> Result<AnswerKey, String> {
         let text = notation::plain(spelling.trim());
         let growth = match mentions::formal(&text).as_slice() {
             [only] if only.span == (0..text.len()) => only.growth,
@@ -84,12 +86,12 @@ impl TryFrom<String> for Key {
         };
         let advice = "write a bound in n, such as \"O(n log n)\" or \"O(n^(3/2))\"";
         let growth = growth.ok_or_else(|| format!("cannot read the key `{spelling}`: {advice}"))?;
-        Ok(Key { spelling, growth })
+        Ok(AnswerKey { spelling, growth })
     }
 }
 
-impl From<Key> for String {
-    fn from(key: Key) -> String {
+impl From<AnswerKey> for String {
+    fn from(key: AnswerKey) -> String {
         key.spelling
     }
 }
@@ -147,31 +149,34 @@ impl Checker for Written {
             !work
                 .assignment
                 .iter()
-                .any(|given| given.path == "handout.md" && given.bytes == file.bytes)
+                .any(|given| given.path == HANDOUT_FILE && given.bytes == file.bytes)
         });
         let documents = viva_documents::read_all(own)?;
-        let handout = work.assignment.iter().find(|file| file.path == "handout.md");
-        let handout =
-            answer::letters(&notation::plain(&handout.map(|it| it.text()).unwrap_or_default()));
+        let handout = work.assignment.iter().find(|file| file.path == HANDOUT_FILE);
+        let handout = answer::letters_and_digits(&notation::plain(
+            &handout.map(|it| it.text()).unwrap_or_default(),
+        ));
         let texts = documents.iter().filter_map(|document| document.text.as_deref().ok());
-        let sheets: Vec<Vec<Reading>> = texts.map(|text| self.sheet(text, &handout)).collect();
+        let sheets: Vec<Vec<PartResponse>> =
+            texts.map(|text| self.read_sheet(text, &handout)).collect();
         let verdicts = self.parts.iter().enumerate().flat_map(|(index, part)| {
-            let reading = Reading::joined(sheets.iter().map(|sheet| &sheet[index]));
-            verdicts::of(part, &reading, &documents, work.submission)
+            let reading = PartResponse::joined(sheets.iter().map(|sheet| &sheet[index]));
+            verdicts::for_part(part, &reading, &documents, work.submission)
         });
         Ok(verdicts.collect())
     }
 }
 
 impl Written {
-    /// What one file says for each part.
-    fn sheet(&self, text: &str, handout: &str) -> Vec<Reading> {
+    /// Returns what one file says for each part.
+    fn read_sheet(&self, text: &str, handout: &str) -> Vec<PartResponse> {
         let labels = self.labels.get_or_init(|| Labels::of(&self.parts));
         let sections = sections::split(text, labels, self.parts.len());
-        let may_run_over = sections.iter().any(Vec::is_empty);
+        let has_missing_label = sections.iter().any(Vec::is_empty);
         let reading = |(part, passages): (usize, &Vec<String>)| {
-            let answer = answer::find(passages, &Setting { part, labels, handout, may_run_over });
-            Reading { answer, text: passages.join("\n").trim().to_owned() }
+            let answer =
+                answer::find(passages, &SheetContext { part, labels, handout, has_missing_label });
+            PartResponse { answer, text: passages.join("\n").trim().to_owned() }
         };
         sections.iter().enumerate().map(reading).collect()
     }

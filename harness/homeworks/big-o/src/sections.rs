@@ -1,4 +1,4 @@
-//! Cuts a sheet into the passages that answer each part.
+//! Splits an answer sheet into the passages that answer each part.
 
 use std::sync::LazyLock;
 
@@ -11,8 +11,9 @@ use super::{mentions, tables};
 /// The passages of each part. A part has several if the questions were pasted above the answers.
 pub type Sections = Vec<Vec<String>>;
 
-/// A sheet may hold other lists than its answers, such as its team or a method's steps. So each
-/// series of labels is tried alone, and then running prose; the first that explains most is taken.
+/// Splits the text by part. A sheet may contain other lists, such as the team or the steps of a
+/// method. So this tries each series of labels separately, and then references in sentences. It
+/// returns the first split that finds a bound for the most parts.
 pub fn split(text: &str, labels: &Labels, parts: usize) -> Sections {
     let text = tables::as_rows(text, labels);
     let headings = labels.headings(&text);
@@ -20,20 +21,21 @@ pub fn split(text: &str, labels: &Labels, parts: usize) -> Sections {
         let chosen = headings.iter().filter(|label| label.series.is_none_or(|it| it == series));
         outermost(&text, chosen.cloned().collect())
     };
-    let mut ways: Vec<Vec<Label>> = (0..labels.series()).map(in_series).collect();
-    ways.push(with_prose(&text, &ways[0], labels));
-    let ways = ways.iter().map(|cuts| passages(&text, cuts, parts));
-    ways.rev().max_by_key(explained).unwrap_or_default()
+    let mut splits: Vec<Vec<Label>> = (0..labels.series()).map(in_series).collect();
+    splits.push(with_prose(&text, &splits[0], labels));
+    let splits = splits.iter().map(|cuts| passages(&text, cuts, parts));
+    splits.rev().max_by_key(parts_with_a_bound).unwrap_or_default()
 }
 
-/// How many parts have a bound.
-fn explained(sections: &Sections) -> usize {
+/// Counts the parts whose passages mention a bound.
+fn parts_with_a_bound(sections: &Sections) -> usize {
     let has_bound =
         |text: &String| !mentions::formal(text).is_empty() || !mentions::informal(text).is_empty();
     sections.iter().filter(|passages| passages.iter().any(has_bound)).count()
 }
 
-/// Leaves out the items of a list within an answer, which are set further in than its label.
+/// Removes the labels of a list inside an answer. Such a list is indented further than the answer's
+/// own label.
 fn outermost(text: &str, labels: Vec<Label>) -> Vec<Label> {
     let mut kept: Vec<Label> = Vec::new();
     let indent =
@@ -52,9 +54,10 @@ fn outermost(text: &str, labels: Vec<Label>) -> Vec<Label> {
     kept
 }
 
-/// Adds a cut wherever a sentence turns to another part.
+/// Adds a label wherever a sentence starts to discuss another part.
 fn with_prose(text: &str, headings: &[Label], labels: &Labels) -> Vec<Label> {
-    static OWNED: LazyLock<Regex> = LazyLock::new(|| regex(r"\A (?:time |steps )?(?:for|in) \z"));
+    static ASSIGNS_TO_PART: LazyLock<Regex> =
+        LazyLock::new(|| regex(r"\A (?:time |steps )?(?:for|in) \z"));
     let bounds = mentions::formal(text);
     let mut cuts = headings.to_vec();
     for mut subject in labels.subjects(text) {
@@ -65,7 +68,9 @@ fn with_prose(text: &str, headings: &[Label], labels: &Labels) -> Vec<Label> {
         }
         // In `O(n) for A`, the bound comes first.
         let bound = bounds[..bounds.partition_point(|bound| bound.span.end <= start)].last();
-        if let Some(bound) = bound.filter(|bound| OWNED.is_match(&text[bound.span.end..start])) {
+        if let Some(bound) =
+            bound.filter(|bound| ASSIGNS_TO_PART.is_match(&text[bound.span.end..start]))
+        {
             subject.span = bound.span.start..bound.span.start;
         }
         cuts.push(subject);
@@ -82,7 +87,7 @@ fn passages(text: &str, cuts: &[Label], parts: usize) -> Sections {
     });
     static TOGETHER: LazyLock<Regex> = LazyLock::new(|| regex(r"\A *(?:,|,? ?and|&|/) *\z"));
     let mut sections = vec![Vec::new(); parts];
-    // `A and C are O(n)` is a passage of both.
+    // The passage `A and C are O(n)` belongs to both parts.
     let mut sharing = Vec::new();
     for (index, cut) in cuts.iter().enumerate() {
         let next = cuts.get(index + 1).map_or(text.len(), |next| next.span.start);

@@ -1,4 +1,4 @@
-//! Sheets as students write them, and the bounds that must be read from them.
+//! Tests which bounds are read from answer sheets in the styles that students use.
 
 use viva_model::submission::{File, Submission};
 
@@ -12,20 +12,21 @@ part = [
     { id = "c", labels = ["C", "3", "iii"], names = ["squareRootC"] },
 ]"#;
 
-static JUDGE: std::sync::LazyLock<Written> =
+static CHECKER: std::sync::LazyLock<Written> =
     std::sync::LazyLock::new(|| toml::from_str(PARTS).unwrap());
 
 fn answers(name: &str, sheet: &str) -> Vec<Option<Growth>> {
     let file = File { path: name.to_owned(), bytes: sheet.into() };
     let text = viva_documents::read_all([&file].into_iter()).unwrap().remove(0).text.unwrap();
-    let growth = |reading: Reading| match reading.answer {
+    let growth = |reading: PartResponse| match reading.answer {
         Answer::Read(growth, _) => Some(growth),
         _ => None,
     };
-    JUDGE.sheet(&text, "").into_iter().map(growth).collect()
+    CHECKER.read_sheet(&text, "").into_iter().map(growth).collect()
 }
 
-/// `@a`, `@b` and `@c` stand for three different bounds.
+/// Returns the sheets that are read wrongly. `@a`, `@b` and `@c` are replaced by three different
+/// bounds.
 fn misread<'a>(name: &str, sheets: &[&'a str]) -> Vec<&'a str> {
     let right = ["√n", "log n", "n"].map(Growth::parse);
     let fill =
@@ -66,7 +67,7 @@ fn answers_are_found_under_any_usual_label() {
 }
 
 #[test]
-fn latex_gives_its_lists_tables_and_macros() {
+fn answers_are_found_in_latex_lists_tables_and_macros() {
     let sheets = [
         "\\begin{enumerate}[label=(\\alph*)]\\item $@a$ % O(1)\n\\item $@b$ \\item $@c$\\end{enumerate}",
         "\\newcommand{\\bo}[1]{\\mathcal{O}\\left(#1\\right)}\\begin{document}\\section*{A}$\\bo{\\sqrt n}$\n\\section*{B}\\[\\bo{\\log_2 n}\\]\\paragraph{C.} $\\boxed{\\Theta(n)}$",
@@ -76,7 +77,7 @@ fn latex_gives_its_lists_tables_and_macros() {
     assert_eq!(misread("sheet.tex", &sheets), [""; 0]);
 }
 
-fn of_c(answer: &str) -> Option<Growth> {
+fn bound_read_for_c(answer: &str) -> Option<Growth> {
     answers("sheet.md", &format!("a) O(1)\nb) O(1)\nc) {answer}"))[2]
 }
 
@@ -107,12 +108,13 @@ fn other_bounds_in_an_explanation_are_not_the_answer() {
         "O(sqrt(n)",
         "big O of root n",
     ];
-    let wrong: Vec<_> = texts.iter().filter(|text| of_c(text) != Growth::parse("√n")).collect();
+    let wrong: Vec<_> =
+        texts.iter().filter(|text| bound_read_for_c(text) != Growth::parse("√n")).collect();
     assert!(wrong.is_empty(), "{wrong:#?}");
 }
 
 #[test]
-fn what_is_uncertain_is_not_read() {
+fn no_bound_is_read_from_an_ambiguous_answer() {
     let texts = [
         "O(n) or O(√n)",
         "O(log n), maybe O(√n)",
@@ -129,7 +131,7 @@ fn what_is_uncertain_is_not_read() {
         "O(___)",
         "See the photo.",
     ];
-    let read: Vec<_> = texts.iter().filter(|text| of_c(text).is_some()).collect();
+    let read: Vec<_> = texts.iter().filter(|text| bound_read_for_c(text).is_some()).collect();
     assert!(read.is_empty(), "{read:#?}");
     assert_eq!(answers("sheet.txt", "O(√n)\nO(log n)\nO(√n)"), [None; 3]);
 }
@@ -145,12 +147,12 @@ fn without_a_key_a_student_learns_only_what_was_read() {
         assignment: &[],
         shell: &viva_assignment::checker::teacher::NoShell,
     };
-    let verdicts = JUDGE.read(&work).unwrap();
+    let verdicts = CHECKER.read(&work).unwrap();
     assert_eq!(verdicts[0].cause.as_deref(), Some("not-tight"));
     assert_eq!(verdicts[2].status, viva_model::result::Status::Review);
     assert!(verdicts[2].message.contains("`O(lg n)`"));
-    assert_eq!(JUDGE.for_staff("a-why").unwrap(), "O(n). Why.");
-    assert_eq!(JUDGE.for_staff("b-why"), None);
+    assert_eq!(CHECKER.for_staff("a-why").unwrap(), "O(n). Why.");
+    assert_eq!(CHECKER.for_staff("b-why"), None);
 }
 
 #[test]

@@ -1,4 +1,4 @@
-//! The verdicts on one part. None of them states the key.
+//! Writes the verdicts on one part. No verdict reveals the key.
 
 use viva_documents::Document;
 use viva_model::result::{Exhibit, Verdict};
@@ -8,20 +8,21 @@ use super::Part;
 use super::answer::Answer;
 use super::notation::PICTURE;
 
-/// The most of an answer that a result keeps, in characters.
-const KEPT: usize = 6000;
+/// The maximum length of the student's text that a verdict quotes.
+const MAX_QUOTED_CHARS: usize = 6000;
 
-/// What was read for one part.
-pub struct Reading {
+/// What the student wrote for one part, and the answer that viva found in it.
+pub struct PartResponse {
     pub answer: Answer,
     /// The student's words.
     pub text: String,
 }
 
-impl Reading {
-    /// The readings of several files as one. A PDF and its source agree; two drafts may not.
-    pub fn joined<'a>(readings: impl Iterator<Item = &'a Reading>) -> Reading {
-        let mut joined = Reading { answer: Answer::Missing, text: String::new() };
+impl PartResponse {
+    /// Combines the responses in several files. If they give different bounds, as two drafts may,
+    /// the answer is unclear.
+    pub fn joined<'a>(readings: impl Iterator<Item = &'a PartResponse>) -> PartResponse {
+        let mut joined = PartResponse { answer: Answer::Missing, text: String::new() };
         for reading in readings {
             let answer = match (&joined.answer, &reading.answer) {
                 (Answer::Missing, Answer::Missing) if joined.text.is_empty() => Answer::Missing,
@@ -30,7 +31,7 @@ impl Reading {
                 (Answer::Missing, answer) => answer.clone(),
                 (one, other) => Answer::Unclear([spellings(one), spellings(other)].concat()),
             };
-            joined = Reading {
+            joined = PartResponse {
                 answer,
                 text: format!("{}\n\n{}", joined.text, reading.text).trim().into(),
             };
@@ -48,9 +49,9 @@ fn spellings(answer: &Answer) -> Vec<String> {
 }
 
 /// The verdicts on the part's bound and on its explanation.
-pub fn of(
+pub fn for_part(
     part: &Part,
-    reading: &Reading,
+    reading: &PartResponse,
     documents: &[Document],
     work: &Submission,
 ) -> [Verdict; 2] {
@@ -64,16 +65,21 @@ pub fn of(
     };
     let mut verdicts =
         [bound(part, &reading.answer, !unread.is_empty()), Verdict::review(&part.why_check(), why)];
-    let settled = matches!(reading.answer, Answer::Read(..));
-    for verdict in &mut verdicts[usize::from(settled)..] {
+    let is_bound_clear = matches!(reading.answer, Answer::Read(..));
+    for verdict in &mut verdicts[usize::from(is_bound_clear)..] {
         if !reading.text.is_empty() {
-            let text =
-                reading.text.chars().take(KEPT).collect::<String>().replace(PICTURE, "[picture]");
+            let text = reading
+                .text
+                .chars()
+                .take(MAX_QUOTED_CHARS)
+                .collect::<String>()
+                .replace(PICTURE, "[picture]");
             verdict
                 .exhibits
                 .push(Exhibit::Text { caption: format!("What I read for {label}"), text });
         }
-        // Like answers are marked together, and the digest keeps two unread ones apart.
+        // Identical answers are marked together. The digest keeps two answers that viva could not
+        // read from looking identical.
         if !unread.is_empty() || reading.answer == Answer::Missing || reading.text.contains(PICTURE)
         {
             let caption = format!("See the files themselves (submission {})", &work.digest()[..8]);
@@ -89,24 +95,27 @@ fn bound(part: &Part, answer: &Answer, some_unread: bool) -> Verdict {
     let (id, label) = (&part.bound_check(), part.label());
     let advice =
         format!("Type a line such as `{label}) O(n^3)`, with one bound in n, then explain it.");
-    let ask = |cause, message: String| Verdict::review(id, message).because(cause).hint(&advice);
+    let review = |cause, message: String| Verdict::review(id, message).because(cause).hint(&advice);
     let (growth, spelling) = match answer {
         Answer::Read(growth, spelling) => (growth, spelling),
         Answer::Missing if some_unread => {
-            return ask(
+            return review(
                 "unreadable",
                 format!("I cannot read your answer for {label}, so a person will."),
             );
         }
         Answer::Missing => {
-            return ask("no-answer", format!("I found no bound for {label}. A person will look."));
+            return review(
+                "no-answer",
+                format!("I found no bound for {label}. A person will look at your files."),
+            );
         }
         Answer::Unclear(spellings) => {
             let seen = spellings.join("`, `").replace(PICTURE, "[picture]");
             let message = format!(
                 "I cannot tell your bound for {label} from `{seen}`. A person will decide."
             );
-            return ask("unclear", message);
+            return review("unclear", message);
         }
     };
     let read = format!("I read your bound for {label} as `{spelling}`.");

@@ -1,5 +1,6 @@
-//! Brightspace: folders or flat files that start `101-42 - Sam Sample - Feb 6, 2012 1158 AM`.
-//! The numbers are in no gradebook, so students are known by name.
+//! Reads a Brightspace download, whose folders or files have names that start like `101-42 - Sam
+//! Sample - Feb 6, 2012 1158 AM`. The gradebook does not contain these numbers, so students are
+//! matched by name.
 
 use std::sync::LazyLock;
 

@@ -1,4 +1,5 @@
-//! Canvas: a flat zip of `samplesam_LATE_101_9001_main.c`, where 101 is the gradebook's `ID`.
+//! Reads a Canvas download, whose files have names like `samplesam_LATE_101_9001_main.c`. Here 101
+//! is the student's `ID` in the gradebook.
 
 use std::collections::HashMap;
 use std::sync::LazyLock;
@@ -16,8 +17,8 @@ static NAME: LazyLock<Regex> = LazyLock::new(|| {
     Regex::new(pattern).expect("a valid pattern")
 });
 
-/// What Canvas puts before the extension of a name that the student has used before.
-static REUSED: LazyLock<Regex> = LazyLock::new(|| {
+/// Matches the suffix that Canvas adds when a student uploads a file name for the second time.
+static RENAMED: LazyLock<Regex> = LazyLock::new(|| {
     let uuid = "[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}";
     let pattern = format!(r"^(?<stem>[^.]+?)-(?:[0-9]{{1,2}}|(?<uuid>{uuid}))(?<extension>\..*)?$");
     Regex::new(&pattern).expect("a valid pattern")
@@ -25,11 +26,12 @@ static REUSED: LazyLock<Regex> = LazyLock::new(|| {
 
 pub fn read(items: &[Item]) -> Result<Vec<Option<Upload>>> {
     let uploads: Vec<Option<Upload>> = items.iter().map(upload).collect();
-    // Names such as `sam_2012_10_main.c` fit too, but give one id to several students.
+    // Names such as `sam_2012_10_main.c` match too, but they give several students the same id.
     let mut names = HashMap::new();
     let mut all = uploads.iter().flatten();
-    let one_each = all.all(|one| *names.entry(&one.id).or_insert(&one.student) == &one.student);
-    Ok(if one_each { uploads } else { Vec::new() })
+    let ids_are_consistent =
+        all.all(|one| *names.entry(&one.id).or_insert(&one.student) == &one.student);
+    Ok(if ids_are_consistent { uploads } else { Vec::new() })
 }
 
 fn upload(item: &Item) -> Option<Upload> {
@@ -38,7 +40,8 @@ fn upload(item: &Item) -> Option<Upload> {
     Some(Upload {
         id: found.name("id").or(found.name("anon"))?.as_str().to_owned(),
         student: found.name("student").map(|name| name.as_str().to_owned()),
-        // Canvas takes feedback only under the number of a file that the student uploaded.
+        // Canvas accepts feedback only if its name has the number of a file that the student
+        // uploaded.
         prefix: found.name("file").map_or("", |file| &item.name[..file.start()]).to_owned(),
         late: found.name("late").or(found.name("anon_late")).is_some(),
         parts: vec![(file.as_str().to_owned(), item.path.clone())],
@@ -46,16 +49,17 @@ fn upload(item: &Item) -> Option<Upload> {
     })
 }
 
-/// Turns `Guess-1.java` back into `Guess.java`. A student may have chosen `part-1.c`, so the
-/// number goes only if the files speak of the name without it, and never of the name with it.
+/// Turns `Prime-1.java` back into `Prime.java`. A student may have chosen a name such as
+/// `part-1.c`, so the suffix is removed only if the shorter name is a standard one or appears in
+/// the files, and the longer name does not appear in them.
 pub fn undo_renaming(parts: &mut Parts) {
-    if !parts.iter().any(|(name, _)| REUSED.is_match(name)) {
+    if !parts.iter().any(|(name, _)| RENAMED.is_match(name)) {
         return;
     }
     let texts: Vec<String> = parts.iter().filter_map(|(_, path)| small_text(path)).collect();
     let text = texts.join("\n").to_lowercase();
     let original = |name: &String| {
-        let found = REUSED.captures(name)?;
+        let found = RENAMED.captures(name)?;
         let (stem, extension) =
             (&found["stem"], found.name("extension").map_or("", |e| e.as_str()));
         let word = stem.to_lowercase();

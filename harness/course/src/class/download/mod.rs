@@ -1,4 +1,4 @@
-//! A course system's download: which system made it, and whose each file is.
+//! Recognises which course system made a download, and which student each file belongs to.
 
 mod blackboard;
 mod brightspace;
@@ -26,18 +26,19 @@ pub enum System {
     Gradescope,
 }
 
-/// What a download says of an entry, beyond its files.
+/// What a download records about a submission, apart from its files.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Origin {
     pub system: System,
-    /// Oldest first, and at least one.
+    /// The attempts, oldest first. There is always at least one.
     pub attempts: Vec<Attempt>,
-    /// The index of the attempt whose files are the entry's.
+    /// The index of the attempt that is graded.
     pub taken: usize,
-    /// Canvas marked it late.
+    /// Whether Canvas marked the submission as late.
     #[serde(default)]
     pub late: bool,
-    /// For each student who handed it in, all that Gradescope knows them by, the name last.
+    /// For each student who handed it in: the email address, student number and name that
+    /// Gradescope has, in that order. Missing values are left out.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub submitters: Vec<Vec<String>>,
 }
@@ -45,7 +46,7 @@ pub struct Origin {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Attempt {
     pub time: Option<Moment>,
-    /// How a file's name must start for the system to take it back as feedback.
+    /// The prefix that a feedback file's name needs for the course system to accept it.
     pub prefix: String,
     #[serde(skip)]
     pub parts: Parts,
@@ -60,7 +61,7 @@ struct Item {
     path: PathBuf,
 }
 
-/// What one item's name says.
+/// The information in the name of one item.
 #[derive(Default)]
 struct Upload {
     id: String,
@@ -72,10 +73,11 @@ struct Upload {
     parts: Parts,
 }
 
-/// Reads each item as one system's; `None` stands for an item that does not fit.
+/// Parses the items by one course system's conventions. An item that does not follow them gives
+/// `None`.
 type Reader = fn(&[Item]) -> Result<Vec<Option<Upload>>>;
 
-/// The most telling patterns come first.
+/// The systems with the most distinctive names are tried first.
 const READERS: [(System, Reader); 5] = [
     (System::Gradescope, gradescope::read),
     (System::Moodle, moodle::read),
@@ -84,32 +86,33 @@ const READERS: [(System, Reader); 5] = [
     (System::Canvas, canvas::read),
 ];
 
-/// What the systems, and the programs that unpack their downloads, add of their own.
-const ADDED: [&str; 5] =
+/// Files that course systems and unzip programs add to a download.
+const IGNORED_NAMES: [&str; 5] =
     ["__MACOSX", "Thumbs.db", "desktop.ini", "index.html", gradescope::METADATA];
 
-/// The entries of an unpacked download. `None` for any other folder.
+/// Lists the entries of an unpacked download. Returns `None` if the folder is not a download.
 pub fn list(folder: &Path, notices: &mut Vec<String>) -> Result<Option<Vec<Entry>>> {
     let mut items = items(folder)?;
-    items.retain(|item| !item.name.starts_with('.') && !ADDED.contains(&item.name.as_str()));
+    items
+        .retain(|item| !item.name.starts_with('.') && !IGNORED_NAMES.contains(&item.name.as_str()));
     items.retain(|item| !is_output_folder(&item.path));
     for (system, read) in READERS {
         let uploads = read(&items)?;
-        let fitting = uploads.iter().flatten().count();
-        if fitting == 0 || fitting * 2 < items.len() {
+        let matching = uploads.iter().flatten().count();
+        if matching == 0 || matching * 2 < items.len() {
             continue;
         }
-        let strays = items.iter().zip(&uploads).filter(|(_, upload)| upload.is_none());
-        notices.extend(strays.map(|(item, _)| {
+        let unmatched = items.iter().zip(&uploads).filter(|(_, upload)| upload.is_none());
+        notices.extend(unmatched.map(|(item, _)| {
             format!(
-                "`{}` was not graded: its name is nobody's in a {system:?} download.",
+                "`{}` was not graded: its name does not identify a student in this {system:?} download.",
                 item.name
             )
         }));
-        return Ok(Some(join(system, uploads.into_iter().flatten())));
+        return Ok(Some(group_by_student(system, uploads.into_iter().flatten())));
     }
     match &items[..] {
-        // Unpacking often wraps a download in a folder of its own.
+        // Unpacking often puts the whole download inside one extra folder.
         [only] if only.path.is_dir() && !only.path.is_symlink() => list(&only.path, notices),
         _ => Ok(None),
     }
@@ -125,8 +128,8 @@ impl Entry {
     }
 }
 
-/// One entry for each student, with the last attempt taken.
-fn join(system: System, uploads: impl Iterator<Item = Upload>) -> Vec<Entry> {
+/// Makes one entry for each student, and selects the last attempt.
+fn group_by_student(system: System, uploads: impl Iterator<Item = Upload>) -> Vec<Entry> {
     let mut by_student: BTreeMap<String, Vec<Upload>> = BTreeMap::new();
     for upload in uploads {
         by_student.entry(safe_id(&upload.id)).or_default().push(upload);
@@ -174,7 +177,8 @@ fn items(folder: &Path) -> Result<Vec<Item>> {
 }
 
 impl Item {
-    /// The item as a part with the name `file`, or a folder's contents if there is no such name.
+    /// Returns the item under the name `file`. If there is no such name and the item is a folder,
+    /// returns its contents.
     fn parts(&self, file: Option<&str>) -> Result<Parts> {
         if file.is_none() && self.path.is_dir() && !self.path.is_symlink() {
             let inside = items(&self.path)?.into_iter().filter(|item| !item.path.is_symlink());

@@ -1,5 +1,6 @@
-//! Moodle: folders or flat files that start `Sam Sample_501_assignsubmission_file`. The number
-//! belongs to this assignment alone, and only its grading worksheet says whose it is.
+//! Reads a Moodle download, whose folders or files have names that start like `Sam
+//! Sample_501_assignsubmission_file`. The number is specific to the assignment, and only Moodle's
+//! grading worksheet links it to a student.
 
 use std::sync::LazyLock;
 

@@ -1,4 +1,4 @@
-//! Each system's download, as a folder.
+//! Tests an unpacked download from each course system.
 
 use super::*;
 
@@ -31,9 +31,9 @@ fn at(text: &str) -> Option<Moment> {
 }
 
 #[test]
-fn canvas_files_are_joined_and_get_their_names_back() {
+fn canvas_files_are_grouped_by_student_and_get_their_original_names() {
     let (entries, notices) = listed(&[
-        ("submissions/samplesam_LATE_101_9001_Guess-1.java", "class Guess {}"),
+        ("submissions/samplesam_LATE_101_9001_Prime-1.java", "class Prime {}"),
         ("submissions/samplesam_LATE_101_9002_hw_1_2_notes.txt", ""),
         ("submissions/o_sampleåsa2_102_9003_part-1.c", "#include \"util.h\""),
         ("submissions/o_sampleåsa2_102_9004_util-2.h", ""),
@@ -46,7 +46,7 @@ fn canvas_files_are_joined_and_get_their_names_back() {
     ])
     .unwrap();
     let expected = [
-        "101 samplesam: Guess.java hw_1_2_notes.txt",
+        "101 samplesam: Prime.java hw_1_2_notes.txt",
         "102 o_sampleåsa2: part-1.c util.h",
         "103 samplekim: step-1.py step-2.py",
         "104 samplelee: text.html",
@@ -59,14 +59,14 @@ fn canvas_files_are_joined_and_get_their_names_back() {
 }
 
 #[test]
-fn a_plain_folder_is_no_download() {
+fn an_ordinary_folder_is_not_treated_as_a_download() {
     assert!(listed(&[("sam_2012_10_a.c", ""), ("kim_2012_10_a.c", "")]).is_none());
     assert!(listed(&[("sam.c", ""), ("kim.c", ""), ("lee_1_2_final.c", "")]).is_none());
-    assert!(listed(&[("magic-sam/.git/HEAD", ""), ("magic-sam/main.c", "")]).is_none());
+    assert!(listed(&[("lab1-sam/.git/HEAD", ""), ("lab1-sam/main.c", "")]).is_none());
 }
 
 #[test]
-fn moodle_comes_in_folders_or_flat() {
+fn moodle_submissions_may_be_folders_or_files() {
     let (entries, _) = listed(&[
         ("Sam Sample_501_assignsubmission_file/main.c", ""),
         ("Sam Sample_501_assignsubmission_onlinetext/onlinetext.html", ""),
@@ -136,4 +136,60 @@ fn gradescope_names_every_submitter_and_ignores_history_and_output() {
     let expected =
         [vec!["sam@example.edu", "001", "Sam O'Sample"], vec!["kim@example.edu", "Kim Sample"]];
     assert_eq!(entries[0].origin.as_ref().unwrap().submitters, expected);
+}
+
+#[test]
+fn gradescope_metadata_may_use_any_yaml_that_ruby_writes() {
+    let metadata = "---
+submission_1:
+  :submitters:
+  - &1
+    :name: \"Zo\\xE9
+      Sample\"
+    :sid: 007
+    :email: ~
+  :created_at: !ruby/object:ActiveSupport::TimeWithZone
+    utc: &2 2012-02-06 16:58:00.000000000 Z
+    time: 2012-02-06 08:58:00.000000000 Z
+  :results:
+    bytes: !binary |-
+      /w==
+    quoted: 'one line
+
+'
+    separated: |\n      one line\u{2028}    output: |+
+      submission_2:
+
+...
+submission_2:
+  :submitters:
+  - :name: !binary |-
+      /w==
+    :email: kim@example.edu
+  - *1
+  :created_at: *2
+";
+    for metadata in [metadata, &metadata.replace('\n', "\r\n")] {
+        let files =
+            [(gradescope::METADATA, metadata), ("submission_1/a.c", ""), ("submission_2/b.c", "")];
+        let (entries, _) = listed(&files).unwrap();
+        assert_eq!(summary(&entries)[0], "007 Zoé Sample: a.c");
+        let submitters = &entries[1].origin.as_ref().unwrap().submitters;
+        assert_eq!(*submitters, [vec!["kim@example.edu"], vec!["007", "Zoé Sample"]]);
+        for entry in &entries {
+            assert_eq!(times(entry), [at("2012-02-06T16:58Z")]);
+        }
+    }
+}
+
+#[test]
+fn damaged_gradescope_metadata_is_an_error_that_names_the_file_and_the_line() {
+    let too_deep = format!("submission_1:\n  {}x", "- ".repeat(300));
+    for metadata in ["submission_1:\n  :name: 'Sam", &too_deep] {
+        let folder = tempfile::tempdir().unwrap();
+        std::fs::create_dir(folder.path().join("submission_1")).unwrap();
+        std::fs::write(folder.path().join(gradescope::METADATA), metadata).unwrap();
+        let error = format!("{:#}", list(folder.path(), &mut Vec::new()).unwrap_err());
+        assert!(error.contains(gradescope::METADATA) && error.contains("line 2"), "{error}");
+    }
 }

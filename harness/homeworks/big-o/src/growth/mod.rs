@@ -1,24 +1,29 @@
-//! How fast an expression in `n` grows. The expression is in the spelling of [`super::notation`].
+//! Parses an expression in `n` and works out how fast it grows. The expression must already have
+//! been normalised by [`super::notation::plain`].
 
 use std::cmp::Ordering;
 
-/// The longest expression that is read, in bytes. It also bounds the parser's depth.
-const LONGEST: usize = 120;
+/// The maximum length of an expression. This also limits how deeply the parser recurses.
+pub const MAX_EXPRESSION_BYTES: usize = 120;
 
-/// The powers of 2ⁿ, n, log n and log log n, in that order of weight.
+/// A rate of growth, as the exponents of 2ⁿ, n, log n and log log n. Rates are compared by the
+/// first exponent that differs.
 #[derive(Clone, Copy, Debug)]
 pub struct Growth([f64; 4]);
 
 impl Growth {
     pub const CONSTANT: Growth = Growth([0.0; 4]);
 
-    /// `None` unless the text has just one reading: `n^1/2` and `log n^2` have two.
+    /// Returns `None` if the text is invalid or ambiguous, as `n^1/2` and `log n^2` are.
     pub fn parse(text: &str) -> Option<Growth> {
-        let tokens = tokens(text).filter(|_| text.len() <= LONGEST)?;
+        if text.len() > MAX_EXPRESSION_BYTES {
+            return None;
+        }
+        let tokens = tokens(text)?;
         let mut parser = Parser { rest: &tokens };
         let term = parser.sum()?;
-        let sound = term.factor > 0.0 && term.growth.0.iter().all(|power| power.is_finite());
-        (parser.rest.is_empty() && sound).then_some(term.growth)
+        let is_valid = term.factor > 0.0 && term.growth.0.iter().all(|power| power.is_finite());
+        (parser.rest.is_empty() && is_valid).then_some(term.growth)
     }
 }
 
@@ -58,7 +63,7 @@ impl Term {
         match self.growth.partial_cmp(&other.growth)? {
             Ordering::Less => Some(other),
             Ordering::Greater => Some(self),
-            // What is left when the leading terms cancel is not known.
+            // If the leading terms cancel, the growth of the remainder is unknown.
             Ordering::Equal => (factor != 0.0).then_some(Term { factor, ..self }),
         }
     }
@@ -98,10 +103,10 @@ enum Token {
     /// A square or cube root, as its exponent.
     Root(f64),
     Pow,
-    Mark(char),
+    Symbol(char),
 }
 
-/// Some words change nothing.
+/// The words that an expression may contain. A word without a token is ignored.
 const WORDS: [(&str, Option<Token>); 19] = [
     ("math.", None),
     ("floor", None),
@@ -119,8 +124,8 @@ const WORDS: [(&str, Option<Token>); 19] = [
     ("ln", Some(Token::Log)),
     ("ld", Some(Token::Log)),
     ("pow", Some(Token::Pow)),
-    ("base", Some(Token::Mark('_'))),
-    ("times", Some(Token::Mark('*'))),
+    ("base", Some(Token::Symbol('_'))),
+    ("times", Some(Token::Symbol('*'))),
     ("n", Some(Token::N)),
 ];
 
@@ -136,9 +141,9 @@ fn tokens(text: &str) -> Option<Vec<Token>> {
         let (length, token) = match (first, word) {
             _ if digits > 0 => (digits, Some(Token::Number(rest[..digits].parse().ok()?))),
             (_, Some((word, token))) => (word.len(), *token),
-            ('(' | '{' | '[' | '⌊' | '⌈', _) => (first.len_utf8(), Some(Token::Mark('('))),
-            (')' | '}' | ']' | '⌋' | '⌉', _) => (first.len_utf8(), Some(Token::Mark(')'))),
-            ('+' | '-' | '*' | '/' | '^' | '_' | ',' | '!', _) => (1, Some(Token::Mark(first))),
+            ('(' | '{' | '[' | '⌊' | '⌈', _) => (first.len_utf8(), Some(Token::Symbol('('))),
+            (')' | '}' | ']' | '⌋' | '⌉', _) => (first.len_utf8(), Some(Token::Symbol(')'))),
+            ('+' | '-' | '*' | '/' | '^' | '_' | ',' | '!', _) => (1, Some(Token::Symbol(first))),
             _ => return None,
         };
         tokens.extend(token);
@@ -156,12 +161,12 @@ impl Parser<'_> {
         self.rest.split_off_first().copied()
     }
 
-    fn at(&self, mark: char) -> bool {
-        self.rest.first() == Some(&Token::Mark(mark))
+    fn at(&self, symbol: char) -> bool {
+        self.rest.first() == Some(&Token::Symbol(symbol))
     }
 
-    fn take(&mut self, mark: char) -> bool {
-        self.at(mark) && self.next().is_some()
+    fn take(&mut self, symbol: char) -> bool {
+        self.at(symbol) && self.next().is_some()
     }
 
     fn sum(&mut self) -> Option<Term> {
@@ -186,10 +191,13 @@ impl Parser<'_> {
                     divided = true;
                     self.power()?.raised(-1.0)
                 }
-                // `n2` and `n(1/2)` may be powers that lost their height, and `n/2n` has two readings.
+                // `n2` and `n(1/2)` may be powers whose superscript was lost, and `n/2n` is
+                // ambiguous.
                 [Token::Number(_), ..] => return None,
-                [Token::Mark('('), ..] => self.power().filter(|term| term.constant().is_none())?,
-                [] | [Token::Mark(_), ..] => return Some(product),
+                [Token::Symbol('('), ..] => {
+                    self.power().filter(|term| term.constant().is_none())?
+                }
+                [] | [Token::Symbol(_), ..] => return Some(product),
                 _ if divided && product.constant().is_none() => return None,
                 _ => self.power()?,
             };
@@ -200,14 +208,14 @@ impl Parser<'_> {
     fn power(&mut self) -> Option<Term> {
         let base = self.atom()?;
         if self.take('!') {
-            // Above every exponential that anyone writes.
+            // This makes n! grow faster than any exponential that a student would write.
             let factorial = Term { factor: 1.0, growth: Growth([1e6, 0.0, 0.0, 0.0]) };
             return (base.growth == Term::N.growth).then_some(factorial);
         }
         if !self.take('^') {
             return Some(base);
         }
-        if matches!(self.rest, [Token::Number(_), Token::Mark('/'), Token::Number(_), ..]) {
+        if matches!(self.rest, [Token::Number(_), Token::Symbol('/'), Token::Number(_), ..]) {
             return None;
         }
         base.power(self.power()?)
@@ -217,18 +225,18 @@ impl Parser<'_> {
         match self.next()? {
             Token::Number(number) => Some(Term::number(number)),
             Token::N => Some(Term::N),
-            Token::Mark('(') => self.sum().filter(|_| self.take(')')),
+            Token::Symbol('(') => self.sum().filter(|_| self.take(')')),
             Token::Root(exponent) => Some(self.argument()?.raised(exponent)),
             Token::Log => self.log(),
             Token::Pow => {
                 let base = self.take('(').then(|| self.sum())?.filter(|_| self.take(','))?;
                 base.power(self.sum().filter(|_| self.take(')'))?)
             }
-            Token::Mark(_) => None,
+            Token::Symbol(_) => None,
         }
     }
 
-    /// What follows `log`: perhaps a base and a power, then the argument.
+    /// Parses what follows `log`: an optional base, an optional power, and the argument.
     fn log(&mut self) -> Option<Term> {
         if self.take('_') || matches!(self.rest, [Token::Number(_), ..]) {
             self.atom()?.constant()?;
@@ -242,7 +250,7 @@ impl Parser<'_> {
         (bracketed || !self.at('^')).then_some(log)
     }
 
-    /// The `2n` of `√2n` is one argument.
+    /// Parses the argument of a root or a logarithm. In `√2n`, the argument is `2n`.
     fn argument(&mut self) -> Option<Term> {
         let first = self.atom()?;
         match self.rest {

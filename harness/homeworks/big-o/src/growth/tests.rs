@@ -1,7 +1,8 @@
-//! Spellings of bounds, and random expressions against their own values.
+//! Tests the parser on the usual spellings of bounds, and on random expressions.
 
-use rand_chacha::ChaCha8Rng;
-use rand_chacha::rand_core::{Rng, SeedableRng};
+use proptest::prelude::*;
+use proptest::sample::select;
+use proptest::test_runner::RngSeed;
 use viva_documents::notation::plain;
 
 use super::*;
@@ -11,7 +12,7 @@ fn growth(text: &str) -> Option<Growth> {
 }
 
 #[test]
-fn each_row_is_one_growth_and_the_rows_rise() {
+fn spellings_in_a_row_are_equal_and_each_row_grows_faster_than_the_last() {
     let rows = [
         "1; 42; n/n",
         "log log n; lg(lg(n))",
@@ -38,7 +39,7 @@ fn each_row_is_one_growth_and_the_rows_rise() {
 }
 
 #[test]
-fn what_has_two_readings_or_none_is_refused() {
+fn ambiguous_and_invalid_expressions_are_refused() {
     for text in
         ["n^1/2", "n1/2", "n2", "n0.5", "n(1/2)", "log n^2", "log2", "p", "", "n - n", "?n", "(n"]
     {
@@ -46,56 +47,62 @@ fn what_has_two_readings_or_none_is_refused() {
     }
 }
 
-/// A random expression, and the natural logarithm of its value where that of n is `ln_n`.
-fn expression(random: &mut ChaCha8Rng, depth: u32, ln_n: f64) -> (String, f64) {
-    let choice = random.next_u32() % if depth == 0 { 3 } else { 8 };
-    let mut inner = || expression(random, depth - 1, ln_n);
-    match choice {
-        0 => ("n".into(), ln_n),
-        1 => ("log(n)".into(), ln_n.ln()),
-        2 => ("3".into(), 3f64.ln()),
-        3 | 4 => {
-            let (a, x) = inner();
-            if choice == 3 {
-                (format!("√({a})"), x / 2.0)
-            } else {
-                (format!("(({a})^2)"), x * 2.0)
+/// The natural logarithms of two huge values of n.
+const LN_N: [f64; 2] = [1e9, 1e11];
+
+/// Generates an expression, with the natural logarithm of its value at each n of [`LN_N`].
+fn expression() -> impl Strategy<Value = (String, [f64; 2])> {
+    let atoms = [("n", LN_N), ("log(n)", LN_N.map(f64::ln)), ("3", [3f64.ln(); 2])];
+    let atom = select(atoms.map(|(text, values)| (text.to_owned(), values)).to_vec());
+    atom.prop_recursive(3, 64, 2, |inner| {
+        (0..5, inner.clone(), inner).prop_map(|(operator, (a, x), (b, y))| {
+            let apply = |combine: fn(f64, f64) -> f64| [combine(x[0], y[0]), combine(x[1], y[1])];
+            let ln_of_sum = |x: f64, y: f64| x.max(y) + (-(x - y).abs()).exp().ln_1p();
+            match operator {
+                0 => (format!("√({a})"), apply(|x, _| x / 2.0)),
+                1 => (format!("(({a})^2)"), apply(|x, _| x * 2.0)),
+                2 => (format!("({a}+{b})"), apply(ln_of_sum)),
+                3 => (format!("({a}*{b})"), apply(|x, y| x + y)),
+                _ => (format!("({a}/{b})"), apply(|x, y| x - y)),
             }
-        }
-        _ => {
-            let ((a, x), (b, y)) = (inner(), inner());
-            match choice {
-                5 => (format!("({a}+{b})"), x.max(y) + (-(x - y).abs()).exp().ln_1p()),
-                6 => (format!("({a}*{b})"), x + y),
-                _ => (format!("({a}/{b})"), x - y),
-            }
-        }
-    }
+        })
+    })
 }
 
-#[test]
-fn the_growth_of_an_expression_predicts_its_value_at_a_huge_n() {
-    let mut random = ChaCha8Rng::seed_from_u64(4);
-    let (near, far) = (1e9_f64, 1e11_f64);
-    for _ in 0..2000 {
-        let (_, at_near) = expression(&mut random.clone(), 3, near);
-        let (text, at_far) = expression(&mut random, 3, far);
+const TOKENS: &[&str] =
+    &["n", "log", "√", "(", ")", "^", "_", "/", "0", "2", ".", "-", "!", "é", "pow", ","];
+
+proptest! {
+    #![proptest_config(ProptestConfig {
+        cases: 2000,
+        rng_seed: RngSeed::Fixed(4),
+        failure_persistence: None,
+        ..ProptestConfig::default()
+    })]
+
+    #[test]
+    fn the_growth_of_an_expression_predicts_its_value_at_a_huge_n((text, values) in expression()) {
         let Growth([_, n, log, _]) = Growth::parse(&text).expect(&text);
-        let predicted = n * (far - near) + log * (far / near).ln();
-        assert!((at_far - at_near - predicted).abs() < 0.3, "{text}");
+        let predicted = n * (LN_N[1] - LN_N[0]) + log * (LN_N[1] / LN_N[0]).ln();
+        prop_assert!((values[1] - values[0] - predicted).abs() < 0.3);
     }
 }
 
-#[test]
-fn no_text_makes_the_parser_panic() {
-    let pieces =
-        ["n", "log", "√", "(", ")", "^", "_", "/", "0", "2", ".", "-", "!", "é", "pow", ","];
-    let mut random = ChaCha8Rng::seed_from_u64(5);
-    for _ in 0..20_000 {
-        let length = random.next_u32() % 9;
-        let text: String = (0..length).map(|_| pieces[random.next_u32() as usize % 16]).collect();
+proptest! {
+    #![proptest_config(ProptestConfig {
+        cases: 20_000,
+        rng_seed: RngSeed::Fixed(5),
+        failure_persistence: None,
+        ..ProptestConfig::default()
+    })]
+
+    #[test]
+    fn the_parser_never_panics_and_ignores_a_constant_factor(
+        tokens in prop::collection::vec(select(TOKENS), 0..9)
+    ) {
+        let text = tokens.concat();
         if let Some(growth) = Growth::parse(&text) {
-            assert_eq!(Growth::parse(&format!("2 * ({text})")), Some(growth), "{text}");
+            prop_assert_eq!(Growth::parse(&format!("2 * ({text})")), Some(growth));
         }
     }
 }

@@ -2,7 +2,7 @@
 
 use crate::support::{folder, viva};
 
-const SOUND: &str = r#"format = 1
+const VALID: &str = r#"format = 1
 title = "Sums"
 
 [[check]]
@@ -21,7 +21,8 @@ const STEP: &str = "{ number = 3 }";
 const TITLE: &str = "title = \"Sums\"";
 const END: &str = "},\n]\n";
 
-/// The sound text, what is written in its place, the line at fault, and words of the help.
+/// Each row has a piece of [`VALID`], the mistake that replaces it, the line that must be reported,
+/// and text that the help must contain.
 #[rustfmt::skip]
 const MISTAKES: &[(&str, &str, usize, &str)] = &[
     ("\"{n}\"", "{n}", 12, "in quotes"),
@@ -46,7 +47,7 @@ const MISTAKES: &[(&str, &str, usize, &str)] = &[
     ("points = 2", "points: 2", 6, "key = value"),
     ("points = 2", "points\u{a0}= 2", 6, "no-break space"),
     ("points = 2", "points = 2\npoints = 3", 7, "remove one"),
-    ("points = 2", "points = 2\nhidden = True", 7, "small letters"),
+    ("points = 2", "points = 2\nhidden = True", 7, "lower case"),
     ("points = 2", "points = 2\nmax_after_miss = 3", 7, "lower it"),
     ("points = 2", "points = 2\nhints = \"Add\"", 7, "in braces"),
     ("\"Add.\"", "“Add.”", 7, "straight"),
@@ -55,7 +56,7 @@ const MISTAKES: &[(&str, &str, usize, &str)] = &[
     ("\"adds\"", "adds", 5, "in quotes"),
     ("\"adds\"", "\"adds up\"", 5, "rounds-up"),
     ("format = 1", "```toml\nformat = 1", 1, "remove the lines"),
-    ("1\ntitle", "1\rtitle", 1, "line ends"),
+    ("1\ntitle", "1\rtitle", 1, "line endings"),
     (TITLE, "// Sums", 2, "comment with #"),
     (TITLE, "languages = [\"c\"]", 2, "under [build]"),
     (TITLE, "build.languages = \"c\"", 2, "square brackets"),
@@ -93,8 +94,9 @@ const MISTAKES: &[(&str, &str, usize, &str)] = &[
     (STEP, "{ reference = \"number\" }", 11, "reference/"),
 ];
 
-/// What `viva check` says of this rubric, before it looks for the submission.
-fn complaint(rubric: &[u8]) -> String {
+/// Returns the error that `viva check` prints for this file. If the file is valid, the error is
+/// about the missing submission.
+fn error_for(rubric: &[u8]) -> String {
     let assignment = folder(&[("assignment.toml", rubric)]);
     let ran = viva().arg("check").arg(assignment.path()).arg("no-such-work").assert().code(2);
     String::from_utf8_lossy(&ran.get_output().stderr).into_owned()
@@ -102,11 +104,11 @@ fn complaint(rubric: &[u8]) -> String {
 
 #[test]
 fn each_mistake_is_shown_at_its_line_with_the_fix() {
-    let unhelpful = MISTAKES.iter().filter_map(|(sound, written, line, fix)| {
-        let said = complaint(SOUND.replacen(sound, written, 1).as_bytes());
-        let helps = said.split_once("\nhelp: ").is_some_and(|(_, help)| help.contains(fix));
-        let placed = said.contains(&format!("assignment.toml:{line}: "));
-        (!helps || !placed).then(|| format!("wanted line {line} and {fix}:\n{said}\n"))
+    let unhelpful = MISTAKES.iter().filter_map(|(valid, written, line, fix)| {
+        let error = error_for(VALID.replacen(valid, written, 1).as_bytes());
+        let helps = error.split_once("\nhelp: ").is_some_and(|(_, help)| help.contains(fix));
+        let placed = error.contains(&format!("assignment.toml:{line}: "));
+        (!helps || !placed).then(|| format!("wanted line {line} and {fix}:\n{error}\n"))
     });
     let unhelpful: String = unhelpful.collect();
     assert!(unhelpful.is_empty(), "{unhelpful}");
@@ -114,15 +116,15 @@ fn each_mistake_is_shown_at_its_line_with_the_fix() {
 
 #[test]
 fn a_file_from_windows_is_read_or_refused_with_the_cause() {
-    let windows = format!("\u{feff}{}", SOUND.replace('\n', "\r\n"));
+    let windows = format!("\u{feff}{}", VALID.replace('\n', "\r\n"));
     let wide: Vec<u8> = windows.encode_utf16().flat_map(u16::to_le_bytes).collect();
-    for sound in [windows.as_bytes(), &wide] {
-        assert!(complaint(sound).contains("no-such-work"));
+    for valid in [windows.as_bytes(), &wide] {
+        assert!(error_for(valid).contains("no-such-work"));
     }
-    let latin: Vec<u8> = SOUND.bytes().map(|byte| if byte == b'A' { 0xc4 } else { byte }).collect();
-    let said = complaint(&latin);
+    let latin: Vec<u8> = VALID.bytes().map(|byte| if byte == b'A' { 0xc4 } else { byte }).collect();
+    let error = error_for(&latin);
     assert!(
-        said.contains("assignment.toml:7: ") && said.contains("save the file as UTF-8"),
-        "{said}"
+        error.contains("assignment.toml:7: ") && error.contains("save the file as UTF-8"),
+        "{error}"
     );
 }

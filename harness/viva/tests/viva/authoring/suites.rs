@@ -1,4 +1,4 @@
-//! Ordinary pytest and JUnit suites, each grading a class.
+//! Grades a class with ordinary pytest and JUnit tests.
 
 use serde_json::Value;
 
@@ -33,14 +33,14 @@ const ABS: &str = "public class Maths { static int abs(int n) { return n < 0 ? -
 
 /// Grades `class/` on `hw/`, and gives the score and outcome of each student named.
 fn grade_class<const N: usize>(files: &[(&str, &str)], ids: [&str; N]) -> [String; N] {
-    let place = folder(files);
+    let root = folder(files);
     viva()
-        .current_dir(place.path())
+        .current_dir(root.path())
         .args(["grade", "hw", "class", "--out", "out"])
         .assert()
         .success();
     ids.map(|id| {
-        let stored = std::fs::read(place.path().join(format!("out/results/{id}.json"))).unwrap();
+        let stored = std::fs::read(root.path().join(format!("out/results/{id}.json"))).unwrap();
         let result: Value = serde_json::from_slice(&stored).unwrap();
         format!("{} {}", result["score"], outcome(&result, "works"))
     })

@@ -1,4 +1,4 @@
-//! What a writer means by a bound, as the words around it tell: the answer, or an aside.
+//! Decides from the surrounding words whether a bound is meant as the answer.
 
 use std::sync::LazyLock;
 
@@ -6,44 +6,46 @@ use regex::Regex;
 
 use super::notation::regex;
 
-/// From the weakest claim to be the answer, to the strongest.
+/// The role of a bound in the text. A later variant is more likely to be the answer.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Stance {
-    /// Denied, or said of something else: the best case, one step, memory, another part.
-    Aside,
-    /// Holds for some inputs: `if n is even, O(1)`.
+pub enum Role {
+    /// The bound is denied, or describes something else: the best case, one step, memory or another
+    /// part.
+    NotTheAnswer,
+    /// The bound applies only to some inputs: `if n is even, O(1)`.
     Conditional,
+    /// Nothing shows what the bound is meant as.
     Plain,
-    /// Follows from what came before: `so O(n)`.
+    /// The bound follows from what came before: `so O(n)`.
     Concluded,
-    /// Given as the answer: `Bound: O(n)`.
+    /// The bound is given as the answer: `Bound: O(n)`.
     Stated,
-    /// Replaces earlier answers: `Final answer: O(n)`.
+    /// The bound replaces earlier answers: `Final answer: O(n)`.
     Final,
 }
 
 /// The words around a bound.
-pub struct Context<'a> {
-    /// Its sentence, up to it.
+pub struct Surroundings<'a> {
+    /// The text from the start of the sentence to the bound.
     pub sentence: &'a str,
-    /// The end of `sentence`, since any bound before this one.
+    /// The part of `sentence` that follows the previous bound, or all of it if there is none.
     pub before: &'a str,
-    /// The rest of its sentence, up to any further bound.
+    /// The text from the bound to the next bound or the end of the sentence.
     pub after: &'a str,
 }
 
-macro_rules! cue {
+macro_rules! phrases {
     ($(#[$doc:meta])* $name:ident, $pattern:expr) => {
         $(#[$doc])*
         static $name: LazyLock<Regex> = LazyLock::new(|| regex(concat!("(?ix)", $pattern)));
     };
 }
 
-cue!(
-    BREAK,
+phrases!(
+    CLAUSE_BREAK,
     r"[,:()→–—]|\s-\s|\b(?:so|but|and|thus|hence|therefore|because|since|while|whereas|although|though|giving|making|yet)\b"
 );
-cue!(
+phrases!(
     DENIED,
     r"(?: \b(?:not|never|cannot|no|nor|neither|nicht|kein|pas|não)\b | n't | ≠ )
       (?: \s+ (?:an?|the|be|in|just|only|even|really|quite|simply|actually|exactly|necessarily|full|es|
@@ -51,104 +53,106 @@ cue!(
     | \b (?:than|instead\s+of|unlike|versus|vs\.?|opposed\s+to|compared\s+(?:to|with)|beats?|below|from|
             dominates|such\s+as|e\.g\.?|for\s+example|over|outweighs) (?:\s+(?:an?|the|just|\w+'s))* \W*$"
 );
-cue!(
+phrases!(
     AT_MOST,
     r"(?:\b(?:no|not|never)|n't)\s+(?:\w+\s+){0,2}(?:more|worse|slower|longer)\s+than\W*$"
 );
-cue!(
+phrases!(
     RETRACTED,
     r"^\W*(?:(?:which|that|this|it)\s+)?
       (?: (?:is|was|would\s+be|'s)\s+(?:\w+\s+){0,3}?(?:wrong|incorrect|false|loose|weaker|too|tempting|not\s+(?:the\s+)?(?:tight|right|correct))
         | (?:is|would)\s+also | also\s+(?:holds|works) | isn't | too\b | as\s+well )"
 );
-cue!(
+phrases!(
     SUPPOSED,
     r"\b(?: at\s+first | first\s+(?:glance|thought|guess|sight) | initially | originally | thought | tempt\w+
       | naive\w* | (?:might|may|could|would|'d)\s+(?:\w+\s+)?(?:think|guess|expect|say|assume|look|seem|argue)
       | technically | trivially | loose\w* | weaker | (?:is|'s|are)\s+also | in\s+terms\s+of\s+(?:the\s+)?(?:number\s+of\s+)?(?:bits|digits) )\b"
 );
-cue!(
+phrases!(
     OTHER_CASE,
     r"\b(?: best | average | typical\w* | usually | often | lucky | sometimes | at\s+least | lower\s+bound | mejor | meilleur | besten )\b"
 );
-cue!(WORST_CASE, r"\b(?:worst|peor|pire|schlechtesten|schlimmsten)\b");
-cue!(MEMORY, r"\b(?:(?:extra|auxiliary|in|of|for|the)\s+)?(?:space|memory|storage)\b");
-cue!(SEARCH_SPACE, r"search\s+space");
-cue!(
+phrases!(WORST_CASE, r"\b(?:worst|peor|pire|schlechtesten|schlimmsten)\b");
+phrases!(MEMORY, r"\b(?:(?:extra|auxiliary|in|of|for|the)\s+)?(?:space|memory|storage)\b");
+phrases!(SEARCH_SPACE, r"search\s+space");
+phrases!(
     ONE_STEP,
     r"\b(?:each|every|per|one|single|inner)\s+(?:\w+\s+){0,3}?(?:is|takes?|costs?|does|needs?|being|runs?|adds?)\s+(?:\w+\s+){0,2}$"
 );
-cue!(EACH, r"^\s*(?:\w+\s+)?(?:each|per|apiece|(?:for|in|on|at)\s+(?:each|every))\b");
-cue!(
+phrases!(EACH, r"^\s*(?:\w+\s+)?(?:each|per|apiece|(?:for|in|on|at)\s+(?:each|every))\b");
+phrases!(
     CONDITION,
     r"\b(?:if|when|unless|for\s+(?:an?\s|some|most|many|n\s*=|powers?|numbers|inputs?|small|even|smooth))\b|\bpowers?\s+of"
 );
-cue!(
+phrases!(
     ANNOUNCED,
     r"\b(?:answer|ans|bound|complexity|runtime|run\s+time|running\s+time|big[-\ ]?oh?|result|tightest|respuesta|réponse|antwort)
       (?:\s+(?:for|of|in)\s+\w+(?:\s+\w+)?)? (?:\s+(?:is|here|therefore|thus|still|then|of))* \W*$"
 );
-cue!(FINAL, r"\b(?:final\s+(?:answer|bound)|correction|corrected\s+answer)\b(?:\s+is)?\W*$");
-cue!(
+phrases!(FINAL, r"\b(?:final\s+(?:answer|bound)|correction|corrected\s+answer)\b(?:\s+is)?\W*$");
+phrases!(
     CONCLUDED,
     r"\b(?:so|thus|hence|therefore|total|overall|altogether|giv\w+|simplif\w+|conclu\w+|making|means)\b|[=→∈]\s*$"
 );
-cue!(
-    WAVERING,
+phrases!(
+    TENTATIVE,
     r"\b(?:actually|wait|edit|oops|really|in\s+fact|second\s+thought|tighter|precisely|or|maybe|perhaps|either|unsure|not\s+sure|we\s+think|i\s+think|should\s+be|change\w*|disagree\w*|says?)\b"
 );
 
-impl Context<'_> {
+impl Surroundings<'_> {
     /// The words of the bound's own clause that come before it.
     pub fn clause_before(&self) -> &str {
         let words =
             self.before.trim_end_matches(|c: char| c.is_whitespace() || ":(→–—-".contains(c));
-        BREAK.find_iter(words).last().map_or(words, |found| &words[found.end()..])
+        CLAUSE_BREAK.find_iter(words).last().map_or(words, |found| &words[found.end()..])
     }
 
     /// The words of the bound's own clause that follow it.
     pub fn clause_after(&self) -> &str {
         let words = self.after.trim_start_matches([' ', '(']);
-        BREAK.find(words).map_or(words, |found| &words[..found.start()])
+        CLAUSE_BREAK.find(words).map_or(words, |found| &words[..found.start()])
     }
 
-    /// Whether the sentence shows second thoughts, or offers a choice.
-    pub fn wavers(&self) -> bool {
-        WAVERING.is_match(self.sentence) || WAVERING.is_match(self.clause_after())
+    /// Whether the sentence corrects an earlier answer or offers a choice.
+    pub fn is_tentative(&self) -> bool {
+        TENTATIVE.is_match(self.sentence) || TENTATIVE.is_match(self.clause_after())
     }
 
-    pub fn stance(&self) -> Stance {
+    pub fn role(&self) -> Role {
         let (before, after) = (self.clause_before(), self.clause_after());
-        let opens = !self.sentence.contains(char::is_alphabetic);
-        if self.is_denied() || !opens && self.after.trim_end().ends_with('?') && !self.wavers() {
-            return Stance::Aside;
+        let starts_sentence = !self.sentence.contains(char::is_alphabetic);
+        if self.is_denied()
+            || !starts_sentence && self.after.trim_end().ends_with('?') && !self.is_tentative()
+        {
+            return Role::NotTheAnswer;
         }
         if is_memory(before) || MEMORY.find(after).is_some_and(|found| found.start() == 0) {
-            return Stance::Aside;
+            return Role::NotTheAnswer;
         }
         if FINAL.is_match(self.before) {
-            return Stance::Final;
+            return Role::Final;
         }
         let announced = ANNOUNCED.is_match(self.before) && !OTHER_CASE.is_match(before);
         let nearest_first = [before, after, if announced { "" } else { self.before }];
         match nearest_first.into_iter().find_map(is_worst_case) {
-            Some(true) => return Stance::Stated,
-            Some(false) => return Stance::Aside,
+            Some(true) => return Role::Stated,
+            Some(false) => return Role::NotTheAnswer,
             None => {}
         }
         let concluded = CONCLUDED.is_match(self.before);
         if SUPPOSED.is_match(before) || !concluded && !announced && self.is_supposed() {
-            Stance::Aside
-        } else if announced || opens && !after.contains(char::is_alphabetic) {
-            Stance::Stated
+            Role::NotTheAnswer
+        } else if announced || starts_sentence && !after.contains(char::is_alphabetic) {
+            Role::Stated
         } else if ONE_STEP.is_match(self.before) && !concluded || EACH.is_match(after) {
-            Stance::Aside
+            Role::NotTheAnswer
         } else if CONDITION.is_match(self.before) || CONDITION.is_match(after) {
-            Stance::Conditional
+            Role::Conditional
         } else if concluded {
-            Stance::Concluded
+            Role::Concluded
         } else {
-            Stance::Plain
+            Role::Plain
         }
     }
 
@@ -157,7 +161,8 @@ impl Context<'_> {
             || RETRACTED.is_match(self.after)
     }
 
-    /// In `at first I said O(n), but`, and not in `at first I was lost, but it is O(n)`.
+    /// Whether the bound is an idea that the student then rejects. This is true of `at first I said
+    /// O(n), but`, and false of `at first I was lost, but it is O(n)`.
     fn is_supposed(&self) -> bool {
         SUPPOSED.is_match(self.before.rsplit(" but ").next().unwrap_or_default())
     }
@@ -167,14 +172,14 @@ fn is_memory(words: &str) -> bool {
     MEMORY.is_match(words) && !SEARCH_SPACE.is_match(words)
 }
 
-/// Whether the last case that the words name is the worst, if they name any.
+/// Whether the last case that the words name is the worst case. `None` if they name no case.
 fn is_worst_case(words: &str) -> Option<bool> {
-    let last = |cue: &Regex| cue.find_iter(words).last().map(|found| found.start());
+    let last = |phrases: &Regex| phrases.find_iter(words).last().map(|found| found.start());
     let (worst, other) = (last(&WORST_CASE), last(&OTHER_CASE));
     worst.or(other).map(|_| worst > other)
 }
 
-/// Whether a table's heading says that its column holds something other than the answer.
-pub fn is_aside(heading: &str) -> bool {
+/// Whether a column's heading shows that the column contains something other than the answer.
+pub fn is_about_something_else(heading: &str) -> bool {
     is_worst_case(heading) == Some(false) || is_memory(heading)
 }

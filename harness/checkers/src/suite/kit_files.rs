@@ -1,4 +1,4 @@
-//! What students may have of the tests, when some checks are hidden, and of the reference.
+//! Chooses the test files that go into a kit, so that the tests of hidden checks stay out of it.
 
 use anyhow::Result;
 use viva_assignment::checker::KitDraft;
@@ -13,11 +13,14 @@ pub fn add_to_kit(suite: &Suite, kit: &mut KitDraft, teacher: &dyn Teacher) -> R
     let tests = suite.run_reference_tests(teacher)?;
     let ids = suite.checks.iter().map(|(id, _)| id.clone());
     let hidden: Vec<_> = ids.filter(|id| kit.is_hidden(id)).collect();
-    let (paths, withheld) =
-        suite.apart_from(&hidden, tests.as_deref().unwrap_or_default(), teacher.files());
+    let (paths, withheld) = suite.files_without_hidden_tests(
+        &hidden,
+        tests.as_deref().unwrap_or_default(),
+        teacher.files(),
+    );
     paths.into_iter().for_each(|path| kit.include(path));
     withheld.iter().for_each(|id| kit.withhold(id, Withheld::All));
-    // A kit has no reference, so it must say what viva would learn from one.
+    // A kit has no reference, so it must record the reference's file paths and skipped tests.
     if let Some(tests) = tests {
         let in_kit = |name: &str| kit.files().any(|file| file.text().contains(function(name)));
         let skipped = names(&tests, |test| test.skipped && in_kit(&test.name));
@@ -29,9 +32,10 @@ pub fn add_to_kit(suite: &Suite, kit: &mut KitDraft, teacher: &dyn Teacher) -> R
 }
 
 impl Suite {
-    /// The paths of the files that hold no test of a `hidden` check, and the checks that cannot
-    /// be judged with those alone. If it is unclear where a hidden test is, no file is safe.
-    fn apart_from(
+    /// Returns the paths of the files that contain no test of a `hidden` check, and the ids of the
+    /// checks that cannot run with only those files. If the file of a hidden test cannot be
+    /// identified, every file is left out.
+    fn files_without_hidden_tests(
         &self,
         hidden: &[String],
         tests: &[Test],
@@ -45,24 +49,28 @@ impl Suite {
             tests.iter().filter(|test| patterns.iter().any(|it| matches(it, test))).collect()
         };
         let hidden = self.checks.iter().filter(|(id, _)| hidden.contains(id));
-        let secrets: Vec<_> = hidden.flat_map(|(_, patterns)| chosen_by(patterns)).collect();
+        let hidden_tests: Vec<_> = hidden.flat_map(|(_, patterns)| chosen_by(patterns)).collect();
         let files = assignment.iter().filter(|it| paths::within(TESTS, &it.path).is_some());
-        // A test's name holds its module or class, which bears its file's name. A class may also
-        // inherit the test from another file, which then has the name of its function.
+        // A test's name includes its module or class, which has the same name as its file. A class
+        // may also inherit a test from another file, so files are searched for the function's name
+        // too.
         let is_in = |test: &str, path: &str| {
             test.split(['.', '$', ':', '/']).any(|part| part == paths::stem(path))
         };
-        let (secret, open): (Vec<_>, Vec<_>) = files.partition(|file| {
+        let (hidden_files, public_files): (Vec<_>, Vec<_>) = files.partition(|file| {
             let text = file.text();
-            secrets.iter().any(|test| is_in(test, &file.path) || text.contains(function(test)))
+            hidden_tests.iter().any(|test| is_in(test, &file.path) || text.contains(function(test)))
         });
-        let is_secret = |test: &&String| secret.iter().any(|file| is_in(test, &file.path));
-        if secrets.is_empty() || !secrets.iter().all(is_secret) {
+        let is_in_hidden_file =
+            |test: &&String| hidden_files.iter().any(|file| is_in(test, &file.path));
+        if hidden_tests.is_empty() || !hidden_tests.iter().all(is_in_hidden_file) {
             return (Vec::new(), self.checks.iter().map(|(id, _)| id.clone()).collect());
         }
-        let lost = self.checks.iter().filter(|(_, it)| chosen_by(it).iter().any(is_secret));
-        let (open, lost) = (open.iter().map(|it| it.path.clone()), lost.map(|(id, _)| id.clone()));
-        (open.collect(), lost.collect())
+        let withheld =
+            self.checks.iter().filter(|(_, it)| chosen_by(it).iter().any(is_in_hidden_file));
+        let (public_files, withheld) =
+            (public_files.iter().map(|it| it.path.clone()), withheld.map(|(id, _)| id.clone()));
+        (public_files.collect(), withheld.collect())
     }
 }
 

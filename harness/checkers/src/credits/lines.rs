@@ -1,57 +1,59 @@
-//! The places where a team may be listed, as lines without comment marks or markup.
+//! Collects the lines in which a team may be listed, and removes comment marks and markup.
 
 use std::collections::HashSet;
 use std::sync::LazyLock;
 
 use anyhow::Result;
 use regex::Regex;
+use viva_assignment::STARTER;
 use viva_assignment::checker::Work;
 use viva_languages::{Source, syntax};
-use viva_model::submission::File;
+use viva_model::submission::{File, paths};
 
-/// How far down a source file "near the top" reaches, in lines.
+/// A comment is near the top of a source file if it starts within this many lines.
 const TOP_OF_SOURCE: usize = 60;
-/// How far down a document a name needs no label, in lines that are not blank.
+/// In this many non-empty lines at the top of a document, a name needs no label.
 const HEAD_OF_DOCUMENT: usize = 15;
-/// No line that lists a team is longer, in characters.
-const LONGEST_LINE: usize = 1000;
+/// Only this many characters of a line are read.
+const MAX_LINE_CHARS: usize = 1000;
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Place {
-    /// A name counts even with no label.
+    /// Near the top, where a name counts even without a label.
     Head,
-    /// A name counts under a label.
+    /// Further down a document, where a name counts only after a label.
     Body,
-    /// Not where the rule asks for it, so a person decides.
-    Astray,
+    /// Further down a source file than the rule allows, so a person decides.
+    TooFarDown,
 }
 
 pub struct Line {
     pub text: String,
     pub place: Place,
-    /// The starter file has this very line.
-    pub given: bool,
+    /// A starter file contains the same line.
+    pub is_from_starter: bool,
 }
 
 /// The lines of each file, and the paths of the files that cannot be read.
 pub fn gather(work: &Work) -> Result<(Vec<Vec<Line>>, Vec<String>)> {
-    let mut pages: Vec<Vec<Line>> = work.sources.iter().map(comments).collect();
+    let mut texts: Vec<Vec<Line>> = work.sources.iter().map(comments).collect();
     let mut unread = Vec::new();
     let files = work.submission.files.iter();
     let files = files.filter(|file| work.sources.is_empty() || is_readme(file));
     for read in viva_documents::read_all(files)? {
         match read.text {
-            Ok(text) => pages.push(document(&text)),
+            Ok(text) => texts.push(document(&text)),
             Err(_) => unread.push(read.path),
         }
     }
-    let starters = work.assignment.iter().filter(|file| file.path.starts_with("starter/"));
+    let starters =
+        work.assignment.iter().filter(|file| paths::within(STARTER, &file.path).is_some());
     let given: HashSet<String> =
         starters.flat_map(|file| file.text().lines().map(plain).collect::<Vec<_>>()).collect();
-    for line in pages.iter_mut().flatten() {
-        line.given = given.contains(&line.text);
+    for line in texts.iter_mut().flatten() {
+        line.is_from_starter = given.contains(&line.text);
     }
-    Ok((pages, unread))
+    Ok((texts, unread))
 }
 
 fn is_readme(file: &File) -> bool {
@@ -74,8 +76,8 @@ fn comments(source: &Source) -> Vec<Line> {
     let mut lines = Vec::new();
     let mut next = 1;
     for (start, comment) in comments.chain(assigned) {
-        let place = if start <= TOP_OF_SOURCE { Place::Head } else { Place::Astray };
-        // A list does not go on past code.
+        let place = if start <= TOP_OF_SOURCE { Place::Head } else { Place::TooFarDown };
+        // Code between two comments ends a list, as empty lines do.
         if start > next {
             lines.extend([line("", place), line("", place)]);
         }
@@ -96,15 +98,15 @@ fn document(text: &str) -> Vec<Line> {
 }
 
 fn line(text: &str, place: Place) -> Line {
-    Line { text: plain(text), place, given: false }
+    Line { text: plain(text), place, is_from_starter: false }
 }
 
 fn plain(text: &str) -> String {
     static MARKUP: LazyLock<Regex> = LazyLock::new(|| {
         let tag = r"</?(?:p|b|i|ul|ol|li|br|em|strong|h\d) ?/?>";
-        Regex::new(&format!(r#"{tag}|"""|'''|\*+|__+|`|\(\w+:\S+\)"#)).expect("it is valid")
+        Regex::new(&format!(r#"{tag}|"""|'''|\*+|__+|`|\(\w+:\S+\)"#)).expect("a valid pattern")
     });
-    let text: String = text.chars().take(LONGEST_LINE).collect();
+    let text: String = text.chars().take(MAX_LINE_CHARS).collect();
     let text = MARKUP.replace_all(&text, "");
     text.trim_matches(|c: char| c.is_whitespace() || "/#!%=-–—•·+|~_\u{feff}".contains(c))
         .to_owned()
