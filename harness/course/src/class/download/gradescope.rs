@@ -80,6 +80,7 @@ fn submissions(yaml: &str) -> Result<HashMap<String, Rc<Node>>> {
     let mut submissions = HashMap::new();
     loop {
         match loader.parser.next_token()?.0 {
+            Event::StreamEnd if submissions.is_empty() => bail!("it lists no submissions"),
             Event::StreamEnd => return Ok(submissions),
             Event::MappingStart(..) => submissions.extend(loader.entries(0)?),
             Event::SequenceStart(..) => bail!("it is a list, not a table of submissions"),

@@ -183,13 +183,14 @@ submission_2:
 }
 
 #[test]
-fn damaged_gradescope_metadata_is_an_error_that_names_the_file_and_the_line() {
+fn damaged_gradescope_metadata_is_an_error_that_names_the_file_and_the_cause() {
     let too_deep = format!("submission_1:\n  {}x", "- ".repeat(300));
-    for metadata in ["submission_1:\n  :name: 'Sam", &too_deep] {
+    let unclosed = "submission_1:\n  :name: 'Sam";
+    for (metadata, cause) in [(unclosed, "line 2"), (&too_deep, "line 2"), ("", "no submissions")] {
         let folder = tempfile::tempdir().unwrap();
         std::fs::create_dir(folder.path().join("submission_1")).unwrap();
         std::fs::write(folder.path().join(gradescope::METADATA), metadata).unwrap();
         let error = format!("{:#}", list(folder.path(), &mut Vec::new()).unwrap_err());
-        assert!(error.contains(gradescope::METADATA) && error.contains("line 2"), "{error}");
+        assert!(error.contains(gradescope::METADATA) && error.contains(cause), "{error}");
     }
 }
