@@ -1,13 +1,26 @@
-//! The output folder, and the use cases that the command line and a web page can both call.
+//! The use cases that the command line and a web page can both call, and the output folder that
+//! they work in. Nothing here prints or reads a command line.
+//!
+//! Each use case has a module: [`check`], [`grade`], [`rescore`], [`merge`], [`mark`], [`export`]
+//! and [`slurm`]. Those that use an output folder take a [`Session`], which collects warnings.
 //!
 //! This crate is internal to viva. Its public items may change in any release.
 
 mod batch;
-pub mod marks;
-mod merge;
-mod output;
+pub mod check;
+pub mod export;
+mod folder;
+pub mod grade;
+mod identity;
+pub mod mark;
+pub mod merge;
+mod publish;
+pub mod rescore;
+mod session;
 pub mod slurm;
+mod weights;
 
-pub use batch::{Done, grade_all, rescore};
-pub use merge::merge;
-pub use output::{Manifest, Output};
+pub use batch::{Action, Counts};
+pub use folder::StoredFindings;
+pub use publish::{Published, describe_moves};
+pub use session::{ClassEvent, ClassObserver, FixableError, Session};

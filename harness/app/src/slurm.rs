@@ -6,16 +6,22 @@ use std::path::PathBuf;
 use std::process::{Command, Stdio};
 
 use anyhow::{Context, Result, ensure};
+use viva_model::result::Audience;
+use viva_report::Destination;
 
-use super::{Manifest, Output};
+use crate::Session;
+use crate::folder::{Manifest, OutputFolder};
+use crate::grade::{self, GradeRequest};
 
 /// The folder with the scripts and their logs.
 pub const SLURM: &str = "slurm";
 const SHARDS: &str = "shards";
 
-pub struct Job<'a> {
-    pub shards: usize,
-    /// The arguments of `viva grade` that all shards share.
+pub struct SlurmRequest<'a> {
+    pub grading: GradeRequest<'a>,
+    /// There are fewer shards if the class has fewer students than this.
+    pub max_shards: usize,
+    /// The arguments of `viva grade` for every shard, without `--course`, `--out` and `--shard`.
     pub arguments: &'a [OsString],
     /// The user's own options for `sbatch`, such as a partition.
     pub options: &'a [String],
@@ -27,70 +33,95 @@ pub struct Submitted {
     pub merge: String,
 }
 
+/// Checks the request as `grade` does, and queues the jobs.
+pub fn submit(session: &Session, request: &SlurmRequest) -> Result<Submitted> {
+    let (output, plan, class) = grade::prepare(session, &request.grading)?;
+    let shards = request.max_shards.min(class.entries.len()).max(1);
+    Job { request, shards, course: plan.manifest.course }.submit(&output)
+}
+
+struct Job<'a> {
+    request: &'a SlurmRequest<'a>,
+    shards: usize,
+    /// It may come from the previous run, which a shard's own folder knows nothing about.
+    course: Option<PathBuf>,
+}
+
 impl Job<'_> {
-    pub fn submit(&self, output: &Output) -> Result<Submitted> {
+    fn submit(&self, output: &OutputFolder) -> Result<Submitted> {
         let out = output.path().canonicalize()?;
-        let places = Places { viva: std::env::current_exe()?, here: std::env::current_dir()?, out };
-        output.write(&format!("{SLURM}/grade.sh"), &self.grade_script(&places))?;
-        output.write(&format!("{SLURM}/merge.sh"), &self.merge_script(&places))?;
-        self.reopen_shards(&places)?;
-        let array = sbatch(&places, self.options.iter().cloned(), "grade.sh")?;
-        // The merge is one task, whatever was asked of the array.
+        let paths =
+            JobPaths { viva: std::env::current_exe()?, here: std::env::current_dir()?, out };
+        output.write(&format!("{SLURM}/grade.sh"), &self.grade_script(&paths))?;
+        output.write(&format!("{SLURM}/merge.sh"), &self.merge_script(&paths))?;
+        self.mark_shards_unfinished(output.session, &paths)?;
+        let array = sbatch(&paths, self.request.options.iter().cloned(), "grade.sh")?;
+        // The merge is a single task, so it does not get the options of the array.
         let of_array = |option: &String| option.starts_with("--array") || option.starts_with("-a");
-        let options = self.options.iter().filter(|option| !of_array(option)).cloned();
-        // After failed tasks too: the merge is what names the shards to run again.
+        let options = self.request.options.iter().filter(|option| !of_array(option)).cloned();
+        // The merge also runs after failed tasks, because it names the shards to run again.
         let options = options.chain([format!("--dependency=afterany:{array}")]);
-        let merge = sbatch(&places, options, "merge.sh")
+        let merge = sbatch(&paths, options, "merge.sh")
             .with_context(|| format!("the shards are queued as job {array}, but not the merge"))?;
         Ok(Submitted { array, merge })
     }
 
-    /// A task that never starts must not leave its last run to pass for this one.
-    fn reopen_shards(&self, places: &Places) -> Result<()> {
-        for folder in (1..=self.shards).map(|number| places.shard(number)) {
-            if Output::has_manifest(&folder) {
-                let shard = Output::open(&folder)?;
-                shard.write_manifest(&Manifest { finished: false, ..shard.manifest()? })?;
+    /// If a task never starts, the merge must not use that shard's results from an earlier run.
+    fn mark_shards_unfinished(&self, session: &Session, paths: &JobPaths) -> Result<()> {
+        for folder in (1..=self.shards).map(|number| paths.shard(number)) {
+            if OutputFolder::has_manifest(&folder) {
+                let (shard, manifest) = OutputFolder::open(session, &folder)?;
+                shard.write_manifest(&Manifest { finished: false, ..manifest })?;
             }
         }
         Ok(())
     }
 
-    fn grade_script(&self, places: &Places) -> Vec<u8> {
+    fn grade_script(&self, paths: &JobPaths) -> Vec<u8> {
         let shards = self.shards;
         let directives =
             ["--job-name=viva", "--output=shard-%a.log", &format!("--array=1-{shards}")];
-        let mut script = places.script(&directives, "grade");
+        let mut script = paths.script(&directives, "grade");
         script.extend(format!(" --shard \"$SLURM_ARRAY_TASK_ID/{shards}\"").bytes());
         script.extend(b" --jobs \"${SLURM_CPUS_PER_TASK:-1}\" --out");
-        push_word(&mut script, places.out.join(SHARDS));
+        push_word(&mut script, paths.out.join(SHARDS));
         script.extend(b"/\"$SLURM_ARRAY_TASK_ID\"");
-        self.arguments.iter().for_each(|argument| push_word(&mut script, argument));
+        if let Some(course) = &self.course {
+            script.extend(b" --course");
+            push_word(&mut script, course);
+        }
+        self.request.arguments.iter().for_each(|argument| push_word(&mut script, argument));
         script.push(b'\n');
         script
     }
 
-    fn merge_script(&self, places: &Places) -> Vec<u8> {
-        let mut script = places.script(&["--job-name=viva-merge", "--output=merge.log"], "merge");
+    fn merge_script(&self, paths: &JobPaths) -> Vec<u8> {
+        let mut script = paths.script(&["--job-name=viva-merge", "--output=merge.log"], "merge");
+        if self.request.grading.report == Audience::Staff {
+            script.extend(b" --reveal");
+        }
+        if self.request.grading.same_assignment {
+            script.extend(b" --same-assignment");
+        }
         script.extend(b" --out");
-        push_word(&mut script, &places.out);
+        push_word(&mut script, &paths.out);
         for number in 1..=self.shards {
             script.extend(b" \\\n ");
-            push_word(&mut script, places.shard(number));
+            push_word(&mut script, paths.shard(number));
         }
         script.push(b'\n');
         script
     }
 }
 
-/// Full paths, which every node must see.
-struct Places {
+/// Absolute paths, which must be the same on every node.
+struct JobPaths {
     viva: PathBuf,
     here: PathBuf,
     out: PathBuf,
 }
 
-impl Places {
+impl JobPaths {
     fn shard(&self, number: usize) -> PathBuf {
         self.out.join(SHARDS).join(number.to_string())
     }
@@ -110,7 +141,7 @@ impl Places {
     }
 }
 
-/// Adds a blank and a word that the shell takes as it is.
+/// Adds a space and a word, quoted for the shell.
 fn push_word(script: &mut Vec<u8>, word: impl AsRef<OsStr>) {
     script.extend(b" '");
     for &byte in word.as_ref().as_bytes() {
@@ -122,9 +153,9 @@ fn push_word(script: &mut Vec<u8>, word: impl AsRef<OsStr>) {
     script.push(b'\'');
 }
 
-/// Submits a script, and gives the job's id.
-fn sbatch(places: &Places, options: impl Iterator<Item = String>, script: &str) -> Result<String> {
-    let folder = places.out.join(SLURM);
+/// Submits a script, and returns the job's id.
+fn sbatch(paths: &JobPaths, options: impl Iterator<Item = String>, script: &str) -> Result<String> {
+    let folder = paths.out.join(SLURM);
     let mut command = Command::new("sbatch");
     command.arg("--parsable").args(options).arg(script).current_dir(&folder);
     let ran = command.stderr(Stdio::inherit()).output().with_context(|| {

@@ -72,9 +72,12 @@ pub enum WaivedFor {
     Nobody,
 }
 
-/// The keys that people add at the end of the file, where they would pass for students.
-pub const PLAIN_KEYS: [&str; 7] =
-    ["roster", "time_zone", "date_order", "deadline", "paper_deadline", "grace_minutes", "attempt"];
+/// Whether this line would be a valid setting at the top of a course file. People add such lines
+/// at the end of the file, where TOML puts them into a list of students.
+pub fn is_setting(key: &str, value: &Value) -> bool {
+    let line = toml::Table::from_iter([(key.to_owned(), value.clone())]);
+    !value.is_table() && line.try_into::<Written>().is_ok()
+}
 
 /// The file as it is written. Dates may be TOML's own or text, and lists may be a file's name.
 #[derive(Deserialize)]

@@ -237,7 +237,7 @@ fn column(table: &Table, assignment: &Assignment, wanted: Option<&str>) -> Resul
             let title = title(column).unwrap_or_else(|| squash(&table.header[column]));
             names.iter().any(|name| test(&title, name))
         };
-        // Beside assignments, a column such as "Magic Final Score" is the system's own sum.
+        // Beside assignments, a column such as "Homework Final Score" is the system's own sum.
         let writable = |column: &usize| assignments.is_empty() || assignments.contains(column);
         all.clone().filter(writable).filter(fits).collect()
     };

@@ -8,7 +8,7 @@ use jiff::ZonedDateTime;
 use toml::Value;
 
 use super::clock::Window;
-use super::file::{PLAIN_KEYS, Setting};
+use super::file::{Setting, is_setting};
 use super::heading::{self, Headings, squash};
 use super::roster::{PersonColumns, Who};
 use super::table::{Row, Table, number};
@@ -149,7 +149,7 @@ fn pairs(
             cells(&table, &columns(&table)?)
         }
         Value::Table(lines) => {
-            if let Some(stray) = PLAIN_KEYS.iter().find(|plain| lines.contains_key(**plain)) {
+            if let Some((stray, _)) = lines.iter().find(|(key, value)| is_setting(key, value)) {
                 bail!("`{stray}` stands under [{key}]: move it above the first [section]");
             }
             let pair = |(who, text): (String, String)| (Who::new(&who, format!("`{key}`")), text);

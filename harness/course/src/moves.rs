@@ -53,7 +53,7 @@ impl Shown {
             );
             Ok(shown)
         };
-        read().with_context(|| format!("cannot read {}: run `viva grade` again", path.display()))
+        read().with_context(|| format!("cannot read {}", path.display()))
     }
 
     pub fn moves_to(&self, grades: &Grades) -> Vec<Move> {

@@ -116,7 +116,7 @@ impl<'a> Listed<'a> {
         }
     }
 
-    /// A name, or what follows the assignment in a clone's name, such as `magic-ssample`.
+    /// A name, or what follows the assignment in a clone's name, such as `homework1-ssample`.
     fn by_file_name(&self, id: &str) -> Option<usize> {
         let mut tails = id.match_indices(['-', '_']).map(|(at, _)| &id[at + 1..]);
         // A short number at the end is more likely a version than an id.

@@ -115,7 +115,7 @@ fn an_amendment_is_waived_for_earlier_work_and_waits_where_no_time_is_known() {
 }
 
 #[test]
-fn lateness_costs_by_the_day_and_is_never_guessed() {
+fn lateness_costs_by_the_day_and_is_never_assumed() {
     let times = "[times]\na = 2012-02-06 12:00\nb = 2012-02-07 12:01\nc = 2012-02-10 08:00\nd = 2012-02-06\n";
     let students = ["a", "b", "c", "d", "e"].map(|id| (id, ""));
     let mut records = class(course(&[DUE, LATE, times].concat(), &[]), &students);
@@ -372,7 +372,7 @@ fn each_systems_gradebook_gains_the_final_grades_and_nothing_else() {
 }
 
 #[test]
-fn a_gradebook_is_not_filled_in_by_guesswork() {
+fn a_gradebook_with_an_unclear_column_or_maximum_is_not_filled_in() {
     let book = "Student,ID,HW 1 (7),HW 10 (8)\nPoints Possible,,100,10\nA,kim,,\n";
     assert!(filled(book, None, None).unwrap_err().to_string().contains("--column"));
     assert!(filled(book, Some("hw 1"), None).unwrap_err().to_string().contains("--out-of 100"));

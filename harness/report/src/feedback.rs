@@ -2,6 +2,7 @@
 
 use std::collections::HashMap;
 use std::io::{Cursor, Write};
+use std::path::PathBuf;
 
 use anyhow::{Context, Result};
 use viva_course::class::download::System;
@@ -10,21 +11,30 @@ use viva_course::{Grade, Gradebook, Grades, Records};
 use zip::ZipWriter;
 use zip::write::SimpleFileOptions;
 
-use super::figures::counted;
 use super::html;
 use crate::Destination;
 
-const FOLDER: &str = "feedback";
+pub const FOLDER: &str = "feedback";
 const ZIP: &str = "upload/feedback.zip";
 const PAGE: &str = "feedback.html";
 
-/// Writes the feedback of those whose grade is final, and gives lines that say where it is.
+/// Where the feedback was written.
+pub struct Written {
+    /// The zip, or the folder of pages if no page can be uploaded.
+    pub path: PathBuf,
+    /// The number of pages there.
+    pub pages: usize,
+    /// The students whose page is missing from the zip, because they uploaded nothing themselves.
+    pub not_in_zip: Vec<String>,
+}
+
+/// Writes the feedback of those whose grade is final.
 pub fn publish(
     output: &dyn Destination,
     records: &Records,
     grades: &Grades,
     gradebook: Option<&Gradebook>,
-) -> Result<Vec<String>> {
+) -> Result<Written> {
     let in_zip = names_in_zip(records, grades, gradebook)?;
     let ids: Vec<_> = grades.students.iter().map(|grade| (&*grade.id, &*grade.id)).collect();
     let mut zip = ZipWriter::new(Cursor::new(Vec::new()));
@@ -52,21 +62,10 @@ pub fn publish(
             std::fs::remove_file(&archive)
                 .with_context(|| format!("cannot remove {}", archive.display()))?;
         }
-        return Ok(vec![format!(
-            "Feedback: {} ({})",
-            folder.display(),
-            counted(files.len(), "page")
-        )]);
+        return Ok(Written { path: folder, pages: files.len(), not_in_zip: Vec::new() });
     }
     output.write(ZIP, &zip.finish()?.into_inner())?;
-    let mut lines = vec![format!("Feedback: {} ({})", archive.display(), counted(packed, "page"))];
-    if !unpacked.is_empty() {
-        let (folder, names) = (folder.display(), unpacked.join(", "));
-        lines.push(format!(
-            "  With no upload of their own to answer, these have a page only in {folder}: {names}."
-        ));
-    }
-    Ok(lines)
+    Ok(Written { path: archive, pages: packed, not_in_zip: unpacked })
 }
 
 /// For each grade, the name under which the course system will take its page.

@@ -17,6 +17,7 @@ use programs::Programs;
 use viva_assignment::Assignment;
 use viva_course::class::safe_id;
 use viva_course::{Grade, Grades};
+use viva_model::result::Audience;
 
 /// The folder that reports are written to.
 pub trait Destination: Sync {
@@ -29,12 +30,24 @@ pub trait Destination: Sync {
     fn keep_only(&self, relative: &str, names: Vec<String>) -> Result<()>;
 }
 
-/// Writes `grades.csv` and the class report.
-pub fn publish(output: &dyn Destination, assignment: &Assignment, grades: &Grades) -> Result<()> {
-    output.write("grades.csv", csv::render(grades).as_bytes())?;
+/// Whether the comparison of the class's programs had to be done for a report.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Similarity {
+    Computed,
+    /// No program has changed since the last report, so its page of similar programs was kept.
+    Reused,
+}
+
+/// Writes the class report. `audience` says whose view of the results `grades` contains.
+pub fn publish(
+    output: &dyn Destination,
+    assignment: &Assignment,
+    grades: &Grades,
+    audience: Audience,
+) -> Result<Similarity> {
     let programs = Programs::of(assignment, grades);
     programs.export(output)?;
-    html::publish(output, assignment, grades, &programs)
+    html::publish(output, assignment, grades, &programs, audience)
 }
 
 /// An id from a roster may be unfit for a file's name, and must still get a page of its own.

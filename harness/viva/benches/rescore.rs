@@ -10,6 +10,7 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Result, ensure};
 use serde_json::{Value, json};
+use viva_app::StoredFindings;
 
 const STUDENTS: usize = 1000;
 const ROUNDS: usize = 5;
@@ -39,23 +40,26 @@ fn main() -> Result<()> {
     Ok(())
 }
 
-/// Grades one student, and gives everyone a copy of that result.
+/// Grades one student, and gives everyone a copy of those findings.
 fn make_class(week: &Path) -> Result<()> {
     fs::create_dir(week.join("magic"))?;
     fs::create_dir(week.join("class"))?;
     fs::write(week.join("magic/assignment.toml"), RUBRIC)?;
     fs::write(week.join("class/s0.c"), PROGRAM)?;
     viva(week, "grade ./magic class --out out")?;
-    let result = fs::read(week.join("out/results/s0.json"))?;
+    let stored = fs::read_to_string(week.join("out/.viva/findings/s0.jsonl"))?;
+    let findings = serde_json::from_str(stored.lines().nth(1).unwrap_or_default())?;
     let mut roster = "login,name,handed in\n".to_owned();
     for n in 0..STUDENTS {
-        fs::write(week.join(format!("out/results/s{n}.json")), &result)?;
+        let copy = StoredFindings::new(&format!("s{n}"), &findings)?;
+        fs::write(week.join(format!("out/.viva/findings/s{n}.jsonl")), copy.bytes())?;
         roster += &format!("s{n},No{n} Sample,2012-02-0{} 10:00\n", 2 + n % 7);
     }
     fs::write(week.join("roster.csv"), roster)?;
     let mut manifest: Value = serde_json::from_slice(&fs::read(week.join("out/viva.json"))?)?;
     manifest["entries"] = (0..STUDENTS).map(|n| json!({ "id": format!("s{n}") })).collect();
-    Ok(fs::write(week.join("out/viva.json"), manifest.to_string())?)
+    fs::write(week.join("out/viva.json"), manifest.to_string())?;
+    viva(week, "rescore out").map(drop)
 }
 
 fn viva(week: &Path, command: &str) -> Result<String> {

@@ -2,6 +2,9 @@
 //!
 //! This crate is the command line. `docs/architecture.md` is the map of the other crates.
 
+// All printing goes through `cli::console`.
+#![deny(clippy::print_stdout, clippy::print_stderr)]
+
 mod catalog;
 mod cli;
 

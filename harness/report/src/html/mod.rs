@@ -12,18 +12,21 @@ mod tree;
 use anyhow::Result;
 use askama::Template;
 use overview::Overview;
-use pairs::PairsPage;
 use student::StudentPage;
 use viva_assignment::Assignment;
 use viva_course::{Grade, Grades};
 use viva_model::dialogue::text::visible;
 use viva_model::jobs;
+use viva_model::result::Audience;
 
 use super::file_stem;
 use super::programs::Programs;
-use crate::Destination;
+use crate::{Destination, Similarity};
 
 const STUDENTS: &str = "report/students";
+
+const REVEALED: &str = "<p role=\"note\"><b>For staff only.</b> This page shows the evidence of \
+                        hidden checks and hidden cases. Do not give it to students.</p>";
 
 const PAGE_CSS: &str = include_str!("assets/page.css");
 const EVIDENCE_CSS: &str = include_str!("assets/evidence.css");
@@ -37,18 +40,24 @@ pub fn publish(
     assignment: &Assignment,
     grades: &Grades,
     programs: &Programs,
-) -> Result<()> {
+    audience: Audience,
+) -> Result<Similarity> {
+    let is_revealed = audience == Audience::Staff && assignment.rubric.hides_anything();
+    let with_banner = |page: String| match is_revealed {
+        true => page.replacen("<main>", &format!("<main>\n{REVEALED}"), 1),
+        false => page,
+    };
     let file = |grade: &Grade| format!("{}.html", file_stem(grade));
     let write = |grade: &Grade| {
-        let page = student_page(assignment, grade)?;
+        let page = with_banner(student_page(assignment, grade)?);
         output.write(&format!("{STUDENTS}/{}", file(grade)), page.as_bytes())
     };
     jobs::try_map(&grades.students, jobs::cores(), write)?;
     output.keep_only(STUDENTS, grades.students.iter().map(file).collect())?;
-    let similar = PairsPage::of(title(assignment), programs);
-    output.write("report/similar.html", finish(&similar)?.as_bytes())?;
-    let overview = Overview::of(assignment, grades, similar.pairs.len());
-    output.write("report.html", finish(&overview)?.as_bytes())
+    let (similar_pairs, similarity) = pairs::publish(output, assignment, programs)?;
+    let overview = Overview::of(assignment, grades, similar_pairs);
+    output.write("report.html", with_banner(finish(&overview)?).as_bytes())?;
+    Ok(similarity)
 }
 
 /// One student's feedback: a file that stands alone, and holds nothing about anyone else.

@@ -1,4 +1,4 @@
-//! Lays out a tree of guesses: lower ones to the left, later ones further down.
+//! Lays out the tree of a search: lower numbers to the left, later ones further down.
 
 use viva_model::result::{Branch, SearchNode};
 
@@ -8,7 +8,7 @@ const DIGIT: usize = 6;
 /// between them, so each may reach into its room.
 const SLOT: usize = 9;
 const MARGIN: usize = 14;
-/// Deeper than any guesser for 0 to 100 gets before it is stopped.
+/// Deeper than any search from 0 to 100 gets before it is stopped.
 const DEEPEST: usize = 300;
 
 pub struct Tree {
@@ -24,14 +24,14 @@ pub struct Node {
     pub width: usize,
     depth: usize,
     pub parent: Option<usize>,
-    /// `guess`, `missed`, or `astray` for a guess on the way to a missed secret.
+    /// `tried`, `missed`, or `astray` for a number on the way to a missed secret.
     pub kind: &'static str,
 }
 
 impl Tree {
-    pub fn of(guesses: &[SearchNode]) -> Tree {
+    pub fn of(searched: &[SearchNode]) -> Tree {
         let mut tree = Tree { nodes: Vec::new(), width: MARGIN, level: 0 };
-        tree.place(&Branch::Node(0), 0, &mut guesses.iter().map(Some).collect());
+        tree.place(&Branch::Node(0), 0, &mut searched.iter().map(Some).collect());
         tree.width += MARGIN;
         tree.level = (400 / tree.depth().max(1)).clamp(16, 34);
         tree
@@ -67,24 +67,24 @@ impl Tree {
         self.nodes.iter().map(|node| node.depth).max().unwrap_or(0)
     }
 
-    /// Places a branch to the right of all that is placed. Each guess is taken at most once.
+    /// Places a branch to the right of all that is placed. Each node is taken at most once.
     fn place(
         &mut self,
         branch: &Branch,
         depth: usize,
         left: &mut Vec<Option<&SearchNode>>,
     ) -> Option<usize> {
-        let guess = match branch {
+        let node = match branch {
             Branch::Missed(secrets) => return Some(self.push(spans(secrets), depth, "missed")),
             Branch::Node(index) if depth < DEEPEST => left.get_mut(*index)?.take()?,
             Branch::Node(_) | Branch::Empty => return None,
         };
-        let lower = self.place(&guess.lower, depth + 1, left);
-        let here = self.push(guess.value.to_string(), depth, "guess");
-        let higher = self.place(&guess.higher, depth + 1, left);
+        let lower = self.place(&node.lower, depth + 1, left);
+        let here = self.push(node.value.to_string(), depth, "tried");
+        let higher = self.place(&node.higher, depth + 1, left);
         for child in lower.into_iter().chain(higher) {
             self.nodes[child].parent = Some(here);
-            if self.nodes[child].kind != "guess" {
+            if self.nodes[child].kind != "tried" {
                 self.nodes[here].kind = "astray";
             }
         }
@@ -115,14 +115,14 @@ mod tests {
 
     #[test]
     fn the_way_to_a_missed_secret_stands_out_and_a_cycle_ends() {
-        let node = |guess, lower, higher| SearchNode { value: guess, lower, higher };
+        let node = |value, lower, higher| SearchNode { value, lower, higher };
         let tree = Tree::of(&[
             node(50.0, Branch::Node(1), Branch::Node(2)),
             node(25.0, Branch::Node(0), Branch::Node(9)),
             node(75.0, Branch::Empty, Branch::Missed(vec![76, 98, 99, 100])),
         ]);
         let drawn: Vec<_> = tree.nodes.iter().map(|node| (&*node.label, node.kind)).collect();
-        let way = [("25", "guess"), ("50", "astray"), ("75", "astray"), ("76, 98–100", "missed")];
+        let way = [("25", "tried"), ("50", "astray"), ("75", "astray"), ("76, 98–100", "missed")];
         assert_eq!(drawn, way);
         assert!(tree.nodes.is_sorted_by_key(|node| node.x));
     }

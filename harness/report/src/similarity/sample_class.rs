@@ -1,4 +1,4 @@
-//! Makes up a class of Python guessers, each from its own choice among common habits,
+//! Makes up a class of Python programs that search for a number, each from its own choice among common habits,
 //! and disguises copies as students do.
 
 use rand_chacha::ChaCha8Rng;

@@ -4,7 +4,7 @@ use super::sample_class::Writer;
 use super::*;
 
 fn python(text: &str) -> Vec<Source> {
-    vec![Source { path: "guess.py".into(), language: "python".into(), text: text.into() }]
+    vec![Source { path: "search.py".into(), language: "python".into(), text: text.into() }]
 }
 
 fn listed(class: &[String], starter: &[Source]) -> Vec<[usize; 2]> {

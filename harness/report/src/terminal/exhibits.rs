@@ -7,7 +7,7 @@ use super::page::{
     BAD, BOLD, DIM, INDENT, PLAIN, Page, QUOTED, WIDTH, clipped, more, paint, printable,
     split_at_column,
 };
-use super::{dialogue, diff, guess_tree};
+use super::{dialogue, diff, search_tree};
 
 /// The first lines of a long text are kept: a compiler's first error is the one to fix.
 const MOST_LINES: usize = 30;
@@ -28,7 +28,7 @@ pub fn write(page: &mut Page, exhibit: &Exhibit) {
             diff::write(page, expected, actual);
         }
         Exhibit::Ruler { row, width } => write_ruler(page, &printable(row), *width),
-        Exhibit::SearchTree { nodes } => guess_tree::write(page, nodes),
+        Exhibit::SearchTree { nodes } => search_tree::write(page, nodes),
         Exhibit::Table { caption, header, rows, marked } => {
             write_caption(page, caption, "");
             write_table(page, header, rows, marked);

@@ -6,9 +6,9 @@
 mod dialogue;
 mod diff;
 mod exhibits;
-mod guess_tree;
 mod page;
 pub mod replay;
+mod search_tree;
 #[cfg(test)]
 mod tests;
 

@@ -58,7 +58,7 @@ fn every_status() {
     );
     let failed = Verdict::failed("finds", "crash", "Your program crashed after I typed `no`.")
         .at(Some(place))
-        .expected("another guess")
+        .expected("another number")
         .hint("A hint that is long enough to need a second line hangs from its label, as this one does.")
         .dialogue("With the secret 7", &played);
     let checks = vec![
@@ -115,8 +115,8 @@ fn a_diff_reaches_its_first_difference_however_late_it_comes() {
 }
 
 #[test]
-fn the_guess_tree_keeps_only_what_goes_wrong() {
-    let node = |guess: u8, lower, higher| SearchNode { value: guess.into(), lower, higher };
+fn the_search_tree_keeps_only_what_goes_wrong() {
+    let node = |tried: u8, lower, higher| SearchNode { value: tried.into(), lower, higher };
     let nodes = vec![
         node(50, Branch::Node(1), Branch::Node(3)),
         node(25, Branch::Node(2), Branch::Node(6)),

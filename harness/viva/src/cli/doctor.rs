@@ -1,4 +1,4 @@
-//! `viva doctor`: what this machine can run, and what it really protects.
+//! `viva doctor`: what this machine can run, and which protections work on it.
 
 use std::process::ExitCode;
 
@@ -7,9 +7,9 @@ use viva_languages::toolchain;
 use viva_sandbox::Protection;
 
 use super::FAILED;
-use super::running::Running;
+use super::run_options::RunOptions;
 
-/// Show the toolchains, how turns are detected, and the protections that hold here
+/// Show the toolchains, how turns are detected, and the protections that work here
 #[derive(clap::Args)]
 #[command(
     after_help = "Example:\n  viva doctor\n\nThe exit status is 1 if a protection is missing."
@@ -18,44 +18,48 @@ pub struct Doctor {}
 
 impl Doctor {
     pub fn run(self) -> Result<ExitCode> {
-        println!("Toolchains");
+        outln!("Toolchains");
         for listing in toolchain::list() {
             let name = listing.name;
             match listing.found {
-                Ok(tool) => {
-                    row(true, name, &format!("{} at {}", tool.version_text(), tool.path.display()))
-                }
+                Ok(tool) => print_row(
+                    true,
+                    name,
+                    &format!("{} at {}", tool.version_text(), tool.path.display()),
+                ),
                 Err(_) if listing.optional => {}
                 Err(missing) => {
-                    row(false, name, &format!("install the package `{}`", missing.package))
+                    print_row(false, name, &format!("install the package `{}`", missing.package))
                 }
             }
         }
-        let machine = Running::default().probe()?;
-        println!("\nTurns");
+        let machine = RunOptions::default().probe()?;
+        outln!("\nTurns");
         if machine.kernel_shows_reads() {
-            row(true, "kernel", "the kernel tells when a program waits for input");
+            print_row(true, "kernel", "the kernel tells when a program waits for input");
         } else {
-            row(
+            print_row(
                 false,
                 "kernel",
-                "waits are guessed from quiet, which is slower: use Linux, with Yama's ptrace_scope at 0 or 1",
+                "viva assumes that a silent program waits for input, which is slower: use Linux, with Yama's ptrace_scope at 0 or 1",
             );
         }
-        println!("\nProtections, each just tried");
+        outln!("\nProtections, each just tried");
         for protection in Protection::ALL {
             match machine.protections().contains(&protection) {
-                true => {
-                    row(true, protection.name(), &format!("student code {}", protection.promise()))
-                }
-                false => row(false, protection.name(), protection.remedy()),
+                true => print_row(
+                    true,
+                    protection.name(),
+                    &format!("student code {}", protection.promise()),
+                ),
+                false => print_row(false, protection.name(), protection.remedy()),
             }
         }
-        let all_hold = machine.protections() == Protection::ALL;
-        Ok(if all_hold { ExitCode::SUCCESS } else { ExitCode::from(FAILED) })
+        let all_work = machine.protections() == Protection::ALL;
+        Ok(if all_work { ExitCode::SUCCESS } else { ExitCode::from(FAILED) })
     }
 }
 
-fn row(holds: bool, name: &str, detail: &str) {
-    println!("  {:8} {name:10} {detail}", if holds { "ok" } else { "MISSING" });
+fn print_row(is_ok: bool, name: &str, detail: &str) {
+    outln!("  {:8} {name:10} {detail}", if is_ok { "ok" } else { "MISSING" });
 }

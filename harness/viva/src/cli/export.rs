@@ -1,19 +1,17 @@
 //! `viva export`: the gradebook and the feedback, ready to upload.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::process::ExitCode;
 
-use anyhow::{Result, bail, ensure};
-use viva_app::Output;
-use viva_course::{Gradebook, Grades, Records, Shown, Table, notices, number};
+use anyhow::Result;
+use viva_app::export::{ExportRequest, Exported, FilledGradebook, export};
+use viva_course::number;
 use viva_model::result::Points;
 use viva_report::feedback;
 use viva_report::figures::counted;
 
-use super::publish::{self, describe, say};
-use crate::catalog::CATALOG;
-
-const GRADEBOOK: &str = "upload/gradebook";
+use super::console;
+use super::session::with_session;
 
 /// Fill in the gradebook and pack the feedback, for upload to the course system
 ///
@@ -36,86 +34,40 @@ pub struct Export {
 
 impl Export {
     pub fn run(self) -> Result<ExitCode> {
-        let output = Output::open(&self.out)?;
-        let manifest = output.whole()?;
-        let assignment = publish::reweighted(
-            output.assignment(&CATALOG)?,
-            manifest.assignment_folder.as_deref(),
-        )?;
-        let mut records = publish::records(&output, &manifest, assignment)?;
-        let mut grades = records.grades()?;
-        self.must_have_been_shown(&output, &records, &grades)?;
-        let path = self.gradebook.as_ref().or(records.course.roster_path.as_ref());
-        let table = path.map(|path| Table::read(path)).transpose()?;
-        if let Some(table) = table.as_ref().filter(|_| records.course.roster.is_none()) {
-            records.course.take_roster(table)?;
-            grades = records.grades()?;
-        }
-        // A roster that is only a list of names has no column to fill in.
-        let asked = self.gradebook.is_some() || self.column.is_some();
-        let table = table.filter(|table| asked || Gradebook::is_one(table, &records.assignment));
-        let open = |table| Gradebook::open(table, &records.assignment, self.column.as_deref());
-        let gradebook = table.as_ref().map(open).transpose()?;
-        let mut lines = match (&table, &gradebook) {
-            (Some(table), Some(book)) => {
-                self.fill(&output, &table.path, book, &records, &grades)?
-            }
-            _ => vec![
-                "No gradebook was filled in: name the course system's export after DIR.".into(),
-            ],
+        let request = ExportRequest {
+            out: &self.out,
+            gradebook: self.gradebook.as_deref(),
+            column: self.column.as_deref(),
+            out_of: self.out_of,
         };
-        lines.extend(feedback::publish(&output, &records, &grades, gradebook.as_ref())?);
-        say(&lines);
+        let Exported { gradebook, feedback } = with_session(|session| export(session, &request))?;
+        console::print_lines(&[gradebook_lines(gradebook), self.feedback_lines(feedback)].concat());
         Ok(ExitCode::SUCCESS)
     }
 
-    /// No grade leaves that staff have not seen, or that rests on the wrong attempt.
-    fn must_have_been_shown(
-        &self,
-        output: &Output,
-        records: &Records,
-        grades: &Grades,
-    ) -> Result<()> {
-        if let Some(notice) = notices::on_attempts(records, &records.register()?).first() {
-            bail!("nothing was exported. {notice}");
+    fn feedback_lines(&self, written: feedback::Written) -> Vec<String> {
+        let (path, pages) = (written.path.display(), counted(written.pages, "page"));
+        let mut lines = vec![format!("Feedback: {path} ({pages})")];
+        if !written.not_in_zip.is_empty() {
+            lines.push(format!(
+                "  These students uploaded nothing themselves, so their pages are only in {}: {}.",
+                self.out.join(feedback::FOLDER).display(),
+                written.not_in_zip.join(", ")
+            ));
         }
-        let moves = Shown::read(output.path())?.moves_to(grades);
-        ensure!(
-            moves.is_empty(),
-            "nothing was exported, since the rules or marks have changed. {}\n\
-             If that is right, run `viva rescore {}` and export again.",
-            describe(&moves).join("\n"),
-            self.out.display()
-        );
-        Ok(())
+        lines
     }
+}
 
-    fn fill(
-        &self,
-        output: &Output,
-        source: &Path,
-        book: &Gradebook,
-        records: &Records,
-        grades: &Grades,
-    ) -> Result<Vec<String>> {
-        let max = records.assignment.rubric.checks.iter().map(|rule| rule.points).sum();
-        let filled = book.fill(grades, max, self.out_of)?;
-        let extension = source.extension().map_or("csv".into(), |text| text.to_string_lossy());
-        let name = format!("{GRADEBOOK}.{extension}");
-        let target = output.path().join(&name);
-        ensure!(
-            target.canonicalize().ok() != Some(source.canonicalize()?),
-            "{} is the file that viva writes: name the course system's own export",
-            source.display()
-        );
-        output.write(&name, &filled.bytes)?;
-        let (count, heading) = (counted(filled.count, "grade"), book.heading());
-        let done = format!("Gradebook: {} ({count} in `{heading}`)", target.display());
-        Ok([done]
-            .into_iter()
-            .chain(filled.notices.iter().map(|notice| format!("  {notice}")))
-            .collect())
-    }
+fn gradebook_lines(gradebook: Option<FilledGradebook>) -> Vec<String> {
+    let Some(FilledGradebook { path, heading, count, notices }) = gradebook else {
+        return vec![
+            "No gradebook was filled in: name the course system's export after DIR.".into(),
+        ];
+    };
+    let first =
+        format!("Gradebook: {} ({} in `{heading}`)", path.display(), counted(count, "grade"));
+    [first].into_iter().chain(notices.iter().map(|notice| format!("  {notice}"))).collect()
 }
 
 fn maximum(text: &str) -> Result<Points, &'static str> {

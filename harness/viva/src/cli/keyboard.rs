@@ -1,23 +1,25 @@
-//! Lets the person at viva's own terminal be a program's player, line by line.
+//! Runs a program with the person at viva's terminal as its player, one line at a time.
 
-use std::io::{IsTerminal, Write};
+use std::io::IsTerminal;
 
 use anyhow::Result;
 use viva_model::dialogue::text::visible;
 use viva_model::dialogue::{End, Program, Reply, Setup, Transcript};
 
+use super::console;
+
 pub fn play(program: &dyn Program, setup: &Setup) -> Result<Transcript> {
-    let show = |so_far: &Transcript| {
-        print!("{}", visible(&so_far.last().text()));
-        let _ = std::io::stdout().flush();
-    };
+    let show = |so_far: &Transcript| out!("{}", visible(&so_far.last().text()));
     let mut ended_input = false;
     let transcript = program.run(setup, &mut |so_far: &Transcript| {
         show(so_far);
+        if console::has_failed() {
+            return Reply::Stop;
+        }
         match std::io::stdin().lines().next() {
             Some(Ok(line)) => {
                 if !std::io::stdin().is_terminal() {
-                    println!("{}", visible(&line));
+                    outln!("{}", visible(&line));
                 }
                 Reply::Line(line)
             }

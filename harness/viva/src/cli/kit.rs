@@ -8,7 +8,8 @@ use viva_assignment::{Assignment, HANDOUT_FILE, Withheld, archive};
 use viva_engine::kit;
 use viva_model::dialogue::text::visible;
 
-use super::running::Running;
+use super::console;
+use super::run_options::RunOptions;
 use super::saving::save;
 use crate::catalog::CATALOG;
 
@@ -22,7 +23,7 @@ pub struct Kit {
     #[arg(long, value_name = "FILE.zip")]
     out: PathBuf,
     #[command(flatten)]
-    running: Running,
+    run_options: RunOptions,
 }
 
 impl Kit {
@@ -35,26 +36,26 @@ impl Kit {
         ensure!(
             !self.out.exists()
                 || archive::read(&self.out, &CATALOG).is_ok_and(|old| kit::is_kit(&old)),
-            "{out} is there already and is no kit, so nothing was changed. Name another file"
+            "{out} exists and is not a kit, so nothing was changed. Name another file"
         );
         let assignment = Assignment::open(&self.assignment, &CATALOG)?;
-        let machine = self.running.machine_for_own_work()?;
+        let machine = self.run_options.machine_for_own_work()?;
         let kit = kit::make(&assignment, &machine)?;
         save(&self.out, archive::write(&kit)?)?;
 
-        println!("Students can read all that {out} holds:");
-        kit.files.iter().for_each(|file| println!("  {}", visible(&file.path)));
-        for rule in &kit.rubric.checks {
-            match rule.withheld {
-                Some(Withheld::All) => println!("`{}` is left out, and shows as hidden.", rule.id),
-                Some(Withheld::Part) => println!("`{}` lacks its hidden cases or key.", rule.id),
+        outln!("Students can read all that {out} holds:");
+        kit.files.iter().for_each(|file| outln!("  {}", visible(&file.path)));
+        for check in &kit.rubric.checks {
+            match check.withheld {
+                Some(Withheld::All) => outln!("`{}` is left out, and shows as hidden.", check.id),
+                Some(Withheld::Part) => outln!("`{}` lacks its hidden cases or key.", check.id),
                 None => {}
             }
         }
         if kit.file(HANDOUT_FILE).is_none() {
-            eprintln!("warning: the assignment has no {HANDOUT_FILE}");
+            console::warn(&format!("the assignment has no {HANDOUT_FILE}"));
         }
-        println!("They begin with `viva start {out}`. Grade with the assignment, not the kit.");
+        outln!("They begin with `viva start {out}`. Grade with the assignment, not the kit.");
         Ok(ExitCode::SUCCESS)
     }
 }

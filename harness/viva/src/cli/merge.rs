@@ -4,11 +4,11 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 
 use anyhow::Result;
-use viva_app::Done;
+use viva_app::merge::{MergeRequest, merge};
 
-use super::publish::publish;
-use super::summary::Summary;
-use crate::catalog::CATALOG;
+use super::output_options::OutputOptions;
+use super::session::with_session;
+use super::summary;
 
 /// Join the output folders of `viva grade --shard` into one
 #[derive(clap::Args)]
@@ -17,18 +17,19 @@ pub struct Merge {
     /// Each shard's output folder
     #[arg(value_name = "DIR", required = true)]
     shards: Vec<PathBuf>,
-    /// The folder for the whole class's results and reports
-    #[arg(long, value_name = "DIR")]
-    out: PathBuf,
+    #[command(flatten)]
+    output: OutputOptions,
 }
 
 impl Merge {
     pub fn run(self) -> Result<ExitCode> {
-        let mut summary = Summary::default();
-        let output = viva_app::merge(&self.shards, &self.out, &CATALOG, &mut |id, result| {
-            summary.count(id, result, Done::Graded);
-        })?;
-        summary.print(&publish(&output)?, &self.out);
-        Ok(summary.exit_code())
+        let request = MergeRequest {
+            shards: &self.shards,
+            out: &self.output.out,
+            report: self.output.report.audience(),
+            same_assignment: self.output.same_assignment,
+        };
+        let graded = with_session(|session| merge(session, &request))?;
+        Ok(summary::print_graded(&graded, request.out))
     }
 }

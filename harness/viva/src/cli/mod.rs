@@ -1,11 +1,15 @@
-//! The commands. Each file holds one command's arguments and what it prints.
+//! The commands. Each command has a file with its arguments and what it prints. The work on
+//! submissions and classes is done by `viva_app`.
+
+// First, because the other modules use its macros.
+#[macro_use]
+mod console;
 
 mod autograder;
 mod check;
 mod cluster;
-mod complaint;
-mod desk;
 mod doctor;
+mod errors;
 mod export;
 mod format;
 mod grade;
@@ -13,16 +17,18 @@ mod keyboard;
 mod kit;
 mod merge;
 mod new;
+mod output_options;
 mod play;
-mod publish;
 mod record;
 mod rescore;
 mod review;
-mod running;
+mod run_options;
 mod saving;
 mod serve;
+mod session;
 mod shell;
 mod start;
+mod submission_args;
 mod summary;
 #[cfg(test)]
 mod tests;
@@ -37,8 +43,8 @@ use clap::{Parser, Subcommand};
 
 /// The exit status when a check failed.
 const FAILED: u8 = 1;
-/// The exit status when viva could not do its job. clap uses it for a wrong call too.
-const TROUBLE: u8 = 2;
+/// The exit status when viva could not do its job. clap uses it for a wrong command line too.
+const ERROR: u8 = 2;
 
 /// An autograder that talks to a student's program in a real terminal and tries every case
 #[derive(Parser)]
@@ -74,10 +80,9 @@ enum Command {
 }
 
 pub fn main() -> ExitCode {
-    complaint::keep_quiet_about_closed_pipes();
     let command = match Cli::try_parse() {
         Ok(cli) => cli.command,
-        Err(error) => return complaint::wrong_call(&error),
+        Err(error) => return errors::print_usage_error(&error),
     };
     let ran = match command {
         Command::Start(command) => command.run(),
@@ -100,8 +105,8 @@ pub fn main() -> ExitCode {
         Command::Completions(command) => command.run(),
         Command::Man(command) => command.run(),
     };
-    ran.unwrap_or_else(|error| {
-        complaint::failure(&error);
-        ExitCode::from(TROUBLE)
+    ran.and_then(|status| console::finish().map(|()| status)).unwrap_or_else(|error| {
+        errors::print_failure(&error);
+        ExitCode::from(ERROR)
     })
 }

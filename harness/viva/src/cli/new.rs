@@ -1,4 +1,4 @@
-//! `viva new`: starts an assignment from a small one that works.
+//! `viva new`: creates an assignment from a small template that works.
 
 use std::path::PathBuf;
 use std::process::ExitCode;
@@ -38,9 +38,9 @@ impl New {
         for (name, text) in TEMPLATE.into_iter().chain([(SCHEMA_FILE, schema.as_str())]) {
             let path = self.folder.join(name);
             save(&path, text)?;
-            println!("{}", path.display());
+            outln!("{}", path.display());
         }
-        println!("\nMake these files your own, and try them with `viva verify {folder}`.");
+        outln!("\nMake these files your own, and try them with `viva verify {folder}`.");
         Ok(ExitCode::SUCCESS)
     }
 }

@@ -1,4 +1,4 @@
-//! `viva record`: the teacher plays the reference once, and that becomes a case.
+//! `viva record`: runs the reference while the teacher types, and saves that run as a case.
 
 use std::path::PathBuf;
 use std::process::ExitCode;
@@ -11,11 +11,11 @@ use viva_engine::Builder;
 use viva_model::dialogue::{Program, Setup, Transcript};
 
 use super::keyboard;
-use super::running::Running;
+use super::run_options::RunOptions;
 use super::saving::save;
 use crate::catalog::CATALOG;
 
-/// Play the reference once, and save what you type and see as a case with a snapshot
+/// Run the reference while you type, and save that run as a case with a snapshot
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  viva record homework3 layout")]
 pub struct Record {
@@ -29,7 +29,7 @@ pub struct Record {
     #[arg(last = true)]
     args: Vec<String>,
     #[command(flatten)]
-    running: Running,
+    run_options: RunOptions,
 }
 
 impl Record {
@@ -38,10 +38,10 @@ impl Record {
         let taken = |name: &String| self.folder.join(screen::path(name)).exists();
         let mut names = (1..).map(|number| format!("{}-{number}", self.check));
         let name = names.find(|name| !taken(name)).expect("numbers do not run out");
-        // Better to refuse now than after a long dialogue.
+        // If the case cannot be added, say so before the teacher types a long dialogue.
         self.rubric_with(&assignment, &name, &Transcript::default())?;
 
-        let machine = self.running.machine_for_own_work()?;
+        let machine = self.run_options.machine_for_own_work()?;
         let transcript =
             self.play(&*Builder { assignment: &assignment, machine: &machine }.reference()?)?;
         let rubric = self.rubric_with(&assignment, &name, &transcript)?;
@@ -49,13 +49,15 @@ impl Record {
             (self.folder.join(screen::path(&name)), self.folder.join(RUBRIC_FILE));
         save(&snapshot, screen::stored(&screen::screen(&transcript)))?;
         save(&rubric_file, &rubric)?;
-        println!(
+        outln!(
             "\nSaved {}, and a case of `{}` in {}.",
             snapshot.display(),
             self.check,
             rubric_file.display()
         );
-        println!("It demands this very screen, so the check's rule and the handout must say so.");
+        outln!(
+            "The case requires exactly this screen, so the check's rule and the handout must say so."
+        );
         Ok(ExitCode::SUCCESS)
     }
 
@@ -66,7 +68,7 @@ impl Record {
         Ok(transcript)
     }
 
-    /// The text of the rubric with the new case, if that is sound.
+    /// The text of the rubric with the new case, if that rubric is valid.
     fn rubric_with(
         &self,
         assignment: &Assignment,

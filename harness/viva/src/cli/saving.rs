@@ -4,7 +4,7 @@ use std::path::Path;
 
 use anyhow::{Context, Result};
 
-/// By rename, so that a full disk or Ctrl-C leaves the old file whole.
+/// Writes a draft and renames it, so that a full disk or Ctrl-C cannot damage the old file.
 pub fn save(path: &Path, contents: impl AsRef<[u8]>) -> Result<()> {
     let draft = path.with_extension("draft~");
     std::fs::create_dir_all(path.with_file_name(""))

@@ -1,7 +1,6 @@
 //! `viva serve`: the Go Fish server.
 
 use std::hash::{BuildHasher, RandomState};
-use std::io::Write;
 use std::net::TcpListener;
 use std::process::ExitCode;
 use std::time::Duration;
@@ -15,13 +14,13 @@ use viva_model::dialogue::text::visible;
 #[derive(clap::Args)]
 #[command(after_help = "Examples:\n  viva serve\n  viva serve --listen 0.0.0.0:7452")]
 pub struct Serve {
-    /// The address and port to listen on. The default lets in this computer alone
+    /// The address and port to listen on. The default accepts only clients on this computer
     #[arg(long, value_name = "HOST:PORT", default_value = wire::DEFAULT_ADDRESS)]
     listen: String,
     /// Deal the same series of games on every start
     #[arg(long, value_name = "N")]
     seed: Option<u64>,
-    /// How long a client may take over a request, or wait for its opponent
+    /// How long a client may take for a request, or wait for its opponent
     #[arg(long, value_name = "SECONDS", default_value_t = 120)]
     #[arg(value_parser = clap::value_parser!(u64).range(1..=86_400))]
     patience: u64,
@@ -41,8 +40,7 @@ impl Serve {
             patience: Duration::from_secs(self.patience),
         };
         let server = Server::new(listener, settings)?;
-        // A closed log is no reason to end the games.
-        let log = |line: &str| drop(writeln!(std::io::stdout(), "{}", visible(line)));
+        let log = |line: &str| outln!("{}", visible(line));
         log(&format!("Go Fish is served on {address}"));
         let names = Strategy::NAMES.map(|(name, _)| name).join(", ");
         log(&format!("Built-in players: {names}. Ctrl-C stops the server."));

@@ -1,6 +1,5 @@
 //! `viva completions` and `viva man`: the commands, described for a shell and for `man`.
 
-use std::io::Write;
 use std::path::PathBuf;
 use std::process::ExitCode;
 
@@ -19,10 +18,10 @@ pub struct Completions {
 
 impl Completions {
     pub fn run(self) -> Result<ExitCode> {
-        // The library would panic at a closed pipe.
+        // The library would panic if it wrote to a closed pipe itself.
         let mut script = Vec::new();
         clap_complete::generate(self.shell, &mut Cli::command(), "viva", &mut script);
-        std::io::stdout().write_all(&script)?;
+        out!("{}", String::from_utf8_lossy(&script));
         Ok(ExitCode::SUCCESS)
     }
 }
@@ -42,7 +41,7 @@ impl Man {
         std::fs::create_dir_all(&self.folder)
             .and_then(|()| clap_mangen::generate_to(Cli::command(), &self.folder))
             .with_context(|| format!("cannot write in {folder}"))?;
-        println!("Read them with `man {}`.", self.folder.join("viva.1").display());
+        outln!("Read them with `man {}`.", self.folder.join("viva.1").display());
         Ok(ExitCode::SUCCESS)
     }
 }

@@ -10,9 +10,9 @@ use viva_engine::kit;
 use viva_model::dialogue::text::visible;
 use viva_model::submission::File;
 
-use super::desk::KIT;
-use super::running::Running;
+use super::run_options::RunOptions;
 use super::saving::save;
+use super::submission_args::KIT;
 use crate::catalog::CATALOG;
 
 /// Make a folder with the handout and the starter files. No file of yours is overwritten
@@ -30,36 +30,36 @@ impl Start {
     pub fn run(self) -> Result<ExitCode> {
         let kit = for_students(Assignment::open(&self.assignment, &CATALOG)?)?;
         let folder = self.folder.unwrap_or_else(|| default_folder(&kit.name));
-        must_be_free(&folder, &kit)?;
+        ensure_usable(&folder, &kit)?;
         for file in kit::to_work_with(&kit) {
             let path = folder.join(&file.path);
-            println!("{:6} {}", give(&path, &file)?, visible(&path.to_string_lossy()));
+            outln!("{:6} {}", write_if_absent(&path, &file)?, visible(&path.to_string_lossy()));
         }
         save(&folder.join(KIT), archive::write(&kit)?)?;
 
         let name = folder.to_string_lossy();
-        println!("\nRead {HANDOUT_FILE}, and write your answer in this folder. To check it:");
+        outln!("\nRead {HANDOUT_FILE}, and write your answer in this folder. To check it:");
         if folder.canonicalize()? != std::env::current_dir()? {
-            println!("  cd {}", visible(&shlex::try_quote(&name)?));
+            outln!("  cd {}", visible(&shlex::try_quote(&name)?));
         }
-        println!("  viva check");
+        outln!("  viva check");
         Ok(ExitCode::SUCCESS)
     }
 }
 
-/// A student's folder never gets more than a kit holds.
+/// A student's folder gets only what a kit contains.
 fn for_students(assignment: Assignment) -> Result<Assignment> {
-    let machine = Running::default().probe()?;
+    let machine = RunOptions::default().probe()?;
     kit::make(&assignment, &machine)
 }
 
-/// A browser may have unpacked the kit into a folder of that very name.
+/// A browser may have unpacked the kit into a folder of the same name.
 fn default_folder(name: &str) -> PathBuf {
     let taken = Path::new(name).join(RUBRIC_FILE).exists();
     if taken { format!("{name}-work").into() } else { name.into() }
 }
 
-fn must_be_free(folder: &Path, kit: &Assignment) -> Result<()> {
+fn ensure_usable(folder: &Path, kit: &Assignment) -> Result<()> {
     let shown = folder.display();
     ensure!(!folder.is_file(), "{shown} is a file: name a folder after the assignment");
     ensure!(
@@ -72,8 +72,8 @@ fn must_be_free(folder: &Path, kit: &Assignment) -> Result<()> {
     Ok(())
 }
 
-/// Writes the file unless one is there, and says which it was.
-fn give(path: &Path, file: &File) -> Result<&'static str> {
+/// Writes the file unless it exists, and returns the word that tells the student what happened.
+fn write_if_absent(path: &Path, file: &File) -> Result<&'static str> {
     if path.symlink_metadata().is_err() {
         return save(path, &file.bytes).map(|()| "new");
     }

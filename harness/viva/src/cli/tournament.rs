@@ -1,6 +1,5 @@
 //! `viva tournament`: a class's Go Fish clients play each other.
 
-use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
@@ -10,14 +9,14 @@ use viva_assignment::Assignment;
 use viva_course::class::{Class, Entry};
 use viva_engine::{Builder, intake};
 use viva_go_fish::tournament::{self, Absent, Entrant, Record};
-use viva_model::dialogue::text::visible;
 use viva_model::jobs;
 
-use super::running::Running;
+use super::console;
+use super::run_options::RunOptions;
 use crate::catalog::CATALOG;
 
-/// In a larger class, a resident JVM for every client would fill the memory.
-const MOST_KEPT_WARM: usize = 24;
+/// In a larger class, a warm JVM for every client would fill the memory.
+const MAX_KEPT_WARM: usize = 24;
 
 /// Let a class's Go Fish clients play each other, and rank them
 #[derive(clap::Args)]
@@ -38,7 +37,7 @@ pub struct Tournament {
     #[arg(long, value_name = "N", default_value_t = 100)]
     #[arg(value_parser = clap::value_parser!(u16).range(2..=10_000))]
     games: u16,
-    /// Fixes the pairings and the deals
+    /// The seed for the random pairings and deals
     #[arg(long, value_name = "N", default_value_t = 0)]
     seed: u64,
     /// List the games of the tournament in this folder
@@ -48,7 +47,7 @@ pub struct Tournament {
     #[arg(long, value_name = "N", conflicts_with = "assignment", requires = "replay")]
     game: Option<usize>,
     #[command(flatten)]
-    running: Running,
+    run_options: RunOptions,
 }
 
 impl Tournament {
@@ -56,24 +55,23 @@ impl Tournament {
         let lines = match (&self.replay, &self.assignment, &self.class, &self.out) {
             (Some(folder), ..) => replay(&Record::open(folder)?, self.game)?,
             (None, Some(assignment), Some(class), Some(out)) => {
-                self.hold(assignment, class, out)?
+                self.play_games(assignment, class, out)?
             }
             _ => unreachable!("clap requires one or the other"),
         };
-        // A reader such as `head` may have seen enough.
-        let _ = writeln!(std::io::stdout(), "{}", visible(&lines.join("\n")));
+        console::print_lines(&lines);
         Ok(ExitCode::SUCCESS)
     }
 
-    fn hold(&self, name: &str, class: &Path, out: &Path) -> Result<Vec<String>> {
+    fn play_games(&self, name: &str, class: &Path, out: &Path) -> Result<Vec<String>> {
         let assignment = Assignment::open(name, &CATALOG)?;
         ensure!(assignment.rubric.has_section("fish"), "`{name}` is not Go Fish: try `go-fish`");
         let class = Class::open(class, out)?;
         std::fs::create_dir_all(out).with_context(|| format!("cannot make {}", out.display()))?;
-        class.notices.iter().for_each(|notice| eprintln!("note: {}", visible(notice)));
-        let mut running = self.running.clone();
-        running.cold |= class.entries.len() > MOST_KEPT_WARM;
-        let machine = running.machine()?;
+        class.notices.iter().for_each(|notice| console::tell(&format!("note: {notice}")));
+        let mut run_options = self.run_options.clone();
+        run_options.cold |= class.entries.len() > MAX_KEPT_WARM;
+        let machine = run_options.machine()?;
         let builder = Builder { assignment: &assignment, machine: &machine };
         let entrants = jobs::try_map(&class.entries, machine.jobs(), |it| enter(&builder, it))?;
         let bar = ProgressBar::no_length();

@@ -1,7 +1,6 @@
 //! `viva unattended`: what the scripts of `viva autograder` run. It is `check` for other people's
 //! code, which it never runs unprotected.
 
-use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
@@ -13,7 +12,7 @@ use viva_model::submission::Submission;
 use viva_sandbox::{Machine, Protection, become_nobody};
 
 use super::format::Format;
-use super::running::Running;
+use super::run_options::RunOptions;
 use crate::catalog::CATALOG;
 
 const AS_NOBODY: &str =
@@ -30,7 +29,7 @@ pub struct Unattended {
     #[arg(long, value_enum)]
     format: Format,
     #[command(flatten)]
-    running: Running,
+    run_options: RunOptions,
 }
 
 impl Unattended {
@@ -38,11 +37,11 @@ impl Unattended {
         let rubric_file = std::path::absolute(self.assignment.join(RUBRIC_FILE))?;
         let assignment = Assignment::open(&rubric_file.to_string_lossy(), &CATALOG)?;
         let submission = intake::read(&self.submission)?;
-        let result = match self.running.machine() {
+        let result = match self.run_options.machine() {
             Ok(machine) => grade_once(&assignment, &machine, &submission),
             Err(_) => self.grade_as_nobody(assignment, &rubric_file, &submission)?,
         };
-        anstream::stdout().write_all(self.format.render(&result, &self.submission)?.as_bytes())?;
+        out!("{}", self.format.render(&result, &self.submission)?);
         Ok(ExitCode::SUCCESS)
     }
 
@@ -54,7 +53,7 @@ impl Unattended {
         rubric_file: &Path,
         submission: &Submission,
     ) -> Result<SubmissionResult> {
-        let machine = self.running.probe()?;
+        let machine = self.run_options.probe()?;
         let mut notes = vec![AS_NOBODY.to_owned()];
         if assignment.rubric.hides_anything() {
             // A program could keep a hidden case's input in a file, and print it in a shown case.
@@ -65,9 +64,9 @@ impl Unattended {
         drop(machine);
         let prepared = prepared.and_then(|it| become_nobody(rubric_file).map(|()| it)).context(
             "nothing was graded, since this machine lacks Landlock or seccomp. \
-             Download the submissions, and use `viva grade`. The lesser protection will not do",
+             Download the submissions, and use `viva grade`. Running as an unprivileged user is not enough",
         )?;
-        let mut result = Grader::new(&prepared, &self.running.probe()?).result(submission);
+        let mut result = Grader::new(&prepared, &self.run_options.probe()?).result(submission);
         result.notes.extend(notes);
         Ok(result)
     }

@@ -65,3 +65,21 @@ fn each_command_has_a_man_page_with_its_example() {
     assert!(read("viva.1").contains(r"viva\-start(1)"));
     assert!(read("viva-start.1").contains("viva start guess"));
 }
+
+#[test]
+fn a_closed_pipe_is_ignored_and_a_full_device_is_an_error() {
+    for call in ["doctor", "completions bash"] {
+        let run = |stdout: std::process::Stdio| {
+            let mut viva = std::process::Command::new(env!("CARGO_BIN_EXE_viva"));
+            let output = viva.args(call.split(' ')).stdout(stdout).output().unwrap();
+            (output.status.code(), String::from_utf8(output.stderr).unwrap())
+        };
+        let (_, closed) = std::io::pipe().map(|(reader, writer)| (drop(reader), writer)).unwrap();
+        assert_eq!(run(closed.into()), run(std::process::Stdio::null()), "{call}");
+        if let Ok(full) = std::fs::File::options().write(true).open("/dev/full") {
+            let (status, message) = run(full.into());
+            assert_eq!(status, Some(2), "{call}");
+            assert!(message.starts_with("error: cannot write to standard output"), "{message}");
+        }
+    }
+}

@@ -105,7 +105,7 @@ fn a_canvas_download_becomes_a_gradebook_and_feedback_in_three_commands() {
     let graded = run(week, "grade big-o submissions.zip --course course.toml --out out", "");
     assert_says(&graded, "Handed in nothing (1): Sample, No3 (103).");
     let reviewed = run(week, "review out --by ann", "1\n1\n7\n0.5 Say which prime.\n\n2\n0\n");
-    assert_says(&reviewed, "a-why: 59 alike");
+    assert_says(&reviewed, "a-why: 59 with the same evidence");
     assert_says(&reviewed, "`c-why` takes a number from 0 to 1, not `7`");
     assert_says(&run(week, "export out", ""), "since the grade is pending: Sample, No4 (104).");
     assert_eq!(uploaded(week), gradebook(expected));

@@ -1,4 +1,4 @@
-//! The viva that an autograder carries, which must run on another machine.
+//! Reads the viva binary that goes into an autograder, and that must run on another machine.
 
 use std::path::Path;
 
@@ -15,7 +15,7 @@ pub struct Binary {
 }
 
 impl Binary {
-    /// Reads the running one if none is named.
+    /// Reads the running binary if none is named.
     pub fn read(named: Option<&Path>) -> Result<Binary> {
         let path = named.map_or_else(std::env::current_exe, |path| Ok(path.to_owned()))?;
         let shown = path.display();

@@ -15,14 +15,15 @@ use viva_model::submission::{File, paths};
 use zip::ZipWriter;
 use zip::write::SimpleFileOptions;
 
+use super::console;
 use crate::catalog::CATALOG;
 
-/// The most that Classroom 50's runner downloads.
+/// The maximum size that Classroom 50's runner downloads.
 const CLASSROOM50_MB: usize = 10;
 
 /// Pack an autograder for Gradescope or Classroom 50
 ///
-/// It holds the hidden cases, so it is not for students: `viva kit` is.
+/// It contains the hidden cases, so do not give it to students. Use `viva kit` for them.
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  viva autograder gradescope guess --out autograder.zip")]
 pub struct Autograder {
@@ -59,13 +60,13 @@ impl Autograder {
         let out = self.out.display();
         std::fs::write(&self.out, &zip).with_context(|| format!("cannot write {out}"))?;
         match self.system {
-            System::Gradescope => println!("Upload {out} under \"Configure Autograder\"."),
-            System::Classroom50 => println!(
+            System::Gradescope => outln!("Upload {out} under \"Configure Autograder\"."),
+            System::Classroom50 => outln!(
                 "Unzip {out} into CLASSROOM/autograders/ASSIGNMENT/ of your `classroom50` repository."
             ),
         }
         for warning in self.warnings(&assignment, &binary, zip.len()) {
-            eprintln!("warning: {warning}");
+            console::warn(&warning);
         }
         Ok(ExitCode::SUCCESS)
     }
@@ -91,7 +92,7 @@ impl Autograder {
         Ok(zip.finish()?.into_inner())
     }
 
-    /// Those of each language that a student may use or the teacher did, one a line.
+    /// The packages of each language that students may use or that the teacher used, one on a line.
     fn packages(&self, assignment: &Assignment) -> String {
         let rubric = &assignment.rubric;
         let allowed = Language::all().iter().filter(|language| rubric.build.allows(&language.id));
@@ -117,11 +118,15 @@ impl Autograder {
             (classroom50 && size > CLASSROOM50_MB << 20, &too_large),
             (!classroom50 && assignment.rubric.judge().is_some(), needs_sandbox),
         ];
-        warnings.into_iter().filter(|(holds, _)| *holds).map(|(_, text)| text.to_owned()).collect()
+        warnings
+            .into_iter()
+            .filter(|(applies, _)| *applies)
+            .map(|(_, text)| text.to_owned())
+            .collect()
     }
 }
 
-/// The reference stays at home unless grading runs it.
+/// The reference is left out unless grading runs it.
 fn needed_files(assignment: &Assignment) -> impl Iterator<Item = &File> {
     let runs_reference = assignment.rubric.needs_reference();
     let needed =
@@ -130,7 +135,8 @@ fn needed_files(assignment: &Assignment) -> impl Iterator<Item = &File> {
 }
 
 fn package(name: &str) -> Result<String, &'static str> {
-    let fits = |c: char| c.is_ascii_lowercase() || c.is_ascii_digit() || "+-.".contains(c);
-    let valid = name.starts_with(|c: char| c.is_ascii_alphanumeric()) && name.chars().all(fits);
+    let is_allowed = |c: char| c.is_ascii_lowercase() || c.is_ascii_digit() || "+-.".contains(c);
+    let valid =
+        name.starts_with(|c: char| c.is_ascii_alphanumeric()) && name.chars().all(is_allowed);
     valid.then(|| name.to_owned()).ok_or("give one package's name, such as python3-pytest")
 }

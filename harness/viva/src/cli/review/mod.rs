@@ -1,23 +1,19 @@
 //! `viva review`: marks from a person, from a spreadsheet or from another marker's folder.
 
-mod joining;
-mod walk;
+mod prompts;
 
 use std::path::PathBuf;
 use std::process::ExitCode;
 
-use anyhow::{Context, Result, bail, ensure};
-use jiff::Timestamp;
-use viva_app::Output;
-use viva_course::marks::{DAYS_LATE, Mark};
-use viva_course::{self, Answer, Grade, Grades, Records, Shown, Who, sheet, squash};
-use viva_model::result::Status;
+use anyhow::{Context, Result};
+use viva_app::Published;
+use viva_app::mark::{self, ImportedFile, MarkerView, Override, Selection};
+use viva_report::figures::counted;
 
-use super::publish::{self, describe, say};
-use super::summary;
-use crate::catalog::CATALOG;
+use super::session::with_session;
+use super::{console, summary};
 
-/// Mark what waits for a person, with the evidence beside it
+/// Give the marks that need a person, with the evidence beside each question
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   viva review graded
@@ -53,117 +49,58 @@ pub struct Review {
 
 impl Review {
     pub fn run(self) -> Result<ExitCode> {
-        let (_, records) = self.open()?;
-        let grades = records.grades()?;
-        let mut lines = Vec::new();
-        if let Some(set) = &self.set {
-            self.save(&[self.appeal(set, &records, &grades)?])?;
-        } else if !self.from.is_empty() {
-            self.save(&joining::new_marks(
-                &self.from,
-                &self.marker(),
-                &records,
-                &grades,
-                &mut lines,
-            )?)?;
-        } else {
-            let questions = self.questions(&records, &grades)?;
-            walk::walk(questions, &records, &self.marker(), &|marks| self.save(marks))?;
-        }
-        // Others may have marked in the meantime.
-        let (output, records) = self.open()?;
-        let grades = records.grades()?;
-        lines.extend(describe(&Shown::read(output.path())?.moves_to(&grades)));
-        publish::write(&output, &records.assignment, &grades)?;
-        lines.extend(summary::standing(&grades, &self.out));
-        say(&lines);
+        let published = match &self.set {
+            Some(set) => self.set_mark(set)?,
+            None if self.from.is_empty() => self.ask_questions()?,
+            None => self.import()?,
+        };
+        summary::print_changes(&published, &self.out);
         Ok(ExitCode::SUCCESS)
     }
 
-    fn open(&self) -> Result<(Output, Records)> {
-        let output = Output::open(&self.out)?;
-        let records = publish::records(&output, &output.whole()?, output.assignment(&CATALOG)?)?;
-        Ok((output, records))
+    fn set_mark(&self, set: &str) -> Result<Published> {
+        let (check, points) = set.rsplit_once('=').context("write --set like finds=6")?;
+        let change = Override {
+            student: self.student.as_deref().expect("--set requires --student"),
+            check: check.trim(),
+            points,
+            reason: self.reason.as_deref().expect("--set requires --reason"),
+            marker: &self.marker(),
+        };
+        with_session(|session| mark::set(session, &self.out, &change))
     }
 
-    /// The folder is locked only while marks are written, so several people can mark at once.
-    fn save(&self, marks: &[Mark]) -> Result<()> {
-        viva_app::marks::add(&Output::open(&self.out)?, marks)
+    fn import(&self) -> Result<Published> {
+        let (files, published) =
+            with_session(|session| mark::import(session, &self.out, &self.from, &self.marker()))?;
+        for ImportedFile { path, found, new, ignored_columns } in &files {
+            let path = path.display();
+            let ignored = |heading| {
+                format!("{path}: the column `{heading}` was ignored, because it names no check.")
+            };
+            let mut lines: Vec<_> = ignored_columns.iter().map(ignored).collect();
+            lines.push(format!("{path}: {}, {new} new.", counted(*found, "mark")));
+            console::print_lines(&lines);
+        }
+        Ok(published)
+    }
+
+    fn ask_questions(&self) -> Result<Published> {
+        let view = with_session(|session| MarkerView::open(session, &self.out))?;
+        let questions = view.questions(&Selection {
+            check: self.check.as_deref(),
+            section: self.section.as_deref(),
+            student: self.student.as_deref(),
+        })?;
+        prompts::ask_all(questions, &view.records, &self.marker(), &|question, answer| {
+            with_session(|session| view.answer(session, &self.out, question, answer))
+        })?;
+        with_session(|session| mark::publish(session, &self.out))
     }
 
     fn marker(&self) -> String {
         let login = || ["USER", "LOGNAME"].iter().find_map(|name| std::env::var(name).ok());
-        self.by
-            .clone()
-            .or_else(login)
-            .filter(|name| !name.trim().is_empty())
-            .unwrap_or("staff".into())
-    }
-
-    /// The grade of the student whom `--student` names.
-    fn chosen<'a>(&self, records: &Records, grades: &'a Grades) -> Result<Option<&'a Grade>> {
-        let Some(text) = &self.student else { return Ok(None) };
-        let roster = records.register()?.roster;
-        let found = roster.find(&Who::new(text, "--student"))?;
-        let grade = found.and_then(|student| grades.of(&roster.students[student].id));
-        grade
-            .map(Some)
-            .with_context(|| format!("there is no student `{text}`; grades.csv lists them"))
-    }
-
-    fn questions<'a>(
-        &self,
-        records: &Records,
-        grades: &'a Grades,
-    ) -> Result<Vec<viva_course::Question<'a>>> {
-        let student = self.chosen(records, grades)?;
-        let in_section = |grade: &&Grade| {
-            let own = grade.student.section.as_deref().map(squash);
-            self.section.as_deref().is_none_or(|section| own == Some(squash(section)))
-        };
-        if let Some(section) = self
-            .section
-            .as_ref()
-            .filter(|_| !grades.students.iter().any(|grade| in_section(&grade)))
-        {
-            let known: std::collections::BTreeSet<_> =
-                grades.students.iter().flat_map(|grade| &grade.student.section).collect();
-            bail!(
-                "nobody is in the section `{section}`; the roster's `section` column has {known:?}"
-            );
-        }
-        let chosen = grades.students.iter().filter(in_section);
-        let mut questions = viva_course::questions(
-            chosen.filter(|grade| student.is_none_or(|one| one.id == grade.id)),
-            records,
-        );
-        if let Some(check) = &self.check {
-            let id = if check == DAYS_LATE {
-                check.clone()
-            } else {
-                viva_course::check_named(check, &records.assignment.rubric)?.id
-            };
-            questions.retain(|question| question.check == id);
-        }
-        Ok(questions)
-    }
-
-    fn appeal(&self, set: &str, records: &Records, grades: &Grades) -> Result<Mark> {
-        let grade = self.chosen(records, grades)?.expect("--set requires --student");
-        let (check, points) = set.rsplit_once('=').context("write --set like finds=6")?;
-        let (check, points) = sheet::points(check.trim(), points, &records.assignment.rubric)?;
-        let comment = self.reason.as_deref().unwrap_or_default().trim().to_owned();
-        ensure!(!comment.is_empty(), "an override needs a --reason that says why");
-        let status = grade
-            .result
-            .as_ref()
-            .and_then(|result| result.check(&check))
-            .map(|check| check.verdict.status);
-        ensure!(
-            status != Some(Status::Waived),
-            "`{check}` is waived for this work, so it earns all of its points"
-        );
-        Ok(Answer { check, points, comment, by: self.marker(), when: Timestamp::now() }
-            .instead_on(grade, records))
+        let name = self.by.clone().or_else(login).filter(|name| !name.trim().is_empty());
+        name.unwrap_or("staff".into())
     }
 }

@@ -1,7 +1,10 @@
 //! `viva grade` and `viva merge`.
 
 mod browser;
+mod evidence;
+mod format_1;
 mod listing;
+mod output_folder;
 mod report;
 mod resume;
 mod shards;
@@ -24,15 +27,15 @@ const SIGNED: &str = "# Author: Sam Sample\nprint(1)\n";
 const UNSIGNED: &str = "print(1)\n";
 
 /// A teacher's folder, with `lab/` for that assignment and `class/` for the submissions.
-struct Desk(TempDir);
+struct TeacherFolder(TempDir);
 
-impl Desk {
-    fn with<T: AsRef<[u8]>>(class: &[(&str, T)]) -> Desk {
-        let desk = Desk(folder(&[("lab/assignment.toml", RUBRIC)]));
+impl TeacherFolder {
+    fn with<T: AsRef<[u8]>>(class: &[(&str, T)]) -> TeacherFolder {
+        let teacher = TeacherFolder(folder(&[("lab/assignment.toml", RUBRIC)]));
         for (name, contents) in class {
-            desk.write(&format!("class/{name}"), contents);
+            teacher.write(&format!("class/{name}"), contents);
         }
-        desk
+        teacher
     }
 
     fn path(&self, relative: &str) -> PathBuf {
@@ -48,7 +51,7 @@ impl Desk {
         fs::read_to_string(self.path(relative)).unwrap()
     }
 
-    /// A command line whose words hold no blanks.
+    /// A command line whose words contain no spaces.
     fn viva(&self, line: &str) -> Command {
         let mut command = viva();
         command.current_dir(self.0.path()).args(line.split(' '));
@@ -60,9 +63,43 @@ impl Desk {
         String::from_utf8(self.viva(line).assert().success().get_output().stdout.clone()).unwrap()
     }
 
-    /// What a command complained of, which must have ended with status 2.
+    /// What a command printed to standard error, which must have ended with status 2.
     fn refused(&self, line: &str) -> String {
         String::from_utf8(self.viva(line).assert().code(2).get_output().stderr.clone()).unwrap()
+    }
+
+    /// What a command printed to standard error, which must have succeeded.
+    fn warnings(&self, line: &str) -> String {
+        String::from_utf8(self.viva(line).assert().success().get_output().stderr.clone()).unwrap()
+    }
+
+    fn edit(&self, relative: &str, old: &str, new: &str) {
+        let text = self.read(relative);
+        assert_contains(&text, old);
+        self.write(relative, text.replace(old, new));
+    }
+
+    fn rename(&self, from: &str, to: &str) {
+        fs::rename(self.path(from), self.path(to)).unwrap();
+    }
+
+    /// Copies a folder's contents.
+    fn copy(&self, from: &str, to: &str) {
+        let mut copy = Command::new("cp");
+        copy.arg("-R").arg(self.path(from).join(".")).arg(self.path(to)).assert().success();
+    }
+
+    /// Changes an entry's findings in `out`, and gives them a valid checksum.
+    fn edit_findings(&self, id: &str, edit: impl FnOnce(&mut Value)) {
+        let path = format!("out/.viva/findings/{id}.jsonl");
+        let mut value = serde_json::from_str(self.read(&path).lines().nth(1).unwrap()).unwrap();
+        edit(&mut value);
+        let findings = serde_json::from_value(value).unwrap();
+        self.write(&path, viva_app::StoredFindings::new(id, &findings).unwrap().bytes());
+    }
+
+    fn assert_same_file(&self, one: &str, other: &str, name: &str) {
+        assert_eq!(self.read(&format!("{one}/{name}")), self.read(&format!("{other}/{name}")));
     }
 
     /// `ID=SCORE` for each row of an output folder's `grades.csv`.
@@ -96,6 +133,11 @@ impl Desk {
             assert_eq!(text, other[&path], "{}", path.display());
         }
     }
+}
+
+#[track_caller]
+fn assert_contains(text: &str, part: &str) {
+    assert!(text.contains(part), "no `{part}` in:\n{text}");
 }
 
 /// A guesser in C that looks from 0 to `top`.

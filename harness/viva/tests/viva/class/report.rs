@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 use super::browser::{Browser, END, ENTER, TAB};
-use super::{Desk, SIGNED, UNSIGNED};
+use super::{SIGNED, TeacherFolder, UNSIGNED};
 use crate::support::installed;
 
 /// Would make an element if it got out of text, an attribute, a script or a template.
@@ -25,38 +25,39 @@ fn exhibits() -> Value {
 }
 
 /// Four students, of whom one has markup wherever a student's text can be, and two have one program.
-fn graded() -> Desk {
+fn graded() -> TeacherFolder {
     let odd = format!("{ODD_ID}.py");
-    let desk = Desk::with(&[
+    let teacher = TeacherFolder::with(&[
         (&*odd, UNSIGNED),
         ("bo.py", SIGNED),
         ("cyril.py", UNSIGNED),
         ("zoë.py", SIGNED),
     ]);
-    desk.run("grade lab class --out out");
+    teacher.run("grade lab class --out out");
     let program = format!("/* {MARKUP}\x1b\u{202e} */\n{}", super::guesser(100));
     for id in [ODD_ID, "bo"] {
-        desk.edit_json(&format!("out/results/{id}.json"), |result| {
+        teacher.edit_findings(id, |findings| {
+            let result = &mut findings["programs"][0];
             result["language"] = "c".into();
             result["files"] = json!([{"path": MARKUP, "text": program}]);
         });
     }
-    desk.edit_json(&format!("out/results/{ODD_ID}.json"), |result| {
-        let check = &mut result["checks"][0];
+    teacher.edit_findings(ODD_ID, |findings| {
+        let check = &mut findings["programs"][0]["verdicts"][0];
         ["message", "expected", "hint"].iter().for_each(|field| check[field] = MARKUP.into());
         check["place"] = json!({"file": MARKUP, "line": 1, "code": MARKUP});
         check["exhibits"] = exhibits();
     });
-    desk.run("rescore out");
-    desk
+    teacher.run("rescore out");
+    teacher
 }
 
 #[test]
 fn a_students_page_names_nobody_else_and_sources_are_laid_out_by_student() {
-    let desk = graded();
-    let page = desk.read("out/report/students/cyril.html");
+    let teacher = graded();
+    let page = teacher.read("out/report/students/cyril.html");
     assert!(page.contains("cyril") && !page.contains("zoë") && !page.contains("pwned"));
-    let sources = desk.files("out/report/sources/c");
+    let sources = teacher.files("out/report/sources/c");
     let folders: Vec<_> = sources.keys().map(|path| path.parent().unwrap()).collect();
     assert_eq!(folders, [ODD_ID, "bo"]);
 }
@@ -66,23 +67,23 @@ fn the_report_works_in_a_browser() {
     if !installed("chromedriver") {
         return;
     }
-    let (desk, browser) = (graded(), Browser::start());
+    let (teacher, browser) = (graded(), Browser::start());
     let phone = json!({"width": 360, "height": 740, "deviceScaleFactor": 1, "mobile": false});
     browser.devtools("Emulation.setDeviceMetricsOverride", phone);
-    browser.open(&desk.path("out/report.html"));
+    browser.open(&teacher.path("out/report.html"));
     is_text_and_fits(&browser);
     groups_open_by_keyboard(&browser);
     table_sorts_and_filters(&browser);
     follows_dark_mode(&browser);
 
-    browser.open(&desk.path("out/report.html"));
+    browser.open(&teacher.path("out/report.html"));
     browser.press(".students a", &ENTER.to_string());
     assert_eq!(browser.texts("h1"), [ODD_ID]);
     is_text_and_fits(&browser);
     exhibits_are_drawn(&browser);
     replay_steps_by_keyboard(&browser);
 
-    browser.open(&desk.path("out/report/similar.html"));
+    browser.open(&teacher.path("out/report/similar.html"));
     is_text_and_fits(&browser);
     assert_eq!(browser.texts("h3"), [ODD_ID, "bo"]);
     assert!(browser.texts("mark").contains(&"low = guess + 1;".to_owned()));

@@ -1,0 +1,1 @@
+print(round(32 + float(input("C: ")) * 9 / 5, 1))

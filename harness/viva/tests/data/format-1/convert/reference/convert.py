@@ -1,0 +1,1 @@
+print(round(float(input("Celsius? ")) * 1.8 + 32, 1))

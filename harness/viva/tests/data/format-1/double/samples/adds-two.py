@@ -1,0 +1,2 @@
+number = int(input("Give me a number: "))
+print("Doubled:", number + 2)
