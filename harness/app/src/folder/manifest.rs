@@ -13,7 +13,7 @@ use super::{CopyRecord, FORMAT, OutputFolder, is_from_later_viva, paths};
 use crate::Session;
 use crate::session::fixable;
 
-const MANIFEST: &str = "viva.json";
+pub(super) const MANIFEST: &str = "viva.json";
 const BACKUP: &str = ".viva/viva-backup.json";
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]

@@ -6,8 +6,13 @@ use std::path::{Component, Path, PathBuf};
 
 use anyhow::{Context, Result};
 use viva_report::Destination;
+use walkdir::WalkDir;
 
-use super::{Manifest, OutputFolder};
+use super::manifest::MANIFEST;
+use super::{Manifest, OutputFolder, parse};
+
+/// Searching more levels of folders than this could take a long time.
+const MAX_SEARCH_DEPTH: usize = 3;
 
 /// The absolute path of a file or folder that must exist. A link to a file is not followed,
 /// because a course file names its tables relative to the link.
@@ -33,10 +38,11 @@ pub(super) fn record_relative(output: &Path, manifest: &mut Manifest) -> Result<
     Ok(())
 }
 
-/// Updates each path that leads somewhere else from the folder's present location. The relative
-/// path is preferred. Either one could be the wrong choice, so a warning names both.
+/// Updates each path that leads somewhere else from the folder's present location. The choice
+/// between the relative and the absolute path could be wrong, so a warning names both.
 pub(super) fn follow_move(output: &OutputFolder, manifest: &mut Manifest) -> Result<()> {
     let (here, relative_paths) = (absolute(output.path())?, manifest.relative_paths.clone());
+    let assignment = manifest.assignment.clone();
     for (path, flag) in manifest.outside_paths() {
         let recorded = relative_paths.get(path);
         // Without a relative path, the usual place is beside the output folder.
@@ -47,6 +53,9 @@ pub(super) fn follow_move(output: &OutputFolder, manifest: &mut Manifest) -> Res
             (Some(near), Some(far)) if near == far => (near, None),
             (None, Some(far)) if recorded.is_none() => (far, None),
             (Some(near), Some(far)) if recorded.is_none() => (far, Some(near)),
+            (Some(near), Some(far)) if was_moved_away(&assignment, path, &relative_paths[path]) => {
+                (far, Some(near))
+            }
             (Some(near), _) => (near, Some(path.clone())),
             (None, Some(far)) => (far, Some(nearby)),
         };
@@ -60,6 +69,19 @@ pub(super) fn follow_move(output: &OutputFolder, manifest: &mut Manifest) -> Res
         *path = used;
     }
     Ok(())
+}
+
+/// Whether the output folder that had these two paths to a file is gone from its old place. If it
+/// is still there, this one is a copy, and was probably copied together with the file.
+fn was_moved_away(assignment: &str, path: &Path, relative: &Path) -> bool {
+    let depth = relative.components().take_while(|part| *part == Component::ParentDir).count();
+    let shared = path.ancestors().nth(relative.components().count() - depth);
+    let Some(shared) = shared.filter(|_| depth <= MAX_SEARCH_DEPTH) else { return false };
+    let read = |folder: &Path| parse::<Manifest>(&std::fs::read(folder.join(MANIFEST)).ok()?).ok();
+    let folders = WalkDir::new(shared).min_depth(depth).max_depth(depth).into_iter().flatten();
+    !folders
+        .filter_map(|folder| read(folder.path()))
+        .any(|other| other.assignment == assignment && other.relative_paths.contains_key(path))
 }
 
 /// The path that leads from the folder `from` to `to`. Both are absolute and contain no `..`.

@@ -50,6 +50,8 @@ fn a_copied_term_uses_its_own_course_file_and_weights() {
 #[test]
 fn a_folder_that_is_moved_alone_says_which_course_file_it_uses() {
     let teacher = term();
+    // Its new neighbours `lab` and `course.toml` belong to another term.
+    teacher.write("course.toml", course(2.0));
     teacher.rename("a/out", "elsewhere");
     assert_contains(&teacher.warnings("rescore elsewhere"), "a/course.toml, and not ");
     assert_eq!(teacher.scores("elsewhere"), SCORES);
