@@ -8,6 +8,7 @@ mod containment;
 mod course;
 mod fish;
 mod guess;
+mod layers;
 mod manual;
 mod probing;
 mod student;
