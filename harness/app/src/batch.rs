@@ -82,7 +82,7 @@ impl Batch<'_> {
             let prepared = PreparedAssignment::new(self.assignment, self.machine);
             let grader = Grader::new(&prepared, self.machine);
             jobs::try_map(&waiting, self.machine.jobs().saturating_add(EXTRA_THREADS), |entry| {
-                let _share = self.machine.share();
+                let _share = self.machine.register_submission();
                 let findings = StoredFindings::new(&entry.id, &grade(&grader, entry, observer)?)?;
                 let result = self.output.store(&entry.id, &findings, &self.assignment.rubric)?;
                 count(&entry.id, &result, Action::Graded);

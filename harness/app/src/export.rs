@@ -4,14 +4,14 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
 use serde::{Deserialize, Serialize};
-use viva_course::{Gradebook, Grades, Records, Shown, Table, notices};
+use viva_course::{Gradebook, Grades, Records, ReportedGrades, Table, notices};
 use viva_model::result::Points;
 use viva_report::{Destination, feedback};
 
 use crate::folder::{FORMAT, OutputFolder, digest};
 use crate::publish::ClassRecords;
 use crate::session::fixable;
-use crate::{Session, describe_moves, weights};
+use crate::{Session, describe_changes, weights};
 
 const UPLOAD: &str = "upload";
 /// The filled gradebook's name, without its extension.
@@ -31,7 +31,7 @@ pub struct ExportRequest<'a> {
 pub struct Exported {
     /// `None` if there was no gradebook to fill in.
     pub gradebook: Option<FilledGradebook>,
-    pub feedback: feedback::Written,
+    pub feedback: feedback::WrittenFeedback,
 }
 
 pub struct FilledGradebook {
@@ -83,12 +83,13 @@ pub fn export(session: &Session, request: &ExportRequest) -> Result<Exported> {
     let path = request.gradebook.or(records.course.roster_path.as_deref());
     let table = path.map(Table::read).transpose()?;
     if let Some(table) = table.as_ref().filter(|_| records.course.roster.is_none()) {
-        records.course.take_roster(table)?;
+        records.course.set_roster(table)?;
         grades = records.grades()?;
     }
     // A roster that is only a list of names has no column to fill in.
     let is_requested = request.gradebook.is_some() || request.column.is_some();
-    let table = table.filter(|table| is_requested || Gradebook::is_one(table, &records.assignment));
+    let table = table
+        .filter(|table| is_requested || Gradebook::has_grade_column(table, &records.assignment));
     let open = |table| Gradebook::open(table, &records.assignment, request.column);
     let book = table.as_ref().map(open).transpose()?;
     let max = records.assignment.rubric.checks.iter().map(|check| check.points).sum();
@@ -109,14 +110,14 @@ pub fn export(session: &Session, request: &ExportRequest) -> Result<Exported> {
 
 /// Refuses grades that staff have not seen, and grades of an attempt that no longer counts.
 fn ensure_shown_to_staff(output: &OutputFolder, records: &Records, grades: &Grades) -> Result<()> {
-    if let Some(notice) = notices::on_attempts(records, &records.register()?).first() {
+    if let Some(notice) = notices::about_attempts(records, &records.class_index()?).first() {
         bail!("nothing was exported. {notice}");
     }
     let remedy = format!("run `viva rescore {}` and export again", output.path().display());
-    let shown = Shown::read(output.path()).map_err(|error| fixable(error, &remedy))?;
-    let moves = shown.moves_to(grades);
+    let shown = ReportedGrades::read(output.path()).map_err(|error| fixable(error, &remedy))?;
+    let moves = shown.changes_to(grades);
     if !moves.is_empty() {
-        let moves = describe_moves(&moves);
+        let moves = describe_changes(&moves);
         let problem =
             format!("nothing was exported, since the rules or marks have changed. {moves}");
         return Err(fixable(problem, format!("if that is right, {remedy}")));

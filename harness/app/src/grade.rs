@@ -131,7 +131,7 @@ pub(crate) fn prepare<'a>(
         None => crate::publish::read_course(out, manifest, &plan.assignment)?,
     };
     match course {
-        Some(course) => course.take_attempts(&mut class.entries)?,
+        Some(course) => course.select_attempts(&mut class.entries)?,
         // With a course file, all of the work may be on paper.
         None => ensure!(
             !class.entries.is_empty(),

@@ -22,5 +22,5 @@ mod weights;
 
 pub use batch::{Action, Counts};
 pub use folder::StoredFindings;
-pub use publish::{Published, describe_moves};
+pub use publish::{Published, describe_changes};
 pub use session::{ClassEvent, ClassObserver, FixableError, Session};

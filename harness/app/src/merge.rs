@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
 use viva_assignment::Assignment;
-use viva_course::class::{Cut, Shard};
+use viva_course::class::{ClassShard, Shard};
 use viva_course::marks;
 use viva_model::result::Audience;
 use viva_report::Destination;
@@ -28,7 +28,7 @@ pub struct MergeRequest<'a> {
 /// What one shard's output folder contains.
 struct ShardFolder<'a> {
     path: &'a Path,
-    cut: Cut,
+    cut: ClassShard,
     manifest: Manifest,
     /// `None` if the shard did not finish.
     assignment: Option<Assignment>,

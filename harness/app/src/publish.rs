@@ -4,7 +4,7 @@ use std::path::Path;
 
 use anyhow::Result;
 use viva_assignment::{Assignment, Rubric};
-use viva_course::{Course, Grades, Move, Records, Shown};
+use viva_course::{Course, GradeChange, Grades, Records, ReportedGrades};
 use viva_model::jobs;
 use viva_model::result::{Audience, Findings};
 use viva_report::figures::counted;
@@ -19,7 +19,7 @@ pub struct Published {
     /// The students' view.
     pub grades: Grades,
     /// The students whose grades changed. `None` if there is no record of the previous grades.
-    pub moves: Option<Vec<Move>>,
+    pub moves: Option<Vec<GradeChange>>,
     pub similarity: Similarity,
 }
 
@@ -97,7 +97,7 @@ impl ClassRecords {
     /// Writes `grades.csv` and the class report, and records that staff have seen these grades.
     pub fn publish(self, output: &OutputFolder, report: Audience) -> Result<Published> {
         let grades = self.records.grades()?;
-        let moves = Shown::read(output.path()).ok().map(|shown| shown.moves_to(&grades));
+        let moves = ReportedGrades::read(output.path()).ok().map(|shown| shown.changes_to(&grades));
         output.write("grades.csv", viva_report::csv::render(&grades).as_bytes())?;
         let similarity = match report {
             Audience::Student => {
@@ -108,7 +108,7 @@ impl ClassRecords {
                 viva_report::publish(output, &records.assignment, &records.grades()?, report)?
             }
         };
-        output.write(Shown::FILE, &serde_json::to_vec(&Shown::of(&grades))?)?;
+        output.write(ReportedGrades::FILE, &serde_json::to_vec(&ReportedGrades::of(&grades))?)?;
         export::warn_if_out_of_date(output, &grades);
         Ok(Published { grades, moves, similarity })
     }
@@ -134,8 +134,8 @@ pub(crate) fn read_course(
 }
 
 /// A heading, and then a line for each student whose grade changed.
-pub fn describe_moves(moves: &[Move]) -> String {
-    let line = |Move { student, from, to, reasons }: &Move| {
+pub fn describe_changes(moves: &[GradeChange]) -> String {
+    let line = |GradeChange { student, from, to, reasons }: &GradeChange| {
         format!("\n  {student}: {from} -> {to}  {}", reasons.join("; "))
     };
     let heading = match moves.len() {

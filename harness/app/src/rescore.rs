@@ -28,7 +28,7 @@ pub fn rescore(session: &Session, request: &RescoreRequest) -> Result<Published>
     let assignment = weights::for_rescoring(&output, &mut manifest, request.weights)?;
     let class = ClassRecords::load(&output, &manifest, assignment)?;
     // If the new course file does not fit the class, nothing must be stored.
-    class.records.register()?;
+    class.records.class_index()?;
     class.warn_about_other_versions(&output);
     class.update_results(&output, previous_rubric.as_ref())?;
     manifest.set_assignment(&class.records.assignment);

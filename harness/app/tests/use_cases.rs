@@ -20,7 +20,7 @@ const RUBRIC: &str =
 const STUDENTS: usize = 30;
 
 fn main() -> ExitCode {
-    viva_sandbox::helper().unwrap_or_else(|| {
+    viva_sandbox::run_if_helper_process().unwrap_or_else(|| {
         let machine = Machine::probe(Options { jobs: 1, cold: false, sandbox: true }).unwrap();
         cancelled_grading_keeps_its_results_and_the_same_request_continues(&machine);
         a_mark_reuses_the_similarity_page_and_returns_its_warnings(&machine);

@@ -50,7 +50,7 @@ pub struct Check {
     pub rule: String,
     /// Part credit is rounded down to a multiple of this: a half, or for `tests` a hundredth.
     pub step: Option<Points>,
-    /// The most that part credit can give.
+    /// The maximum that partial credit can give.
     pub max_after_miss: Option<Points>,
     /// Advice for a student who fails the check, by cause. `other` is for every other cause.
     #[serde(default)]

@@ -5,5 +5,5 @@
 pub mod cases;
 pub mod credits;
 pub mod judge;
-pub mod structure;
+pub mod source;
 pub mod suite;

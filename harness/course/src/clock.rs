@@ -1,4 +1,4 @@
-//! The course's clock: when work came in, and how many days late that is.
+//! Converts dates in the course's time zone, and counts how many days late work is.
 
 use anyhow::Result;
 use jiff::tz::TimeZone;
@@ -6,12 +6,12 @@ use jiff::{SignedDuration, Timestamp, ToSpan, ZonedDateTime};
 
 use crate::class::Moment;
 
-/// Later than this is all the same.
-const MOST_DAYS: u32 = 10_000;
+/// Late days are counted only up to this number.
+const MAX_DAYS: u32 = 10_000;
 
 /// The first and last instant at which something may have happened.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Window {
+pub struct TimeRange {
     pub first: Timestamp,
     pub last: Timestamp,
 }
@@ -22,8 +22,8 @@ pub struct Clock {
     pub grace_minutes: u32,
 }
 
-impl Window {
-    pub const UNKNOWN: Window = Window { first: Timestamp::MIN, last: Timestamp::MAX };
+impl TimeRange {
+    pub const UNKNOWN: TimeRange = TimeRange { first: Timestamp::MIN, last: Timestamp::MAX };
 }
 
 impl Default for Clock {
@@ -33,26 +33,28 @@ impl Default for Clock {
 }
 
 impl Clock {
-    /// A date stands for its whole day, and the hour that comes twice in autumn for both.
-    pub fn window(&self, moment: Moment) -> Result<Window> {
+    /// Returns the instants that `moment` can mean. A date without a time covers the whole day. A
+    /// local time that occurs twice, when daylight saving time ends, covers both occurrences.
+    pub fn time_range(&self, moment: Moment) -> Result<TimeRange> {
         let (first, last) = match moment {
-            Moment::Exact(exact) => return Ok(Window { first: exact, last: exact }),
+            Moment::Exact(exact) => return Ok(TimeRange { first: exact, last: exact }),
             Moment::Local(local) => (local, local),
             Moment::Day(day) => (day.at(0, 0, 0, 0), day.at(23, 59, 0, 0)),
         };
-        Ok(Window {
+        Ok(TimeRange {
             first: self.zone.to_ambiguous_timestamp(first).earlier()?,
             last: self.zone.to_ambiguous_timestamp(last).later()?,
         })
     }
 
-    /// A deadline is the last instant that its words can mean.
+    /// Reads a deadline. If it can mean several instants, the last one is used.
     pub fn deadline(&self, moment: Moment) -> Result<ZonedDateTime> {
-        Ok(self.window(moment)?.last.to_zoned_datetime(self.zone.clone()))
+        Ok(self.time_range(moment)?.last.to_zoned_datetime(self.zone.clone()))
     }
 
-    /// The late days begun. Each ends at the deadline's time of day, so it may have 23 or 25
-    /// hours, and each has the grace period. Seconds past a minute do not count.
+    /// Counts late days, including a day that has only begun. Each day ends at the deadline's time
+    /// of day, so it may have 23 or 25 hours. The grace period applies to each day, and seconds are
+    /// ignored.
     pub fn days_late(&self, deadline: &ZonedDateTime, handed_in: Timestamp) -> u32 {
         let slack = SignedDuration::from_mins(i64::from(self.grace_minutes) + 1);
         let within = |days: &u32| {
@@ -60,8 +62,8 @@ impl Clock {
             handed_in.duration_since(end.timestamp()) < slack
         };
         let hours = (handed_in.duration_since(deadline.timestamp()) - slack).as_hours();
-        let at_least = (hours / 24 - 1).clamp(0, MOST_DAYS.into()) as u32;
-        (at_least..MOST_DAYS).find(within).unwrap_or(MOST_DAYS)
+        let at_least = (hours / 24 - 1).clamp(0, MAX_DAYS.into()) as u32;
+        (at_least..MAX_DAYS).find(within).unwrap_or(MAX_DAYS)
     }
 
     pub fn show(&self, time: Timestamp) -> String {
@@ -80,7 +82,7 @@ mod tests {
     fn days_late(deadline: &str, grace_minutes: u32, handed_in: &str) -> u32 {
         let clock = Clock { zone: TimeZone::get("America/New_York").unwrap(), grace_minutes };
         let deadline = clock.deadline(Moment::parse(deadline, None).unwrap()).unwrap();
-        let handed_in = clock.window(Moment::parse(handed_in, None).unwrap()).unwrap();
+        let handed_in = clock.time_range(Moment::parse(handed_in, None).unwrap()).unwrap();
         clock.days_late(&deadline, handed_in.first)
     }
 

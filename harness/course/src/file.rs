@@ -1,4 +1,5 @@
-//! The course file: one assignment's deadline, late work, groups and amendments.
+//! Reads the course file, which sets one assignment's deadline, late penalty, groups and
+//! amendments.
 
 use std::path::{Path, PathBuf};
 
@@ -10,11 +11,11 @@ use toml::Value;
 use viva_assignment::{Assignment, TomlFile};
 use viva_model::result::Points;
 
-use super::clock::{Clock, Window};
+use super::clock::{Clock, TimeRange};
 use super::lists::{self, Extension, Group};
-use super::roster::{Roster, Who};
+use super::roster::{Roster, StudentRef};
 use super::table::Table;
-use super::text::Text;
+use super::text::TextFile;
 use crate::class::{DateOrder, Moment};
 
 /// The course file, with the tables that it names. The default is a course with no rules.
@@ -25,13 +26,13 @@ pub struct Course {
     pub clock: Clock,
     pub deadline: Option<ZonedDateTime>,
     pub paper_deadline: Option<ZonedDateTime>,
-    pub attempt: Take,
-    pub late: Option<Late>,
-    pub times: Vec<(Who, Window)>,
-    pub extensions: Vec<(Who, Extension)>,
+    pub attempt: AttemptRule,
+    pub late: Option<LatePolicy>,
+    pub times: Vec<(StudentRef, TimeRange)>,
+    pub extensions: Vec<(StudentRef, Extension)>,
     pub groups: Vec<Group>,
-    /// An entry's id, and whose it is.
-    pub aliases: Vec<(String, Who)>,
+    /// Pairs of an entry's id and the student that the entry belongs to.
+    pub aliases: Vec<(String, StudentRef)>,
     pub amendments: Vec<Amendment>,
     pub notices: Vec<String>,
 }
@@ -39,7 +40,7 @@ pub struct Course {
 /// Which of a student's attempts is graded.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Deserialize)]
 #[serde(rename_all = "kebab-case")]
-pub enum Take {
+pub enum AttemptRule {
     #[default]
     Last,
     LastOnTime,
@@ -47,15 +48,15 @@ pub enum Take {
 
 #[derive(Clone, Copy, Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
-pub struct Late {
+pub struct LatePolicy {
     points_per_day: Option<Points>,
-    /// Of the assignment's maximum.
+    /// A percentage of the assignment's maximum score.
     percent_per_day: Option<f64>,
-    /// Later work earns nothing.
+    /// Work that is more than this many days late earns no points.
     max_days: Option<u32>,
 }
 
-/// A rule that was added after the handout went out.
+/// A rule that was added after the handout was published.
 #[derive(Clone, Debug)]
 pub struct Amendment {
     pub check: String,
@@ -76,13 +77,14 @@ pub enum WaivedFor {
 /// at the end of the file, where TOML puts them into a list of students.
 pub fn is_setting(key: &str, value: &Value) -> bool {
     let line = toml::Table::from_iter([(key.to_owned(), value.clone())]);
-    !value.is_table() && line.try_into::<Written>().is_ok()
+    !value.is_table() && line.try_into::<CourseFile>().is_ok()
 }
 
-/// The file as it is written. Dates may be TOML's own or text, and lists may be a file's name.
+/// The course file as it is parsed from TOML. A date may be a TOML date or a string, and a list may
+/// be the name of a file.
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
-struct Written {
+struct CourseFile {
     /// `TomlFile` checks it.
     #[serde(rename = "format")]
     _format: Option<u32>,
@@ -94,27 +96,27 @@ struct Written {
     #[serde(default)]
     grace_minutes: u32,
     #[serde(default)]
-    attempt: Take,
-    late: Option<Late>,
+    attempt: AttemptRule,
+    late: Option<LatePolicy>,
     times: Option<Value>,
     extensions: Option<Value>,
     groups: Option<Value>,
     aliases: Option<Value>,
     #[serde(default, rename = "amendment")]
-    amendments: Vec<WrittenAmendment>,
+    amendments: Vec<AmendmentSection>,
 }
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
-struct WrittenAmendment {
+struct AmendmentSection {
     check: String,
     announced: Value,
     #[serde(default)]
     waived_for: WaivedFor,
 }
 
-/// What the lists of a course file are read with.
-pub struct Setting<'a> {
+/// What is needed to read the dates and lists in a course file.
+pub struct ReadContext<'a> {
     pub file: &'a Path,
     pub assignment: &'a Assignment,
     pub clock: Clock,
@@ -123,53 +125,53 @@ pub struct Setting<'a> {
 
 impl Course {
     pub fn read(path: &Path, assignment: &Assignment) -> Result<Course> {
-        let text = Text::read(path)?.text;
+        let text = TextFile::read(path)?.text;
         ensure!(!text.trim().is_empty(), "{} is empty; it starts with format = 1", path.display());
         Course::parse(&text, path, assignment)
     }
 
-    /// Reads the tables that the text names from beside `file`.
+    /// Parses a course file. The paths of the tables that it names are relative to `file`.
     pub fn parse(text: &str, file: &Path, assignment: &Assignment) -> Result<Course> {
         let name = file.display().to_string();
         let written = TomlFile::new(&name, text).parse()?;
         Course::from(&written, file, assignment).context(name)
     }
 
-    fn from(written: &Written, file: &Path, assignment: &Assignment) -> Result<Course> {
+    fn from(written: &CourseFile, file: &Path, assignment: &Assignment) -> Result<Course> {
         written.check()?;
         let clock = Clock { zone: written.zone()?, grace_minutes: written.grace_minutes };
-        let setting = Setting { file, assignment, clock, order: written.date_order };
+        let context = ReadContext { file, assignment, clock, order: written.date_order };
         let deadline = |key: &str, value: &Option<Value>| {
-            let read = |value| setting.clock.deadline(setting.moment(value)?);
+            let read = |value| context.clock.deadline(context.moment(value)?);
             value.as_ref().map(read).transpose().with_context(|| format!("`{key}`"))
         };
-        let amendments = written.amendments.iter().map(|amendment| amendment.read(&setting));
+        let amendments = written.amendments.iter().map(|amendment| amendment.read(&context));
         let mut course = Course {
-            clock: setting.clock.clone(),
+            clock: context.clock.clone(),
             deadline: deadline("deadline", &written.deadline)?,
             paper_deadline: deadline("paper_deadline", &written.paper_deadline)?,
             attempt: written.attempt,
             late: written.late,
-            extensions: optional(&written.extensions, &setting, lists::extensions)?,
-            groups: optional(&written.groups, &setting, lists::groups)?,
-            aliases: optional(&written.aliases, &setting, lists::aliases)?,
+            extensions: optional(&written.extensions, &context, lists::extensions)?,
+            groups: optional(&written.groups, &context, lists::groups)?,
+            aliases: optional(&written.aliases, &context, lists::aliases)?,
             amendments: amendments.collect::<Result<_>>()?,
             ..Course::default()
         };
         if let Some(roster) = &written.roster {
-            let table = setting.table(roster)?;
-            course.take_roster(&table)?;
+            let table = context.table(roster)?;
+            course.set_roster(&table)?;
             if written.time_zone.is_some() {
-                course.times = lists::worksheet_times(&table, &setting, &mut course.notices)?;
+                course.times = lists::worksheet_times(&table, &context, &mut course.notices)?;
             }
         }
-        course.doubt_slips();
-        course.times.extend(optional(&written.times, &setting, lists::times)?);
+        course.note_likely_mistakes();
+        course.times.extend(optional(&written.times, &context, lists::times)?);
         Ok(course)
     }
 
-    /// Notes what is allowed, but more often a slip than meant.
-    fn doubt_slips(&mut self) {
+    /// Adds a notice for each setting that is valid but is probably a mistake.
+    fn note_likely_mistakes(&mut self) {
         let percent = self.late.and_then(|late| late.percent_per_day).unwrap_or_default();
         if 0.0 < percent && percent < 1.0 {
             let hint =
@@ -188,7 +190,7 @@ impl Course {
         }
     }
 
-    pub fn take_roster(&mut self, table: &Table) -> Result<()> {
+    pub fn set_roster(&mut self, table: &Table) -> Result<()> {
         self.roster = Some(Roster::of(table)?);
         self.roster_path = Some(table.path.clone());
         Ok(())
@@ -197,27 +199,27 @@ impl Course {
 
 fn optional<T>(
     value: &Option<Value>,
-    setting: &Setting,
-    read: fn(&Value, &Setting) -> Result<Vec<T>>,
+    context: &ReadContext,
+    read: fn(&Value, &ReadContext) -> Result<Vec<T>>,
 ) -> Result<Vec<T>> {
-    value.as_ref().map_or(Ok(Vec::new()), |value| read(value, setting))
+    value.as_ref().map_or(Ok(Vec::new()), |value| read(value, context))
 }
 
-impl Written {
-    /// Refuses what could only be a slip.
+impl CourseFile {
+    /// Rejects settings that are incomplete or contradict each other.
     fn check(&self) -> Result<()> {
         for (key, used) in [
             ("[late]", self.late.is_some()),
             ("extensions", self.extensions.is_some()),
-            ("attempt", self.attempt == Take::LastOnTime),
+            ("attempt", self.attempt == AttemptRule::LastOnTime),
         ] {
-            let dated = self.deadline.is_some() || self.paper_deadline.is_some();
+            let has_deadline = self.deadline.is_some() || self.paper_deadline.is_some();
             ensure!(
-                dated || !used,
+                has_deadline || !used,
                 "`{key}` needs a deadline, such as deadline = 2012-02-06 12:00"
             );
         }
-        if let Some(Late { points_per_day, percent_per_day, max_days }) = self.late {
+        if let Some(LatePolicy { points_per_day, percent_per_day, max_days }) = self.late {
             let rates =
                 usize::from(points_per_day.is_some()) + usize::from(percent_per_day.is_some());
             ensure!(
@@ -232,9 +234,10 @@ impl Written {
 
     fn zone(&self) -> Result<TimeZone> {
         const EXAMPLE: &str = "time_zone = \"America/New_York\"";
-        let dated = [&self.deadline, &self.paper_deadline, &self.times];
+        let dates = [&self.deadline, &self.paper_deadline, &self.times];
         match self.time_zone.as_deref().map(str::trim) {
-            // "EST" is a zone too, but one without summer time, which nobody means.
+            // "EST" is a valid zone, but it has no daylight saving time, so it is rarely what was
+            // meant.
             Some(name) if !name.contains('/') && !name.eq_ignore_ascii_case("utc") => {
                 bail!(
                     "`time_zone` takes a region and a city, not `{name}`; write it like {EXAMPLE}"
@@ -243,26 +246,26 @@ impl Written {
             Some(name) => TimeZone::get(&name.replace(' ', "_")).ok().with_context(|| {
                 format!("this machine's tzdata has no zone `{name}`; write it like {EXAMPLE}")
             }),
-            None if dated.iter().any(|key| key.is_some()) || !self.amendments.is_empty() => {
-                bail!("dates need the course's clock; add a line like {EXAMPLE} at the top")
+            None if dates.iter().any(|key| key.is_some()) || !self.amendments.is_empty() => {
+                bail!("dates need a time zone; add a line like {EXAMPLE} at the top")
             }
             None => Ok(TimeZone::UTC),
         }
     }
 }
 
-impl WrittenAmendment {
-    fn read(&self, setting: &Setting) -> Result<Amendment> {
+impl AmendmentSection {
+    fn read(&self, context: &ReadContext) -> Result<Amendment> {
         let read = || -> Result<Amendment> {
-            let check = super::check_named(&self.check, &setting.assignment.rubric)?.id.clone();
-            let announced = setting.clock.window(setting.moment(&self.announced)?)?.first;
+            let check = super::check_named(&self.check, &context.assignment.rubric)?.id.clone();
+            let announced = context.clock.time_range(context.moment(&self.announced)?)?.first;
             Ok(Amendment { check, announced, waived_for: self.waived_for })
         };
         read().context("`[[amendment]]`")
     }
 }
 
-impl Setting<'_> {
+impl ReadContext<'_> {
     /// Reads a table that the course file names.
     pub fn table(&self, name: &str) -> Result<Table> {
         Table::read(&self.file.parent().unwrap_or(Path::new("")).join(name))
@@ -273,8 +276,8 @@ impl Setting<'_> {
     }
 }
 
-impl Late {
-    /// What so many late days cost, of an assignment worth `max`.
+impl LatePolicy {
+    /// Returns the penalty for this many late days on an assignment that is worth `max`.
     pub fn penalty(&self, days: u32, max: Points) -> Points {
         if self.max_days.is_some_and(|most| days > most) {
             return max;

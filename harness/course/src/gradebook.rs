@@ -1,4 +1,4 @@
-//! The gradebook that the instructor exported, with one column filled in and no other byte changed.
+//! Fills in one column of the gradebook that the instructor exported, and changes no other byte.
 
 use std::sync::LazyLock;
 
@@ -7,7 +7,7 @@ use regex::Regex;
 use viva_assignment::Assignment;
 use viva_model::result::Points;
 
-use super::heading::{self, squash};
+use super::heading::{self, normalize};
 use super::roster::{Roster, Student, is_points_possible, only};
 use super::table::{Table, number};
 use super::{Grade, Grades};
@@ -27,15 +27,15 @@ pub struct Gradebook<'a> {
     column: usize,
 }
 
-/// The file to upload, and what staff should know of it.
-pub struct Filled {
+/// The file to upload, with notices for staff.
+pub struct FilledGradebook {
     pub bytes: Vec<u8>,
     pub count: usize,
     pub notices: Vec<String>,
 }
 
 impl<'a> Gradebook<'a> {
-    /// `wanted` is a heading, or part of one.
+    /// Finds the column for the grades. `wanted` is its heading, or a part of its heading.
     pub fn open(
         table: &'a Table,
         assignment: &Assignment,
@@ -48,8 +48,8 @@ impl<'a> Gradebook<'a> {
         })
     }
 
-    /// Whether a table has any column that could take grades.
-    pub fn is_one(table: &Table, assignment: &Assignment) -> bool {
+    /// Whether the table has a column that grades could be written to.
+    pub fn has_grade_column(table: &Table, assignment: &Assignment) -> bool {
         column(table, assignment, None).is_ok()
             || table
                 .header
@@ -61,7 +61,7 @@ impl<'a> Gradebook<'a> {
         &self.table.header[self.column]
     }
 
-    /// The most points that the gradebook expects, if it says.
+    /// The maximum score of the column, if the gradebook states it.
     fn maximum(&self) -> Option<Points> {
         let found = ASSIGNMENT.captures(self.heading());
         let in_heading = found.and_then(|found| found.name("total").or(found.name("max")));
@@ -73,11 +73,11 @@ impl<'a> Gradebook<'a> {
         number(text).filter(|max| *max > 0.0).map(Points::new)
     }
 
-    /// Each grade's student in this gradebook, which may be newer than the roster.
+    /// Finds each grade's student in this gradebook, which may be newer than the roster.
     pub fn students(&self, grades: &Grades) -> Vec<Option<&Student>> {
         let same = |known: &Student| {
             let found = &self.roster.students[only(self.roster.with_key(&known.id))?];
-            // Two lists may number their students alike.
+            // Two lists may use the same number for different students, so compare the names too.
             let agrees = |name| {
                 self.roster
                     .with_name(name)
@@ -91,7 +91,7 @@ impl<'a> Gradebook<'a> {
         let by_key = |known: &Student| {
             same(known).or_else(|| known.keys.iter().find_map(|key| one(self.roster.with_key(key))))
         };
-        // Work that matched nobody on the roster matches nobody here.
+        // Work that matched no student on the roster is not looked up in the gradebook.
         let listed = || {
             grades
                 .students
@@ -105,8 +105,13 @@ impl<'a> Gradebook<'a> {
         listed().map(|known| one(self.roster.with_name(known?.name.as_ref()?))).collect()
     }
 
-    /// Fills in the final grades, as shares of `out_of` if that is given.
-    pub fn fill(&self, grades: &Grades, max: Points, out_of: Option<Points>) -> Result<Filled> {
+    /// Fills in the final grades. If `out_of` is given, they are scaled to that maximum.
+    pub fn fill(
+        &self,
+        grades: &Grades,
+        max: Points,
+        out_of: Option<Points>,
+    ) -> Result<FilledGradebook> {
         if let Some(expected) =
             self.maximum().filter(|expected| *expected != max && out_of.is_none())
         {
@@ -120,7 +125,7 @@ impl<'a> Gradebook<'a> {
             .filter(|_| max > Points::ZERO)
             .map_or(1.0, |out_of| out_of.as_f64() / max.as_f64());
         let decimal = if self.has_decimal_commas() { "," } else { "." };
-        let (mut cells, mut lists, mut count) = (Vec::new(), Lists::default(), 0);
+        let (mut cells, mut notices, mut count) = (Vec::new(), FillNotices::default(), 0);
         let students = self.students(grades);
         ensure!(
             students.iter().any(Option::is_some),
@@ -130,7 +135,7 @@ impl<'a> Gradebook<'a> {
         for (grade, student) in grades.students.iter().zip(students) {
             let rows = student.map_or(&[][..], |student| &student.rows);
             let old = rows.first().map(|&row| self.table.rows[row].cell(self.column));
-            let Some(score) = lists.admit(grade, old, scale) else { continue };
+            let Some(score) = notices.score_to_write(grade, old, scale) else { continue };
             count += 1;
             for &row in rows {
                 if old.and_then(number).map(Points::new) != Some(score) {
@@ -144,15 +149,20 @@ impl<'a> Gradebook<'a> {
         if self.roster.worksheet
             && grades.students.iter().any(|grade| grade.score == Some(Points::ZERO))
         {
-            lists.add(
+            notices.add(
                 "Some releases of Moodle skip a grade of 0 on upload",
                 "check the zeros".into(),
             );
         }
-        Ok(Filled { bytes: self.table.with_cells(cells), count, notices: lists.notices() })
+        Ok(FilledGradebook {
+            bytes: self.table.with_cells(cells),
+            count,
+            notices: notices.notices(),
+        })
     }
 
-    /// Blackboard takes back no files, only this column. What staff wrote there stays.
+    /// Blackboard cannot import feedback files, so feedback goes into this column. A cell that
+    /// staff have already filled in is kept.
     fn feedback(&self, row: usize, grade: &Grade) -> Option<(usize, usize, String)> {
         let column = self.table.column(&["feedbacktolearner"])?;
         let checks = grade.result.iter().flat_map(|result| &result.checks);
@@ -165,7 +175,7 @@ impl<'a> Gradebook<'a> {
         });
         let html = lines
             .chain(grade.notes.clone())
-            .map(|line| format!("<p>{}</p>", entities(&line)))
+            .map(|line| format!("<p>{}</p>", escape_html(&line)))
             .collect();
         self.table.rows[row].cell(column).is_empty().then_some((row, column, html))
     }
@@ -179,21 +189,22 @@ impl<'a> Gradebook<'a> {
     }
 }
 
-/// Who was left out or overwritten, under the reason.
+/// The students whose cell was skipped or overwritten, grouped by the reason.
 #[derive(Default)]
-struct Lists(Vec<(&'static str, Vec<String>)>);
+struct FillNotices(Vec<(&'static str, Vec<String>)>);
 
-impl Lists {
-    /// The points to write over the cell `old`, if any are to be written.
-    fn admit(&mut self, grade: &Grade, old: Option<&str>, scale: f64) -> Option<Points> {
+impl FillNotices {
+    /// Returns the score that should replace the cell `old`. If the cell should be left unchanged,
+    /// records the reason and returns `None`.
+    fn score_to_write(&mut self, grade: &Grade, old: Option<&str>, scale: f64) -> Option<Points> {
         let name = grade.student.label();
         let score = grade.score.map(|score| Points::new(score.as_f64() * scale));
         let why = match (old, score) {
-            _ if grade.result.is_none() => "Left as they were, since nothing was handed in",
+            _ if grade.result.is_none() => "Not changed, because nothing was handed in",
             (None, _) => "Not in the gradebook",
-            (_, None) => "Left as they were, since the grade is pending",
-            (Some(old), _) if ["ex", "excused", "exempt"].contains(&squash(old).as_str()) => {
-                "Left excused"
+            (_, None) => "Not changed, because the grade is pending",
+            (Some(old), _) if ["ex", "excused", "exempt"].contains(&normalize(old).as_str()) => {
+                "Not changed, because the student is excused"
             }
             (Some(old), Some(score)) => {
                 if number(old).is_some_and(|old| Points::new(old) != score) {
@@ -221,23 +232,24 @@ impl Lists {
 fn column(table: &Table, assignment: &Assignment, wanted: Option<&str>) -> Result<usize> {
     let all = 0..table.header.len();
     let title = |column: usize| {
-        ASSIGNMENT.captures(&table.header[column]).map(|found| squash(&found["title"]))
+        ASSIGNMENT.captures(&table.header[column]).map(|found| normalize(&found["title"]))
     };
     let assignments: Vec<usize> = all.clone().filter(|&column| title(column).is_some()).collect();
     let names: Vec<String> = match wanted {
-        Some(wanted) => vec![squash(wanted)],
+        Some(wanted) => vec![normalize(wanted)],
         None => [&assignment.name]
             .into_iter()
             .chain(&assignment.rubric.title)
-            .map(|name| squash(name))
+            .map(|name| normalize(name))
             .collect(),
     };
     let titled = |test: &dyn Fn(&str, &str) -> bool| -> Vec<usize> {
         let fits = |&column: &usize| {
-            let title = title(column).unwrap_or_else(|| squash(&table.header[column]));
+            let title = title(column).unwrap_or_else(|| normalize(&table.header[column]));
             names.iter().any(|name| test(&title, name))
         };
-        // Beside assignments, a column such as "Homework Final Score" is the system's own sum.
+        // If some columns are assignments, the others are totals that the course system computes,
+        // such as "Homework Final Score".
         let writable = |column: &usize| assignments.is_empty() || assignments.contains(column);
         all.clone().filter(writable).filter(fits).collect()
     };
@@ -260,11 +272,14 @@ fn column(table: &Table, assignment: &Assignment, wanted: Option<&str>) -> Resul
     } else {
         assignments.into_iter().map(shown).collect()
     };
-    bail!("{}: say with --column which of these takes the grades:{choices}", table.path.display())
+    bail!(
+        "{}: use --column to say which of these columns the grades go in:{choices}",
+        table.path.display()
+    )
 }
 
-/// Text as HTML in plain ASCII, which no importer's reading of quotes or encodings can change.
-fn entities(text: &str) -> String {
+/// Escapes text as ASCII-only HTML, so that an importer cannot misread its quotes or its encoding.
+fn escape_html(text: &str) -> String {
     let plain = |c: char| c.is_ascii_alphanumeric() || " .,:!?()-+/=".contains(c);
     let text = viva_model::dialogue::text::visible(text);
     text.chars()

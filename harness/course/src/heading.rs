@@ -1,11 +1,11 @@
-//! The headings that people and course systems put above their columns. They are compared in
-//! lower case, with letters and digits alone, and the earlier in a list is preferred.
+//! The column headings that viva recognises. They are compared after [`normalize`]. If a table has
+//! several headings from one list, the one that comes first in the list is used.
 
 use unicode_normalization::UnicodeNormalization;
 
 pub type Headings = &'static [&'static str];
 
-/// Columns that tell one student from another.
+/// Columns that identify a student.
 #[rustfmt::skip]
 pub const ID: Headings = &[
     "id", "identifier", "canvasuserid", "username", "orgdefinedid", "studentid", "sid", "userid",
@@ -51,22 +51,22 @@ pub const POINTS: Headings = &["points", "mark", "marks", "score", "grade"];
 pub const COMMENT: Headings = &["comment", "comments", "reason", "feedback", "notes", "note"];
 pub const MARKER: Headings = &["by", "markedby", "marker", "grader", "ta"];
 
-/// What starts a row that sums up the others.
+/// The first cell of a row of totals or averages.
 pub const SUM: Headings = &["total", "totals", "average", "classaverage", "mean", "median"];
 
-/// The form in which headings are compared.
-pub fn squash(text: &str) -> String {
+/// Converts text to lower case and removes everything except letters and digits.
+pub fn normalize(text: &str) -> String {
     text.nfkc().filter(|c| c.is_alphanumeric()).flat_map(char::to_lowercase).collect()
 }
 
-/// Whether a cell is a heading above students.
+/// Whether a cell is the heading of a column that identifies students or groups.
 pub fn is_about_students(cell: &str) -> bool {
-    let cell = squash(cell);
+    let cell = normalize(cell);
     [ID, NAME, FIRST_NAME, LAST_NAME, GROUP].iter().any(|list| list.contains(&cell.as_str()))
         || is_member(&cell)
 }
 
-/// Whether a squashed heading is like "Member 2", in a table with one row for each group.
+/// Whether a normalized heading is like "Member 2", in a table with one row for each group.
 pub fn is_member(heading: &str) -> bool {
     let word = heading.trim_end_matches(|c: char| c.is_ascii_digit());
     ["member", "members", "partner"].contains(&word) || word == "student" && word != heading

@@ -1,15 +1,15 @@
-//! What lateness costs one team, or why a person must say.
+//! Computes a team's late penalty, or explains why a person has to decide it.
 
 use jiff::{ToSpan, ZonedDateTime};
 use viva_model::result::Points;
 
-use super::marks::{DAYS_LATE, Mark, Ruling};
-use super::work::{Remarks, Work};
+use super::marks::{DAYS_LATE, Mark, MarkState};
+use super::work::{Remarks, TeamWork};
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Lateness {
     Costs(Points),
-    /// The question for a person.
+    /// The penalty cannot be computed. The text is the question for the marker.
     Unknown(String),
 }
 
@@ -28,27 +28,27 @@ impl Lateness {
     }
 }
 
-impl Work<'_> {
+impl TeamWork<'_> {
     pub fn lateness(&self, remarks: &mut Remarks) -> Lateness {
         let Some(deadline) = &self.deadline else { return Lateness::default() };
         let clock = &self.course.clock;
         let least = clock.days_late(deadline, self.handed_in.first);
         let most = clock.days_late(deadline, self.handed_in.last);
         let due = clock.show(deadline.timestamp());
-        let ruling = self.ruling(DAYS_LATE, Points::ZERO);
-        let days = match (&ruling, ruling.doubt()) {
-            (Ruling::Agreed(mark), _) => {
+        let mark_state = self.mark_state(DAYS_LATE, Points::ZERO);
+        let days = match (&mark_state, mark_state.problem()) {
+            (MarkState::Agreed(mark), _) => {
                 remarks.notes.extend((!mark.comment.is_empty()).then(|| mark.comment.clone()));
                 self.days_marked(mark, deadline).min(most)
             }
-            (_, Some((_, doubt))) if self.cost(most) > Points::ZERO => {
-                remarks.flags.push(format!("`{DAYS_LATE}`: {doubt}"));
-                return unknown(format!("It was due on {due}. {doubt}"), remarks);
+            (_, Some((_, problem))) if self.cost(most) > Points::ZERO => {
+                remarks.flags.push(format!("`{DAYS_LATE}`: {problem}"));
+                return unknown(format!("It was due on {due}. {problem}"), remarks);
             }
             _ if self.cost(least) == self.cost(most) => least,
             _ => {
                 return unknown(
-                    format!("It was due on {due}, and no time says when it came."),
+                    format!("It was due on {due}, and the hand-in time is unknown."),
                     remarks,
                 );
             }
@@ -57,14 +57,15 @@ impl Work<'_> {
         Lateness::Costs(self.cost(days))
     }
 
-    /// No penalty takes more than the work can still earn.
+    /// Returns the penalty for this many late days. It is at most what the work can still earn.
     fn cost(&self, days: u32) -> Points {
         let earned = self.result.points_so_far() + self.result.points_pending();
         let penalty = self.course.late.map(|late| late.penalty(days, self.result.max_score));
         penalty.unwrap_or_default().min(earned)
     }
 
-    /// The marker counted from the deadline of the time, so a later extension still counts.
+    /// Returns the late days that a marker entered. They were counted from the deadline at the time
+    /// of marking, so they are reduced if the deadline has been extended since.
     fn days_marked(&self, mark: &Mark, deadline: &ZonedDateTime) -> u32 {
         let (clock, days) = (&self.course.clock, mark.points.as_f64() as u32);
         let Some(then) = mark.due else { return days };
@@ -89,6 +90,6 @@ impl Work<'_> {
 }
 
 fn unknown(question: String, remarks: &mut Remarks) -> Lateness {
-    remarks.notes.push("Staff have yet to say whether this was late.".to_owned());
+    remarks.notes.push("Staff have not yet decided whether this was late.".to_owned());
     Lateness::Unknown(question)
 }

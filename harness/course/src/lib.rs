@@ -1,11 +1,15 @@
-//! Policy: lateness, waivers, marks and groups turn results into grades. It runs no program.
+//! Turns results into grades by applying marks and the course's policy on lateness, waivers and
+//! groups. This crate runs no program.
 //!
-//! `file` reads the course file, and `table` every spreadsheet. `register` sets them against the
-//! class. `policy` then gives the grades, as a pure function of those, the results and `marks`.
+//! `file` reads the course file, and `table` reads spreadsheets. `class_index` matches the students
+//! that they name to the submissions. `policy` then computes the grades, as a pure function of that
+//! index, the results and the `marks`.
 //!
 //! This crate is internal to viva. Its public items may change in any release.
 
+mod changes;
 pub mod class;
+mod class_index;
 mod clock;
 mod file;
 mod gradebook;
@@ -14,12 +18,10 @@ mod lateness;
 mod latest;
 mod lists;
 pub mod marks;
-mod moves;
 pub mod notices;
 mod owners;
 mod policy;
 mod questions;
-mod register;
 mod roster;
 pub mod sheet;
 mod table;
@@ -29,17 +31,17 @@ mod text;
 mod work;
 
 use anyhow::{Context, Result};
+pub use changes::{GradeChange, ReportedGrades};
 pub use file::Course;
 pub use gradebook::Gradebook;
-pub use heading::squash;
+pub use heading::normalize;
 use jiff::Timestamp;
 pub use lateness::Lateness;
-pub use moves::{Move, Shown};
 pub use policy::Records;
 pub use questions::{Answer, Question, questions};
-pub use roster::{Student, Who};
+pub use roster::{Student, StudentRef};
 pub use table::{Table, number};
-pub use text::Text;
+pub use text::TextFile;
 use viva_assignment::{Check, Rubric};
 use viva_model::result::{BUILDS, Points, SubmissionResult};
 
@@ -50,21 +52,21 @@ use crate::class::Entry;
 pub struct Grade {
     pub id: String,
     pub name: Option<String>,
-    /// The id of the entry that counts. A group shares one, and work on paper has none.
+    /// The id of the entry that was graded. A group shares one, and work on paper has none.
     pub entry: Option<String>,
     /// The result with waivers and marks applied. `None` if nothing was handed in.
     pub result: Option<SubmissionResult>,
-    /// After any penalty. `None` while pending, or if nothing was handed in.
+    /// The score after any penalty. `None` while it is pending, or if nothing was handed in.
     pub score: Option<Points>,
-    /// What policy did to this grade, in sentences that the student may read.
+    /// Sentences for the student that explain how the course's policy affected this grade.
     pub notes: Vec<String>,
     pub lateness: Lateness,
     /// The deadline, after any extension.
     pub due: Option<Timestamp>,
     pub student: Student,
-    /// Equal for the members of a group.
+    /// The index of the student's team. It is the same for all members of a group.
     pub team: usize,
-    /// Every mark that the work was ever given.
+    /// All marks on this work, including those that were replaced.
     pub marks: Vec<marks::Mark>,
 }
 
@@ -72,7 +74,7 @@ pub struct Grade {
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Grades {
     pub students: Vec<Grade>,
-    /// For staff alone: who an amendment touched, files that match nobody, and the like.
+    /// Notices for staff only, such as who an amendment affected and which files match no student.
     pub notices: Vec<String>,
 }
 
@@ -84,21 +86,22 @@ impl Grades {
 }
 
 impl Course {
-    /// Gives each entry the attempt that is to be graded. A slip in the course file shows here,
-    /// before any program has run.
-    pub fn take_attempts(&self, entries: &mut [Entry]) -> Result<()> {
-        for (entry, attempt) in register::Register::new(self, entries)?.attempts(entries) {
+    /// Selects the attempt to grade for each entry. This also checks the students that the course
+    /// file names, so that a mistake there is reported before any program runs.
+    pub fn select_attempts(&self, entries: &mut [Entry]) -> Result<()> {
+        for (entry, attempt) in class_index::ClassIndex::new(self, entries)?.attempts(entries) {
             entries[entry].take_attempt(attempt);
         }
         Ok(())
     }
 }
 
-/// The rule of the check that somebody typed, in any letter case.
+/// Finds a check by a name that a person typed, ignoring letter case and punctuation.
 pub fn check_named(name: &str, rubric: &Rubric) -> Result<Check> {
     let exact = rubric.checks.iter().find(|rule| rule.id == name);
-    let alike =
-        || rubric.checks.iter().find(|rule| heading::squash(&rule.id) == heading::squash(name));
+    let alike = || {
+        rubric.checks.iter().find(|rule| heading::normalize(&rule.id) == heading::normalize(name))
+    };
     let builds = || (name == BUILDS).then(|| Check { id: BUILDS.to_owned(), ..Check::default() });
     exact.or_else(alike).cloned().or_else(builds).with_context(|| {
         let ids: Vec<&str> = rubric.checks.iter().map(|rule| rule.id.as_str()).collect();

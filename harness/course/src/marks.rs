@@ -1,5 +1,6 @@
-//! What people decided. Marks are only ever added, each marker to a file of their own, so two
-//! markers' work joins without loss and a regrade cannot touch it.
+//! Marks are the points and decisions that people give. Each marker has a file that is only ever
+//! appended to, so the work of two markers can be merged without loss and a regrade cannot change
+//! it.
 
 use std::collections::{BTreeMap, HashSet};
 use std::path::Path;
@@ -9,11 +10,12 @@ use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 use viva_model::result::Points;
 
-use super::text::Text;
+use super::text::TextFile;
 
 pub const FORMAT: u32 = 1;
 pub const FOLDER: &str = "marks";
-/// Marked like a check, with days in place of points.
+/// The name under which late days are marked. It is used like a check's id, with days as the
+/// points.
 pub const DAYS_LATE: &str = "days-late";
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -22,7 +24,7 @@ pub struct Mark {
     pub student: String,
     pub check: String,
     pub points: Points,
-    /// What the check was worth then.
+    /// What the check was worth when it was marked.
     pub out_of: Points,
     pub comment: String,
     pub by: String,
@@ -32,19 +34,19 @@ pub struct Mark {
     /// For a count of late days, the deadline that it was counted from.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub due: Option<Timestamp>,
-    /// The ids of the marks that its marker saw and set aside.
+    /// The ids of the earlier marks that the marker saw and replaced with this one.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub replaces: Vec<String>,
 }
 
-/// What the marks on one check of one piece of work come to.
+/// The combined effect of all marks on one check of one submission.
 #[derive(Debug, PartialEq)]
-pub enum Ruling<'a> {
+pub enum MarkState<'a> {
     Unmarked,
     Agreed(&'a Mark),
     /// Markers gave different points, and neither saw the other's.
     Conflict(Vec<&'a Mark>),
-    /// They were given to work that has changed since.
+    /// The submission has changed since these marks were given.
     Stale(Vec<&'a Mark>),
 }
 
@@ -55,7 +57,7 @@ impl Mark {
         blake3::hash(text.as_bytes()).to_hex()[..16].to_owned()
     }
 
-    /// The same share of a check that is now worth `max`.
+    /// Scales the points to a check that is now worth `max`.
     pub fn points_of(&self, max: Points) -> Points {
         if self.out_of == Points::ZERO {
             return if self.check == DAYS_LATE { self.points } else { max };
@@ -71,13 +73,13 @@ impl std::fmt::Display for Mark {
     }
 }
 
-impl Ruling<'_> {
-    /// The cause and the words, if the marks settle nothing.
-    pub fn doubt(&self) -> Option<(&'static str, String)> {
+impl MarkState<'_> {
+    /// Returns a cause and a message if the marks conflict or are out of date.
+    pub fn problem(&self) -> Option<(&'static str, String)> {
         let (cause, words, marks) = match self {
-            Ruling::Unmarked | Ruling::Agreed(_) => return None,
-            Ruling::Conflict(marks) => ("marks-conflict", "The marks conflict", marks),
-            Ruling::Stale(marks) => {
+            MarkState::Unmarked | MarkState::Agreed(_) => return None,
+            MarkState::Conflict(marks) => ("marks-conflict", "The marks conflict", marks),
+            MarkState::Stale(marks) => {
                 ("work-changed", "The submission has changed since it was marked", marks)
             }
         };
@@ -86,8 +88,8 @@ impl Ruling<'_> {
     }
 }
 
-/// Of the marks on one check, those that nobody has set aside, oldest first.
-pub fn standing<'a>(marks: &[&'a Mark], check: &str) -> Vec<&'a Mark> {
+/// Returns the marks on one check that have not been replaced, oldest first.
+pub fn active_marks<'a>(marks: &[&'a Mark], check: &str) -> Vec<&'a Mark> {
     let mut marks: Vec<&Mark> = marks.iter().copied().filter(|mark| mark.check == check).collect();
     let replaced: HashSet<&String> = marks.iter().flat_map(|mark| &mark.replaces).collect();
     marks.retain(|mark| replaced.is_empty() || !replaced.contains(&mark.id()));
@@ -95,21 +97,21 @@ pub fn standing<'a>(marks: &[&'a Mark], check: &str) -> Vec<&'a Mark> {
     marks
 }
 
-/// `digest` is that of the work as it is now.
-pub fn ruling<'a>(standing: Vec<&'a Mark>, max: Points, digest: &str) -> Ruling<'a> {
+/// Combines the active marks on one check. `digest` is the digest of the current submission.
+pub fn mark_state<'a>(active_marks: Vec<&'a Mark>, max: Points, digest: &str) -> MarkState<'a> {
     let (current, stale): (Vec<_>, Vec<_>) =
-        standing.into_iter().partition(|mark| mark.submission == digest);
+        active_marks.into_iter().partition(|mark| mark.submission == digest);
     match current.last() {
-        None if stale.is_empty() => Ruling::Unmarked,
-        None => Ruling::Stale(stale),
+        None if stale.is_empty() => MarkState::Unmarked,
+        None => MarkState::Stale(stale),
         Some(last) if current.iter().all(|mark| mark.points_of(max) == last.points_of(max)) => {
-            Ruling::Agreed(current.iter().rfind(|mark| !mark.comment.is_empty()).unwrap_or(last))
+            MarkState::Agreed(current.iter().rfind(|mark| !mark.comment.is_empty()).unwrap_or(last))
         }
-        Some(_) => Ruling::Conflict(current),
+        Some(_) => MarkState::Conflict(current),
     }
 }
 
-/// All the marks in an output folder.
+/// Reads all the marks in an output folder.
 pub fn read_all(output: &Path) -> Result<Vec<Mark>> {
     let folder = output.join(FOLDER);
     if !folder.exists() {
@@ -118,7 +120,7 @@ pub fn read_all(output: &Path) -> Result<Vec<Mark>> {
     let mut marks = BTreeMap::new();
     for file in folder.read_dir().with_context(|| format!("cannot read {}", folder.display()))? {
         let file = file?;
-        if is_file_of_marks(&file.path()) && !file.file_name().to_string_lossy().starts_with('.') {
+        if is_marks_file(&file.path()) && !file.file_name().to_string_lossy().starts_with('.') {
             marks
                 .extend(read(&file.path())?.into_iter().map(|mark| ((mark.when, mark.id()), mark)));
         }
@@ -126,18 +128,18 @@ pub fn read_all(output: &Path) -> Result<Vec<Mark>> {
     Ok(marks.into_values().collect())
 }
 
-pub fn is_file_of_marks(path: &Path) -> bool {
+pub fn is_marks_file(path: &Path) -> bool {
     path.extension().is_some_and(|extension| extension == "jsonl")
 }
 
-/// One marker's file.
+/// Reads one marker's file.
 pub fn read(path: &Path) -> Result<Vec<Mark>> {
     let parse = |line: &str| -> Result<Mark> {
         let mark: Mark = serde_json::from_str(line)?;
         ensure!(mark.format == FORMAT, "this viva reads format {FORMAT}, not {}", mark.format);
         Ok(mark)
     };
-    let text = Text::read(path)?.text;
+    let text = TextFile::read(path)?.text;
     let lines = (1..).zip(text.lines()).filter(|(_, line)| !line.trim().is_empty());
     lines
         .map(|(at, line)| parse(line).with_context(|| format!("{}, line {at}", path.display())))

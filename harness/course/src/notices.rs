@@ -1,18 +1,19 @@
-//! What staff are told of the class as a whole.
+//! Notices for staff about the class as a whole.
 
 use viva_model::result::{Points, Status, Verdict};
 
-use super::register::Register;
+use super::class_index::ClassIndex;
 use super::work::NO_TIME;
 use super::{Grade, Lateness, Records};
 use crate::class::Entry;
 use crate::class::download::System;
 
-const UNTIMED: &str = "Work with no hand-in time counts as on time unless Canvas marked it LATE.";
+const NO_TIME_NOTICE: &str =
+    "Work with no hand-in time counts as on time unless Canvas marked it LATE.";
 
-/// Who an amendment touched, who was late, and who handed in nothing.
-pub fn on_class(records: &Records, register: &Register, grades: &[Grade]) -> Vec<String> {
-    let mut notices = on_attempts(records, register);
+/// Lists who an amendment affected, who was late, and who handed in nothing.
+pub fn about_class(records: &Records, class_index: &ClassIndex, grades: &[Grade]) -> Vec<String> {
+    let mut notices = about_attempts(records, class_index);
     let mut list = |what: &str, test: &dyn Fn(&Grade) -> bool| {
         let found = grades.iter().filter(|grade| test(grade));
         let names: Vec<_> = found.map(|grade| grade.student.label()).collect();
@@ -28,7 +29,7 @@ pub fn on_class(records: &Records, register: &Register, grades: &[Grade]) -> Vec
         let cause = |grade: &Grade| verdict(grade, check)?.cause.clone();
         let rule = format!("`{check}`, announced on {day},");
         list(&format!("{rule} is waived"), &waived);
-        list(&format!("{rule} waits for a time"), &|grade| {
+        list(&format!("{rule} needs the hand-in time"), &|grade| {
             cause(grade).as_deref() == Some(NO_TIME)
         });
     }
@@ -37,23 +38,24 @@ pub fn on_class(records: &Records, register: &Register, grades: &[Grade]) -> Vec
     let untimed = |(index, entry): (usize, &Entry)| {
         let canvas = entry.origin.as_ref().filter(|origin| origin.system == System::Canvas);
         canvas.is_some_and(|origin| !origin.late)
-            && register.listed_time(&[register.owner(index)]).is_none()
+            && class_index.listed_time(&[class_index.owner(index)]).is_none()
     };
     if records.course.late.is_some() && records.entries.iter().enumerate().any(untimed) {
-        notices.push(UNTIMED.to_owned());
+        notices.push(NO_TIME_NOTICE.to_owned());
     }
     notices
 }
 
-/// Rescoring runs no program, so it cannot take up another attempt.
-pub fn on_attempts(records: &Records, register: &Register) -> Vec<String> {
+/// Lists the students for whom the course file now selects a different attempt. Rescoring runs no
+/// program, so these students have to be graded again.
+pub fn about_attempts(records: &Records, class_index: &ClassIndex) -> Vec<String> {
     let notice = |(entry, wanted): (usize, usize)| {
         let taken = records.entries[entry].origin.as_ref()?.taken;
-        let name = register.names(&[register.owner(entry)]);
+        let name = class_index.names(&[class_index.owner(entry)]);
         (taken != wanted)
             .then(|| format!("Another attempt now counts for {name}: run `viva grade` again."))
     };
-    register.attempts(&records.entries).into_iter().filter_map(notice).collect()
+    class_index.attempts(&records.entries).into_iter().filter_map(notice).collect()
 }
 
 fn verdict<'a>(grade: &'a Grade, check: &str) -> Option<&'a Verdict> {

@@ -1,21 +1,22 @@
-//! From a class's results, its register and its marks to its grades. It reads and runs nothing.
+//! Computes a class's grades from its results, its marks and the course file. It reads no file and
+//! runs no program.
 
 use anyhow::Result;
 use viva_assignment::Assignment;
 use viva_model::result::{self, Points, Status, SubmissionResult, Verdict};
 
-use super::clock::Window;
+use super::class_index::{ClassIndex, Team};
+use super::clock::TimeRange;
 use super::marks::{DAYS_LATE, Mark};
-use super::register::{Register, Team};
-use super::roster::Who;
-use super::work::{Remarks, Scored, Work};
+use super::roster::StudentRef;
+use super::work::{Remarks, ScoredWork, TeamWork};
 use super::{Course, Grade, Grades, latest, notices};
 use crate::class::Entry;
 
 const ON_PAPER: &str = "Handed in on paper, and not marked yet.";
 const GROUP_WORK: &str = "This is your group's work, and counts for every member.";
 
-/// All that grades are made from.
+/// Everything that the grades are computed from.
 pub struct Records {
     pub assignment: Assignment,
     pub course: Course,
@@ -26,89 +27,96 @@ pub struct Records {
     pub notices: Vec<String>,
 }
 
-/// The entry that counts for a team, and what it earned.
-struct Outcome {
+/// The entry that was graded for a team, with its score.
+struct TeamResult {
     entry: Option<usize>,
-    scored: Scored,
+    scored: ScoredWork,
     marks: Vec<Mark>,
 }
 
 impl Records {
-    /// The register, with everyone who has a mark in it.
-    pub fn register(&self) -> Result<Register<'_>> {
-        Ok(self.register_and_marks()?.0)
+    /// Builds the index of the class, including students who have a mark but no file.
+    pub fn class_index(&self) -> Result<ClassIndex<'_>> {
+        Ok(self.class_index_and_marks()?.0)
     }
 
-    fn register_and_marks(&self) -> Result<(Register<'_>, Vec<Vec<&Mark>>)> {
-        let mut register = Register::new(&self.course, &self.entries)?;
+    fn class_index_and_marks(&self) -> Result<(ClassIndex<'_>, Vec<Vec<&Mark>>)> {
+        let mut class_index = ClassIndex::new(&self.course, &self.entries)?;
         let mut marks: Vec<Vec<&Mark>> = Vec::new();
-        // The rubric may have lost a check since it was marked.
-        let binds = |mark: &&Mark| {
+        // Ignore marks on checks that have since been removed from the rubric.
+        let is_known_check = |mark: &&Mark| {
             mark.check == DAYS_LATE
                 || super::check_named(&mark.check, &self.assignment.rubric).is_ok()
         };
-        for mark in self.marks.iter().filter(binds) {
-            let who = Who::new(&mark.student, format!("a mark by {}", mark.by));
-            let student = register.roster.find(&who)?.unwrap_or_else(|| register.add(&who));
-            marks.resize(register.roster.students.len(), Vec::new());
+        for mark in self.marks.iter().filter(is_known_check) {
+            let who = StudentRef::new(&mark.student, format!("a mark by {}", mark.by));
+            let student = class_index.roster.find(&who)?.unwrap_or_else(|| class_index.add(&who));
+            marks.resize(class_index.roster.students.len(), Vec::new());
             marks[student].push(mark);
         }
-        marks.resize(register.roster.students.len(), Vec::new());
-        register.seat_the_rest();
-        Ok((register, marks))
+        marks.resize(class_index.roster.students.len(), Vec::new());
+        class_index.add_single_teams();
+        Ok((class_index, marks))
     }
 
     pub fn grades(&self) -> Result<Grades> {
-        let (register, marks) = self.register_and_marks()?;
-        let mut notices = [&self.notices[..], &register.notices].concat();
-        let mut outcomes = Vec::new();
-        for team in &register.teams {
+        let (class_index, marks) = self.class_index_and_marks()?;
+        let mut notices = [&self.notices[..], &class_index.notices].concat();
+        let mut team_results = Vec::new();
+        for team in &class_index.teams {
             let marks = team.members.iter().flat_map(|&member| marks[member].clone()).collect();
-            outcomes.push(self.outcome(&register, team, marks, &mut notices));
+            team_results.push(self.team_result(&class_index, team, marks, &mut notices));
         }
-        let grade = |student| self.grade(&register, student, &outcomes);
-        let mut students: Vec<Grade> = (0..register.roster.students.len()).map(grade).collect();
+        let grade = |student| self.grade(&class_index, student, &team_results);
+        let mut students: Vec<Grade> = (0..class_index.roster.students.len()).map(grade).collect();
         students.sort_by(|a, b| a.student.id.cmp(&b.student.id));
-        notices.splice(0..0, notices::on_class(self, &register, &students));
+        notices.splice(0..0, notices::about_class(self, &class_index, &students));
         Ok(Grades { students, notices })
     }
 
-    /// `None` if the team handed in nothing.
-    fn outcome(
+    /// Scores one team's work. Returns `None` if the team handed in nothing.
+    fn team_result(
         &self,
-        register: &Register,
+        class_index: &ClassIndex,
         team: &Team,
         marks: Vec<&Mark>,
         notices: &mut Vec<String>,
-    ) -> Option<Outcome> {
-        let deadline = register.deadline(&team.members, team.entries.is_empty());
-        let (entry, result, handed_in) = match latest::counting(self, register, team, notices) {
-            Some(handed) => (Some(handed.entry), handed.result, handed.time),
-            None if marks.iter().all(|mark| mark.check == DAYS_LATE) => return None,
-            None => {
-                let result = self.unmarked(|id| Verdict::review(id, ON_PAPER));
-                (None, result, register.listed_time(&team.members).unwrap_or(Window::UNKNOWN))
-            }
-        };
+    ) -> Option<TeamResult> {
+        let deadline = class_index.deadline(&team.members, team.entries.is_empty());
+        let (entry, result, handed_in) =
+            match latest::entry_to_grade(self, class_index, team, notices) {
+                Some(handed) => (Some(handed.entry), handed.result, handed.time),
+                None if marks.iter().all(|mark| mark.check == DAYS_LATE) => return None,
+                None => {
+                    let result = self.placeholder_result(|id| Verdict::review(id, ON_PAPER));
+                    (
+                        None,
+                        result,
+                        class_index.listed_time(&team.members).unwrap_or(TimeRange::UNKNOWN),
+                    )
+                }
+            };
         let kept = marks.iter().map(|&mark| mark.clone()).collect();
-        let mut scored = Work { course: &self.course, result, handed_in, deadline, marks }.score();
+        let mut scored =
+            TeamWork { course: &self.course, result, handed_in, deadline, marks }.score();
         let Remarks { notes, flags } = &mut scored.remarks;
-        notices
-            .extend(flags.iter().map(|flag| format!("{}, {flag}", register.names(&team.members))));
+        notices.extend(
+            flags.iter().map(|flag| format!("{}, {flag}", class_index.names(&team.members))),
+        );
         if team.members.len() > 1 {
             notes.insert(0, GROUP_WORK.to_owned());
         }
-        Some(Outcome { entry, scored, marks: kept })
+        Some(TeamResult { entry, scored, marks: kept })
     }
 
     pub(super) fn result(&self, entry: usize) -> SubmissionResult {
         let ungraded =
             |id: &str| Verdict::new(id, Status::Error, "Not graded yet: run `viva grade` again.");
-        self.results[entry].clone().unwrap_or_else(|| self.unmarked(ungraded))
+        self.results[entry].clone().unwrap_or_else(|| self.placeholder_result(ungraded))
     }
 
-    /// A result for work that no machine has seen.
-    pub(super) fn unmarked(&self, verdict: impl Fn(&str) -> Verdict) -> SubmissionResult {
+    /// Makes a result for work that viva has not graded, such as work on paper.
+    pub(super) fn placeholder_result(&self, verdict: impl Fn(&str) -> Verdict) -> SubmissionResult {
         let rubric = &self.assignment.rubric;
         let rules = rubric.checks.iter().filter(|rule| rule.points > Points::ZERO);
         let mut result = SubmissionResult {
@@ -133,10 +141,16 @@ impl Records {
         result
     }
 
-    fn grade(&self, register: &Register, student: usize, outcomes: &[Option<Outcome>]) -> Grade {
-        let teams = register.teams_of(student);
-        let mut worked = teams.iter().filter_map(|&team| Some((team, outcomes[team].as_ref()?)));
-        let person = register.roster.students[student].clone();
+    fn grade(
+        &self,
+        class_index: &ClassIndex,
+        student: usize,
+        team_results: &[Option<TeamResult>],
+    ) -> Grade {
+        let teams = class_index.teams_of(student);
+        let mut worked =
+            teams.iter().filter_map(|&team| Some((team, team_results[team].as_ref()?)));
+        let person = class_index.roster.students[student].clone();
         let mut grade = Grade {
             id: person.id.clone(),
             name: person.name.clone(),
@@ -144,7 +158,7 @@ impl Records {
             team: teams[0],
             ..Grade::default()
         };
-        let Some((team, Outcome { entry, scored, marks })) = worked.next() else { return grade };
+        let Some((team, TeamResult { entry, scored, marks })) = worked.next() else { return grade };
         (grade.team, grade.due, grade.marks) = (team, scored.due, marks.clone());
         grade.entry = entry.map(|entry| self.entries[entry].id.clone());
         (grade.result, grade.score) = (Some(scored.result.clone()), scored.score);

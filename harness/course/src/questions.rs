@@ -1,4 +1,5 @@
-//! What waits for a person, with like answers put together, and the marks that answer it.
+//! Lists the checks that need review, groups identical answers, and turns a marker's decision into
+//! marks.
 
 use std::collections::{HashMap, HashSet};
 
@@ -9,18 +10,19 @@ use super::marks::{self, DAYS_LATE, Mark};
 use super::work::NO_TIME;
 use super::{Grade, Lateness, Records};
 
-/// One check that one mark may settle for several pieces of work.
+/// A check that needs review, with all the submissions that one decision applies to.
 #[derive(Clone, Debug)]
 pub struct Question<'a> {
     /// A check's id, or `DAYS_LATE`.
     pub check: &'a str,
-    /// One grade for each piece of work. The first shows the evidence.
+    /// One grade for each submission. The marker is shown the evidence of the first.
     pub grades: Vec<&'a Grade>,
-    /// Canvas marked the first one late.
+    /// Whether Canvas marked the first submission as late.
     pub marked_late: bool,
 }
 
-/// The questions on these grades, check by check, so that a marker keeps one rule in mind.
+/// Lists the questions on these grades. They are sorted by check, so that a marker can work on one
+/// rule at a time.
 pub fn questions<'a>(
     grades: impl Iterator<Item = &'a Grade>,
     records: &Records,
@@ -36,12 +38,12 @@ pub fn questions<'a>(
         let checks = grade.result.iter().flat_map(|result| &result.checks);
         let waiting = checks.filter(|check| check.verdict.status == Status::Review);
         let mut open: Vec<_> =
-            waiting.map(|check| (&*check.verdict.id, likeness(grade, check))).collect();
+            waiting.map(|check| (&*check.verdict.id, grouping_key(grade, check))).collect();
         if let Lateness::Unknown(why) = &grade.lateness {
             open.push((DAYS_LATE, if marked_late { grade.id.clone() } else { why.clone() }));
         }
-        for (check, likeness) in open {
-            let place = *places.entry((check, likeness)).or_insert(questions.len());
+        for (check, grouping_key) in open {
+            let place = *places.entry((check, grouping_key)).or_insert(questions.len());
             if place == questions.len() {
                 questions.push(Question { check, grades: Vec::new(), marked_late });
             }
@@ -54,11 +56,12 @@ pub fn questions<'a>(
     questions
 }
 
-/// Equal for answers that must get the same mark: the same evidence, case and spacing aside.
-fn likeness(grade: &Grade, check: &CheckResult) -> String {
+/// Returns a key that is equal for answers that must get the same mark. Those are answers with the
+/// same evidence, ignoring letter case and spacing.
+fn grouping_key(grade: &Grade, check: &CheckResult) -> String {
     let verdict = &check.verdict;
     let digest = grade.result.as_ref().map_or("", |result| &result.submission);
-    // The question is about this student, or about a paper that viva has not seen.
+    // A question about a hand-in time, or about work on paper, applies to only one student.
     if verdict.cause.as_deref() == Some(NO_TIME) || digest.is_empty() {
         return grade.id.clone();
     }
@@ -66,14 +69,14 @@ fn likeness(grade: &Grade, check: &CheckResult) -> String {
         true => digest.to_owned(),
         false => serde_json::to_string(&verdict.exhibits).expect("evidence is plain data"),
     };
-    // Advice to staff may quote the entry's id, which is no part of the answer.
+    // Advice to staff may quote the entry's id, which is not part of the answer.
     let quoted_id = format!("\\\"{}\\\"", grade.entry.as_deref().unwrap_or_default());
     let evidence = evidence.replace(&quoted_id, "");
     let text = format!("{} {evidence}", verdict.message).to_lowercase().replace("\\n", " ");
     text.split_whitespace().collect::<Vec<_>>().join(" ")
 }
 
-/// What a person says of one check.
+/// A marker's decision on one check.
 #[derive(Clone, Debug)]
 pub struct Answer {
     pub check: String,
@@ -84,8 +87,8 @@ pub struct Answer {
 }
 
 impl Answer {
-    /// The mark on this student's work as it is now. It sets no other mark aside.
-    pub fn on(&self, grade: &Grade, records: &Records) -> Mark {
+    /// Makes a mark on the student's current submission. It replaces no other mark.
+    pub fn to_mark(&self, grade: &Grade, records: &Records) -> Mark {
         let rule = records.assignment.rubric.checks.iter().find(|rule| rule.id == self.check);
         Mark {
             format: marks::FORMAT,
@@ -106,10 +109,12 @@ impl Answer {
         }
     }
 
-    /// The mark of someone who has seen the marks that stand, and takes their place.
-    pub fn instead_on(&self, grade: &Grade, records: &Records) -> Mark {
+    /// Makes a mark that replaces the active marks on the check. Use it when the marker has seen
+    /// them.
+    pub fn to_replacing_mark(&self, grade: &Grade, records: &Records) -> Mark {
         let marks: Vec<&Mark> = grade.marks.iter().collect();
-        let replaces = marks::standing(&marks, &self.check).iter().map(|mark| mark.id()).collect();
-        Mark { replaces, ..self.on(grade, records) }
+        let replaces =
+            marks::active_marks(&marks, &self.check).iter().map(|mark| mark.id()).collect();
+        Mark { replaces, ..self.to_mark(grade, records) }
     }
 }

@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use anyhow::{Result, bail, ensure};
 use unicode_normalization::UnicodeNormalization;
 
-use super::heading::{self, squash};
+use super::heading::{self, normalize};
 use super::table::{Row, Table};
 
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -21,19 +21,20 @@ pub struct Student {
     pub rows: Vec<usize>,
 }
 
-/// A student, as one row of a list or one line of the course file names them.
+/// A reference to a student, as it is written in a table or in the course file.
 #[derive(Clone, Debug, Default, PartialEq)]
-pub struct Who {
-    /// Ids first, and any name last. There is at least one.
+pub struct StudentRef {
+    /// The ids, followed by the name if there is one. This is never empty.
     pub keys: Vec<String>,
-    /// The file and line, for a message.
+    /// The file and line, for use in messages.
     pub place: String,
 }
 
 #[derive(Clone, Debug, Default)]
 pub struct Roster {
     pub students: Vec<Student>,
-    /// It is Moodle's grading worksheet, whose ids are those of the download.
+    /// Whether the table is Moodle's grading worksheet, which has the same ids as Moodle's
+    /// download.
     pub worksheet: bool,
     pub notices: Vec<String>,
     by_id: Index,
@@ -86,25 +87,25 @@ impl Roster {
         Ok(roster)
     }
 
-    /// Gives the new student's index.
+    /// Adds a student and returns their index.
     pub fn add(&mut self, student: Student) -> usize {
         let index = self.students.len();
-        enter(&mut self.by_id, key(&student.id), index);
+        add_to_index(&mut self.by_id, key(&student.id), index);
         for known in student.keys.iter().chain([&student.id]) {
-            enter(&mut self.by_key, key(known), index);
+            add_to_index(&mut self.by_key, key(known), index);
             if let Some((user, _)) = known.split_once('@') {
-                enter(&mut self.by_key, key(user), index);
+                add_to_index(&mut self.by_key, key(user), index);
             }
         }
         for spelling in student.name.iter().flat_map(|name| spellings(name)) {
-            enter(&mut self.by_name, spelling, index);
+            add_to_index(&mut self.by_name, spelling, index);
         }
         self.students.push(student);
         index
     }
 
-    /// Lets a student be found by one more key, unless it already finds somebody.
-    pub fn also_known_as(&mut self, student: usize, known: &str) {
+    /// Adds a key that finds this student, unless the key is already in use.
+    pub fn add_key(&mut self, student: usize, known: &str) {
         self.by_key.entry(key(known)).or_insert(vec![student]);
     }
 
@@ -119,8 +120,8 @@ impl Roster {
         found.next().map_or(&[], Vec::as_slice)
     }
 
-    /// The student whom a list means. It is an error if that could be either of two.
-    pub fn find(&self, who: &Who) -> Result<Option<usize>> {
+    /// Finds the student that `who` refers to. It is an error if several students match.
+    pub fn find(&self, who: &StudentRef) -> Result<Option<usize>> {
         let by_key = who.keys.iter().map(|text| self.with_key(text));
         let found = by_key.chain(who.keys.iter().map(|text| self.with_name(text)));
         let mut found = found.filter(|found| !found.is_empty());
@@ -134,7 +135,7 @@ impl Roster {
 }
 
 impl Student {
-    /// As messages to staff name a student.
+    /// The student's name and id, for messages to staff.
     pub fn label(&self) -> String {
         match self.name.as_ref().filter(|name| **name != self.id) {
             Some(name) => format!("{name} ({})", self.id),
@@ -143,9 +144,9 @@ impl Student {
     }
 }
 
-impl Who {
-    pub fn new(text: &str, place: impl Into<String>) -> Who {
-        Who { keys: vec![text.trim().to_owned()], place: place.into() }
+impl StudentRef {
+    pub fn new(text: &str, place: impl Into<String>) -> StudentRef {
+        StudentRef { keys: vec![text.trim().to_owned()], place: place.into() }
     }
 }
 
@@ -158,7 +159,7 @@ impl PersonColumns {
             ([Some(first), Some(last)], _) | ([Some(first), None], Some(last)) => vec![first, last],
             (_, whole) => whole.or(halves[1]).into_iter().collect(),
         };
-        // Beside a column of names, one headed "student" holds ids.
+        // If another column contains the names, a column headed "student" contains ids.
         ids.extend(table.column(&["student"]).filter(|column| !names.contains(column)));
         if worksheet {
             ids.retain(|&column| column != 0);
@@ -166,25 +167,25 @@ impl PersonColumns {
             names = if names.is_empty() { vec![1] } else { names };
         }
         if ids.is_empty() && names.is_empty() {
-            return Err(table.lacks("`id`, `username`, `email` or `name`"));
+            return Err(table.missing_column("`id`, `username`, `email` or `name`"));
         }
         Ok(PersonColumns { ids, names, worksheet })
     }
 
-    /// `None` for a row that names nobody.
-    pub fn who(&self, table: &Table, row: &Row) -> Option<Who> {
+    /// Returns the student that a row is about, or `None` if the row names no student.
+    pub fn who(&self, table: &Table, row: &Row) -> Option<StudentRef> {
         let keys: Vec<String> = self.ids(row).into_iter().chain(self.name(row)).collect();
-        (!keys.is_empty()).then(|| Who { keys, place: table.place(row) })
+        (!keys.is_empty()).then(|| StudentRef { keys, place: table.place(row) })
     }
 
-    pub fn holds(&self, column: usize) -> bool {
+    pub fn contains(&self, column: usize) -> bool {
         self.ids.contains(&column) || self.names.contains(&column)
     }
 
     fn ids(&self, row: &Row) -> Vec<String> {
         let cells = self.ids.iter().map(|&column| match column {
             0 if self.worksheet => participant(row).map_or("", |(_, number)| number),
-            _ => bare(row.cell(column)),
+            _ => stripped(row.cell(column)),
         });
         cells.filter(|cell| !cell.is_empty()).map(str::to_owned).collect()
     }
@@ -195,23 +196,23 @@ impl PersonColumns {
     }
 }
 
-/// The one student, if there is exactly one.
+/// Returns the student if exactly one was found.
 pub fn only(found: &[usize]) -> Option<usize> {
     (found.len() == 1).then(|| found[0])
 }
 
 /// Whether this is the row in which Canvas keeps each assignment's maximum.
 pub fn is_points_possible(row: &Row) -> bool {
-    row.cells.iter().take(2).any(|cell| squash(cell) == "pointspossible")
+    row.cells.iter().take(2).any(|cell| normalize(cell) == "pointspossible")
 }
 
-/// In any language, a worksheet's rows start like "Participant 501", and two of its headings
-/// end in brackets, like "Last modified (grade)".
+/// Recognises Moodle's worksheet in any language. Its rows start like "Participant 501", and two of
+/// its headings end in brackets, like "Last modified (grade)".
 fn is_worksheet(table: &Table) -> bool {
     let bracketed = table.header.iter().filter(|heading| heading.ends_with(')')).count();
     let word = table.rows.first().and_then(participant).map(|(word, _)| word);
     let alike = table.rows.iter().filter(|row| participant(row).map(|(word, _)| word) == word);
-    word.is_some_and(|word| squash(word) == "participant" || bracketed >= 2 && word.len() > 5)
+    word.is_some_and(|word| normalize(word) == "participant" || bracketed >= 2 && word.len() > 5)
         && alike.count() * 2 > table.rows.len()
 }
 
@@ -221,28 +222,29 @@ fn participant(row: &Row) -> Option<(&str, &str)> {
     (!number.is_empty()).then_some((word, number))
 }
 
-/// An id without what Brightspace and spreadsheets wrap it in: `#101`, `="101"`, `'101`.
-fn bare(cell: &str) -> &str {
+/// Removes the characters that Brightspace and spreadsheets put around an id, as in `#101`,
+/// `="101"` and `'101`.
+fn stripped(cell: &str) -> &str {
     cell.trim().trim_start_matches(['#', '=', '\'']).trim_matches('"')
 }
 
-/// The form in which ids are compared. A spreadsheet drops leading zeros, and may add ".0".
+/// Normalizes an id for comparison. A spreadsheet may drop leading zeros or add ".0".
 fn key(text: &str) -> String {
-    let text = bare(text);
+    let text = stripped(text);
     let number = text.strip_suffix(".0").unwrap_or(text).parse::<u128>();
     number.map_or_else(|_| text.to_lowercase().nfkc().collect(), |number| number.to_string())
 }
 
-/// A name's words run together: as written, then from each later word round. So "Sam Sample",
-/// "Sample, Sam" and Canvas's "samplesam" all meet, with or without their accents.
+/// Returns every rotation of a name's words, joined without spaces or accents. This makes "Sam
+/// Sample", "Sample, Sam" and Canvas's "samplesam" match each other.
 fn spellings(name: &str) -> Vec<String> {
     let name: String = name.nfkd().filter(|c| !('\u{300}'..='\u{36f}').contains(c)).collect();
-    let words = name.split([' ', ',', '_', '.']).map(squash).filter(|word| !word.is_empty());
+    let words = name.split([' ', ',', '_', '.']).map(normalize).filter(|word| !word.is_empty());
     let words: Vec<String> = words.take(12).collect();
     (0..words.len()).map(|at| words[at..].concat() + &words[..at].concat()).collect()
 }
 
-fn enter(index: &mut Index, key: String, student: usize) {
+fn add_to_index(index: &mut Index, key: String, student: usize) {
     let students = index.entry(key).or_default();
     if students.last() != Some(&student) {
         students.push(student);
@@ -255,7 +257,10 @@ mod tests {
     use super::*;
 
     fn found(roster: &Roster, text: &str) -> Option<String> {
-        roster.find(&Who::new(text, "here")).unwrap().map(|one| roster.students[one].id.clone())
+        roster
+            .find(&StudentRef::new(text, "here"))
+            .unwrap()
+            .map(|one| roster.students[one].id.clone())
     }
 
     #[test]
@@ -272,7 +277,7 @@ mod tests {
     }
 
     #[test]
-    fn a_worksheet_is_known_in_any_language() {
+    fn a_worksheet_is_recognised_in_any_language() {
         let text = "Tunniste,Koko nimi,Arvosana,Muokattu (palautus),Muokattu (arviointi)\n\
                     Osallistuja501,Sam Sample,,-,-\n";
         let roster = Roster::of(&parse(text).unwrap()).unwrap();
@@ -280,9 +285,9 @@ mod tests {
     }
 
     #[test]
-    fn namesakes_are_never_told_apart_by_chance() {
+    fn a_name_that_two_students_share_is_an_error() {
         let roster = Roster::of(&parse("id,name\n1,Sam Sample\n2,Sam Sample\n").unwrap()).unwrap();
-        let error = roster.find(&Who::new("Sam Sample", "here")).unwrap_err();
+        let error = roster.find(&StudentRef::new("Sam Sample", "here")).unwrap_err();
         assert_eq!(error.to_string(), "here: `Sam Sample` could be 1 or 2; write the id");
     }
 }

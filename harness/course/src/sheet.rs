@@ -1,26 +1,26 @@
-//! Marks in a spreadsheet: a column for each check, or a row for each mark.
+//! Reads marks from a spreadsheet that has either a column for each check or a row for each mark.
 
 use anyhow::{Context, Result, bail, ensure};
 use viva_assignment::Rubric;
 use viva_model::result::{BUILDS, Points};
 
-use super::heading::{self, squash};
+use super::heading::{self, normalize};
 use super::marks::DAYS_LATE;
-use super::roster::{PersonColumns, Who};
+use super::roster::{PersonColumns, StudentRef};
 use super::table::{Row, Table, number};
 
-/// A mark as somebody typed it.
+/// A mark as it was entered in a spreadsheet.
 #[derive(Clone, Debug, PartialEq)]
-pub struct Typed {
-    pub who: Who,
+pub struct SheetMark {
+    pub who: StudentRef,
     pub check: String,
     pub points: Points,
     pub comment: String,
     pub by: Option<String>,
 }
 
-/// The marks, and the headings of columns of numbers that are no check's.
-pub fn read(table: &Table, rubric: &Rubric) -> Result<(Vec<Typed>, Vec<String>)> {
+/// Returns the marks, and the headings of any numeric columns that match no check.
+pub fn read(table: &Table, rubric: &Rubric) -> Result<(Vec<SheetMark>, Vec<String>)> {
     let people = PersonColumns::of(table)?;
     let layout = Layout::of(table, rubric)?;
     let marker = table.column(heading::MARKER);
@@ -28,24 +28,31 @@ pub fn read(table: &Table, rubric: &Rubric) -> Result<(Vec<Typed>, Vec<String>)>
     for row in &table.rows {
         let cells = layout.cells(row).with_context(|| table.place(row))?;
         for (check, cell, comment) in cells {
-            let read = || -> Result<Typed> {
+            let read = || -> Result<SheetMark> {
                 let who = people.who(table, row).context("the row names no student")?;
                 let (check, points) = points(check, cell, rubric)?;
-                Ok(Typed { who, check, points, comment, by: row.get(marker).map(str::to_owned) })
+                Ok(SheetMark {
+                    who,
+                    check,
+                    points,
+                    comment,
+                    by: row.get(marker).map(str::to_owned),
+                })
             };
             marks.push(read().with_context(|| table.place(row))?);
         }
     }
     let unused = (0..table.header.len()).filter(|&column| {
         let numeric = table.rows.iter().any(|row| number(row.cell(column)).is_some());
-        numeric && !people.holds(column) && !layout.has_points_in(column)
+        numeric && !people.contains(column) && !layout.has_points_in(column)
     });
     Ok((marks, unused.map(|column| table.header[column].clone()).collect()))
 }
 
-/// Reads the points for a check, as in `1.5`, `1,5` or `1.5/2`. Gives the check's own id too.
+/// Parses the points for a check, such as `1.5`, `1,5` or `1.5/2`. Returns the check's exact id and
+/// the points.
 pub fn points(check: &str, text: &str, rubric: &Rubric) -> Result<(String, Points)> {
-    if squash(check) == squash(DAYS_LATE) {
+    if normalize(check) == normalize(DAYS_LATE) {
         let days = number(text).filter(|days| (0.0..1e4).contains(days) && days.fract() == 0.0);
         let days = days.with_context(|| format!("`{text}` is not a whole number of days"))?;
         return Ok((DAYS_LATE.to_owned(), Points::new(days)));
@@ -89,23 +96,26 @@ impl Layout {
         let mut checks = Vec::new();
         for (column, written) in table.header.iter().enumerate() {
             // People add the maximum, as in "a-why (1)".
-            let bare = squash(written.split(['(', '[', '/']).next().unwrap_or_default());
-            if let Some(id) = ids.iter().chain(&[BUILDS]).find(|id| squash(id) == bare) {
+            let stripped = normalize(written.split(['(', '[', '/']).next().unwrap_or_default());
+            if let Some(id) = ids.iter().chain(&[BUILDS]).find(|id| normalize(id) == stripped) {
                 let is_own = |heading: &str| {
-                    heading.strip_prefix(&bare).is_some_and(|rest| heading::COMMENT.contains(&rest))
+                    heading
+                        .strip_prefix(&stripped)
+                        .is_some_and(|rest| heading::COMMENT.contains(&rest))
                 };
                 checks.push((id.to_string(), column, table.columns_where(is_own).first().copied()));
             }
         }
         if checks.is_empty() {
-            return Err(
-                table.lacks(&format!("with a check ({}), or `check` and `points`", ids.join(", ")))
-            );
+            return Err(table.missing_column(&format!(
+                "with a check ({}), or `check` and `points`",
+                ids.join(", ")
+            )));
         }
         Ok(Layout { comment, shape: Shape::ColumnPerCheck(checks) })
     }
 
-    /// The check, points and comment of each mark in a row. An empty cell is no mark.
+    /// Returns the check, points and comment of each mark in a row. Empty cells are skipped.
     fn cells<'a>(&'a self, row: &'a Row) -> Result<Vec<(&'a str, &'a str, String)>> {
         let mut cells: Vec<(&str, &str, String)> = match &self.shape {
             Shape::RowPerMark { check, points } => {
@@ -120,7 +130,7 @@ impl Layout {
         };
         cells.retain(|(_, points, _)| !["", "-"].contains(points));
         ensure!(cells.iter().all(|(check, ..)| !check.is_empty()), "the row names no check");
-        // A comment on the whole row is shown once.
+        // A comment on the whole row is attached to the first mark, so that it is shown only once.
         if let (Some(comment), Some((.., first))) = (row.get(self.comment), cells.first_mut()) {
             *first = format!("{first} {comment}").trim().to_owned();
         }

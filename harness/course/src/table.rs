@@ -1,4 +1,5 @@
-//! Tables as people and spreadsheets save them. Every roster, gradebook and list is read here.
+//! Reads CSV files as people and spreadsheets save them. Every roster, gradebook and list is read
+//! here.
 
 use std::ops::Range;
 use std::path::{Path, PathBuf};
@@ -6,23 +7,23 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, ensure};
 use unicode_normalization::UnicodeNormalization;
 
-use super::heading::{self, squash};
-use super::text::{Text, line_breaks};
+use super::heading::{self, normalize};
+use super::text::{TextFile, line_breaks};
 
 const SEPARATORS: [u8; 4] = *b",;\t|";
-/// How far down the header may be.
-const TITLE_ROWS: usize = 30;
+/// The header is searched for in this many rows at the top of the file.
+const MAX_HEADER_ROW: usize = 30;
 
 #[derive(Clone, Debug)]
 pub struct Table {
     pub path: PathBuf,
-    /// As written.
+    /// The headings as they are written in the file.
     pub header: Vec<String>,
-    /// The rows below the header that hold anything.
+    /// The rows below the header that are not empty.
     pub rows: Vec<Row>,
     headings: Vec<String>,
     separator: u8,
-    saved: Text,
+    saved: TextFile,
 }
 
 #[derive(Clone, Debug)]
@@ -35,28 +36,28 @@ pub struct Row {
 
 impl Table {
     pub fn read(path: &Path) -> Result<Table> {
-        Table::parse(path, Text::read(path)?)
+        Table::parse(path, TextFile::read(path)?)
     }
 
-    pub fn parse(path: &Path, saved: Text) -> Result<Table> {
+    pub fn parse(path: &Path, saved: TextFile) -> Result<Table> {
         let (separator, above) =
             find_header(&saved.text).with_context(|| format!("{} is empty", path.display()))?;
         let mut rows = rows(&saved.text, separator).skip(above);
         let header = rows.next().expect("the header was found").cells;
         let rows =
             rows.filter(|row| row.filled() > 0 && row.cells != header && !row.is_sum()).collect();
-        let headings = header.iter().map(|cell| squash(cell)).collect();
+        let headings = header.iter().map(|cell| normalize(cell)).collect();
         let table = Table { path: path.to_owned(), header, rows, headings, separator, saved };
         table.rows.iter().try_for_each(|row| table.check(row).with_context(|| table.place(row)))?;
         Ok(table)
     }
 
-    /// Refuses a row whose cells may have slipped into other columns.
+    /// Rejects a row whose cells may have shifted into the wrong columns.
     fn check(&self, row: &Row) -> Result<()> {
         ensure!(self.spans(row).is_some(), "a quotation mark is never closed");
         ensure!(
             row.cells.iter().skip(self.header.len()).all(String::is_empty),
-            "there are more cells than headings; put quotation marks around a cell that holds `{}`",
+            "there are more cells than headings; put quotation marks around a cell that contains `{}`",
             char::from(self.separator)
         );
         Ok(())
@@ -71,23 +72,24 @@ impl Table {
         self.columns(wanted).first().copied()
     }
 
-    /// The columns whose squashed heading passes a test.
+    /// The columns whose normalized heading passes a test.
     pub fn columns_where(&self, test: impl Fn(&str) -> bool) -> Vec<usize> {
         (0..self.headings.len()).filter(|&column| test(&self.headings[column])).collect()
     }
 
-    /// The error for a column that is not there.
-    pub fn lacks(&self, heading: &str) -> anyhow::Error {
+    /// Makes the error for a missing column.
+    pub fn missing_column(&self, heading: &str) -> anyhow::Error {
         let path = self.path.display();
         anyhow::anyhow!("{path} needs a column headed {heading}; it has {:?}", self.header)
     }
 
-    /// Names a row, for a message.
+    /// The file and line of a row, for use in messages.
     pub fn place(&self, row: &Row) -> String {
         format!("{}, line {}", self.path.display(), row.line)
     }
 
-    /// The file as it was saved, byte for byte, but for these cells: row, column and new text.
+    /// Returns the file's bytes with only these cells changed. Each change is a row, a column and
+    /// the new text.
     pub fn with_cells(&self, mut changes: Vec<(usize, usize, String)>) -> Vec<u8> {
         changes.sort();
         let (old, separator) = (&self.saved.text, char::from(self.separator));
@@ -99,7 +101,7 @@ impl Table {
                 let end = spans[spans.len() - 1].end;
                 let span = spans.get(*column).cloned().unwrap_or(end..end);
                 new += &old[copied..span.start];
-                // A row may stop short of its empty cells.
+                // A row may omit the empty cells at its end.
                 new.extend((last..*column).map(|_| separator));
                 last = last.max(*column);
                 if old[span.clone()].starts_with('"') || value.contains([separator, '"', '\n']) {
@@ -113,7 +115,8 @@ impl Table {
         self.saved.encode(&(new + &old[copied..]))
     }
 
-    /// Where each cell of a row lies in the text, which the CSV reader does not tell.
+    /// Finds the byte range of each cell of a row, which the CSV reader does not report. Returns
+    /// `None` if a quotation mark is never closed.
     fn spans(&self, row: &Row) -> Option<Vec<Range<usize>>> {
         let bytes = self.saved.text.as_bytes();
         let (mut spans, mut start, mut quoted, mut may_quote) =
@@ -137,20 +140,20 @@ impl Table {
 }
 
 impl Row {
-    /// Without the blanks around it. Empty past the end of the row.
+    /// Returns a cell without the spaces around it. A cell past the end of the row is empty.
     pub fn cell(&self, column: usize) -> &str {
         self.cells.get(column).map_or("", String::as_str)
     }
 
-    /// The cell of a column that may not be there, if it holds anything.
+    /// Returns a cell, unless the column is missing or the cell is empty.
     pub fn get(&self, column: Option<usize>) -> Option<&str> {
         column.map(|column| self.cell(column)).filter(|cell| !cell.is_empty())
     }
 
-    /// Whether it is the row of totals or averages under a sheet.
+    /// Whether this is a row of totals or averages.
     fn is_sum(&self) -> bool {
         let mut cells = self.cells.iter().filter(|cell| !cell.is_empty());
-        cells.next().is_some_and(|cell| heading::SUM.contains(&squash(cell).as_str()))
+        cells.next().is_some_and(|cell| heading::SUM.contains(&normalize(cell).as_str()))
             && cells.all(|cell| number(cell).is_some())
     }
 
@@ -159,7 +162,7 @@ impl Row {
     }
 }
 
-/// A number with a decimal point or comma, whichever comes last.
+/// Parses a number. The last point or comma is the decimal separator.
 pub fn number(cell: &str) -> Option<f64> {
     let mut digits: String = cell.trim().trim_start_matches('\'').nfkc().collect();
     if let Some((whole, fraction)) = digits.rsplit_once(['.', ',']) {
@@ -168,11 +171,11 @@ pub fn number(cell: &str) -> Option<f64> {
     digits.parse().ok().filter(|number: &f64| number.is_finite())
 }
 
-/// The separator, and the count of rows above the header. The header is the row with the most
-/// headings that we know, or else with the most cells.
+/// Returns the separator and the number of rows above the header. The header is the row with the
+/// most recognised headings, or else the row with the most cells.
 fn find_header(text: &str) -> Option<(u8, usize)> {
     let candidates = SEPARATORS.into_iter().flat_map(|separator| {
-        let top = rows(text, separator).take(TITLE_ROWS).enumerate();
+        let top = rows(text, separator).take(MAX_HEADER_ROW).enumerate();
         top.filter(|(_, row)| row.filled() > 0).map(move |(above, row)| {
             let known = row.cells.iter().filter(|cell| heading::is_about_students(cell)).count();
             let width =
@@ -180,9 +183,7 @@ fn find_header(text: &str) -> Option<(u8, usize)> {
             (std::cmp::Reverse((known, width)), above, separator)
         })
     });
-    candidates
-        .min_by_key(|&(likeness, ..)| likeness)
-        .map(|(_, above, separator)| (separator, above))
+    candidates.min_by_key(|&(rank, ..)| rank).map(|(_, above, separator)| (separator, above))
 }
 
 fn rows(text: &str, separator: u8) -> impl Iterator<Item = Row> {
@@ -195,11 +196,11 @@ fn rows(text: &str, separator: u8) -> impl Iterator<Item = Row> {
         let start = text.len() - text[from..].trim_start_matches(['\r', '\n']).len();
         line += line_breaks(&text[counted..start]);
         counted = start;
-        let blank = |c: char| c.is_whitespace() || ['\u{200b}', '\u{feff}', '\x1a'].contains(&c);
+        let is_space = |c: char| c.is_whitespace() || ['\u{200b}', '\u{feff}', '\x1a'].contains(&c);
         Row {
             line,
             start,
-            cells: record.iter().map(|cell| cell.trim_matches(blank).into()).collect(),
+            cells: record.iter().map(|cell| cell.trim_matches(is_space).into()).collect(),
         }
     })
 }
@@ -212,7 +213,7 @@ pub mod tests {
     use super::*;
 
     pub fn parse(bytes: impl AsRef<[u8]>) -> Result<Table> {
-        Table::parse(Path::new("list.csv"), Text::decode(bytes.as_ref())?)
+        Table::parse(Path::new("list.csv"), TextFile::decode(bytes.as_ref())?)
     }
 
     fn cells(table: &Table) -> Vec<Vec<String>> {
@@ -234,7 +235,7 @@ pub mod tests {
     }
 
     #[test]
-    fn what_would_be_misread_is_refused_with_its_line() {
+    fn a_malformed_table_is_rejected_with_its_line_number() {
         for (bytes, cause) in [
             (&b"id,name\n1,Ren\xe9e\n"[..], "line 2 is not UTF-8"),
             (b"id,points\r\n\r\n1,1,5\r\n", "line 3: there are more cells"),
@@ -248,7 +249,7 @@ pub mod tests {
     }
 
     #[test]
-    fn utf_16_is_saved_as_it_came() {
+    fn a_utf_16_table_is_saved_as_utf_16() {
         let saved = |text: &str| text.encode_utf16().flat_map(u16::to_le_bytes).collect::<Vec<_>>();
         let table = parse(saved("\u{feff}\"ID\"\t\"Lab\"\r\n\"Åsa\"\t\"\"\r\n")).unwrap();
         let filled = table.with_cells(vec![(0, 1, "9".into())]);
@@ -258,8 +259,8 @@ pub mod tests {
     #[test]
     fn filling_a_cell_changes_that_cell_alone() {
         let pieces = ["", "x", " é ", "\"a,\"\"b\"\"\r\nc\"", "5\" disk", "\"\"", "\"q\"z\""];
-        let mut chance = ChaCha8Rng::seed_from_u64(7);
-        let mut pick = |count: usize| chance.next_u32() as usize % count;
+        let mut random = ChaCha8Rng::seed_from_u64(7);
+        let mut pick = |count: usize| random.next_u32() as usize % count;
         for _ in 0..500 {
             let mut raw: Vec<Vec<&str>> = vec![vec!["id", "name", "email", "grade"]];
             for _ in 0..3 {

@@ -1,4 +1,4 @@
-//! Policy, from small made-up results.
+//! Tests of the course's policy on small, made-up results.
 
 use jiff::Timestamp;
 use viva_assignment::{Assignment, Catalog, RUBRIC_FILE};
@@ -38,7 +38,7 @@ fn class(course: Result<Course>, students: &[(&str, &str)]) -> Records {
     let (entries, results, marks, notices) = Default::default();
     let mut records = Records { assignment, course, entries, results, marks, notices };
     for &(id, fails) in students {
-        let mut result = records.unmarked(|check| match check == fails {
+        let mut result = records.placeholder_result(|check| match check == fails {
             true => Verdict::failed(check, "wrong", "It is wrong."),
             false => Verdict::passed(check, "It is right."),
         });
@@ -66,7 +66,7 @@ fn downloaded(entry: &mut Entry, system: System, name: &str, times: &[&str]) {
     });
 }
 
-/// Such as "kim 9, lee pending, sam none".
+/// Summarises the grades, as in "kim 9, lee pending, sam none".
 fn scores(records: &Records) -> String {
     let show = |grade: &Grade| match (grade.score, &grade.result) {
         (Some(score), _) => format!("{} {score}", grade.id),
@@ -82,7 +82,7 @@ fn assert_notice(records: &Records, text: &str) {
     assert!(notices.iter().any(|notice| notice.contains(text)), "{notices:#?}");
 }
 
-/// The mark of someone who has seen all that `records` holds.
+/// Makes a mark by a marker who has seen all the marks in `records`.
 fn mark(records: &Records, student: &str, check: &str, points: f64, by: &str) -> Mark {
     let when = Timestamp::from_second(records.marks.len() as i64).unwrap();
     let answer = Answer {
@@ -92,9 +92,9 @@ fn mark(records: &Records, student: &str, check: &str, points: f64, by: &str) ->
         by: by.into(),
         when,
     };
-    let roster = records.register().unwrap().roster;
+    let roster = records.class_index().unwrap().roster;
     let id = &roster.students[roster.with_key(student)[0]].id;
-    answer.instead_on(records.grades().unwrap().of(id).unwrap(), records)
+    answer.to_replacing_mark(records.grades().unwrap().of(id).unwrap(), records)
 }
 
 fn give(records: &mut Records, student: &str, check: &str, points: f64) {
@@ -102,7 +102,7 @@ fn give(records: &mut Records, student: &str, check: &str, points: f64) {
 }
 
 #[test]
-fn an_amendment_is_waived_for_earlier_work_and_waits_where_no_time_is_known() {
+fn an_amendment_is_waived_for_earlier_work_and_is_pending_without_a_hand_in_time() {
     let times = "[times]\nearly = 2012-02-03 23:59\nlater = 2012-02-05\n";
     let students =
         [("early", "wrapping"), ("later", "wrapping"), ("right", ""), ("untimed", "wrapping")];
@@ -115,7 +115,7 @@ fn an_amendment_is_waived_for_earlier_work_and_waits_where_no_time_is_known() {
 }
 
 #[test]
-fn lateness_costs_by_the_day_and_is_never_assumed() {
+fn the_late_penalty_is_per_day_and_is_pending_without_a_hand_in_time() {
     let times = "[times]\na = 2012-02-06 12:00\nb = 2012-02-07 12:01\nc = 2012-02-10 08:00\nd = 2012-02-06\n";
     let students = ["a", "b", "c", "d", "e"].map(|id| (id, ""));
     let mut records = class(course(&[DUE, LATE, times].concat(), &[]), &students);
@@ -144,7 +144,7 @@ fn moving_the_deadline_past_an_extension_makes_nobody_late() {
 }
 
 #[test]
-fn lists_come_from_tables_in_any_spelling() {
+fn lists_are_read_from_tables_with_varied_headings_and_separators() {
     let text =
         [DUE, LATE, "roster = 'r.csv'\ntimes = 't.csv'\nextensions = 'e.csv'\ngroups = 'g.csv'"]
             .concat();
@@ -163,11 +163,11 @@ fn lists_come_from_tables_in_any_spelling() {
     let records = class(course(&text, &tables), &[("cards-sam", ""), ("lee", ""), ("guest", "")]);
     assert_eq!(scores(&records), "guest pending, kim 9, lee 10, max none, sam 9");
     assert_notice(&records, "Handed in nothing (1): Max Sample (max).");
-    assert_notice(&records, "guest matches no one student on the roster");
+    assert_notice(&records, "guest does not match exactly one student on the roster");
 }
 
 #[test]
-fn a_slip_in_the_course_file_is_named() {
+fn a_mistake_in_the_course_file_is_reported() {
     for (text, cause) in [
         ("deadline = 2012-02-06".to_owned(), "time_zone ="),
         ("time_zone = 'EST'".to_owned(), "a region and a city"),
@@ -183,15 +183,15 @@ fn a_slip_in_the_course_file_is_named() {
             "`sma` is not on the roster",
         ),
     ] {
-        let read =
-            course(&text, &[("r.csv", "id\nsam")]).and_then(|course| course.take_attempts(&mut []));
+        let read = course(&text, &[("r.csv", "id\nsam")])
+            .and_then(|course| course.select_attempts(&mut []));
         let error = format!("{:#}", read.unwrap_err());
         assert!(error.contains(cause), "{error}");
     }
 }
 
 #[test]
-fn a_likely_slip_gets_a_note() {
+fn a_likely_mistake_gets_a_notice() {
     let rules = "[late]\npercent_per_day = 0.1\n[extensions]\nsam = 2011-02-08";
     let records = class(course(&[DUE, rules].concat(), &[]), &[("sam", "")]);
     assert_notice(&records, "For a tenth of the points, write 10.");
@@ -208,14 +208,14 @@ fn a_groups_latest_work_counts_for_all_and_odd_groups_are_flagged() {
         scores(&records),
         "a 9, b 9, c pending, d pending, e pending, f 10, g 10, h 10, i 10, j 10"
     );
-    assert_notice(&records, "`a` counts, as the latest");
+    assert_notice(&records, "`a` is graded, because it is the latest");
     assert_notice(&records, "d, e handed in more than once");
     assert_notice(&records, "c is in 2 groups");
     assert_notice(&records, "A group has 6 members");
 }
 
 #[test]
-fn the_last_attempt_on_time_heeds_extensions() {
+fn the_last_attempt_on_time_takes_extensions_into_account() {
     let text = [DUE, "attempt = 'last-on-time'\nextensions = { kim = 1 }"].concat();
     let mut records = class(course(&text, &[]), &[("kim", ""), ("lee", ""), ("sam", "")]);
     let times = ["2012-02-05 9:00", "2012-02-06 9:00", "2012-02-07 9:00", "2012-02-08 9:00"];
@@ -223,13 +223,13 @@ fn the_last_attempt_on_time_heeds_extensions() {
         downloaded(entry, System::Blackboard, "A Sample", times);
     }
     assert_notice(&records, "Another attempt now counts for A Sample (kim)");
-    records.course.take_attempts(&mut records.entries).unwrap();
+    records.course.select_attempts(&mut records.entries).unwrap();
     let taken = records.entries.iter().map(|entry| entry.origin.as_ref().unwrap().taken);
     assert_eq!(taken.collect::<Vec<_>>(), [2, 1, 1]);
 }
 
 #[test]
-fn work_is_never_credited_to_a_namesake_or_to_a_number_that_only_looks_alike() {
+fn work_is_not_matched_to_another_student_with_the_same_name_or_number() {
     let roster = [("r.csv", "ID,Name\n1,Sam Sample\n2,Kim Sample")];
     for (system, ids, expected) in [
         (System::Canvas, ["1", "9"], "1 10, 2 none, 9 9"),
@@ -246,7 +246,7 @@ fn work_is_never_credited_to_a_namesake_or_to_a_number_that_only_looks_alike() {
 }
 
 #[test]
-fn an_alias_settles_whose_work_it_is() {
+fn an_alias_assigns_an_entry_to_a_student() {
     let course = course(
         "roster = 'r.csv'\naliases = { final = 'Sam Sample' }",
         &[("r.csv", "id,name\n1,Sam Sample")],
@@ -303,7 +303,7 @@ fn paper_work_has_its_own_deadline_and_waits_for_every_mark() {
 }
 
 #[test]
-fn like_answers_are_one_question() {
+fn identical_answers_share_one_question() {
     let mut records = class(course("", &[]), &["a", "b", "c", "d", "e"].map(|id| (id, "")));
     let answers = [Some("It halves."), Some("it\n  HALVES."), Some("It doubles."), None, None];
     for (result, answer) in records.results.iter_mut().flatten().zip(answers) {
@@ -325,10 +325,10 @@ fn like_answers_are_one_question() {
 }
 
 #[test]
-fn a_sheet_of_marks_may_be_wide_or_long() {
+fn a_sheet_of_marks_has_a_column_per_check_or_a_row_per_mark() {
     let read = |text: &str| {
         let (marks, _) = sheet::read(&table::tests::parse(text)?, &assignment().rubric)?;
-        let show = |mark: &sheet::Typed| {
+        let show = |mark: &sheet::SheetMark| {
             format!("{} {} {} {}", mark.who.keys[0], mark.check, mark.points, mark.comment)
         };
         anyhow::Ok(marks.iter().map(show).collect::<Vec<_>>())
@@ -357,7 +357,7 @@ fn filled(book: &str, column: Option<&str>, out_of: Option<f64>) -> Result<Strin
 }
 
 #[test]
-fn each_systems_gradebook_gains_the_final_grades_and_nothing_else() {
+fn filling_in_a_gradebook_changes_only_the_cells_of_final_grades() {
     for book in [
         "\u{feff}Student;ID;SIS Login ID;Loops (1);Cards lists (2)\r\n    Points Possible;;;5,00;10,00\r\n\
          A;1;kim;4,50;{9,5}\r\nB;2;lee;;3\r\nC;3;sam;;EX\r\nD;4;max;;\r\n",

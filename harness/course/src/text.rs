@@ -1,4 +1,4 @@
-//! The text of a file that a person saved.
+//! Reads a text file in UTF-8 or UTF-16, and can write new text in the same encoding.
 
 use std::path::Path;
 
@@ -7,24 +7,24 @@ use encoding_rs::{Encoding, UTF_8, UTF_16BE};
 
 const MAX_BYTES: u64 = 64 << 20;
 
-/// A file's text, with all that is needed to save it as it was.
+/// A file's text and its encoding.
 #[derive(Clone, Debug)]
-pub struct Text {
+pub struct TextFile {
     pub text: String,
     encoding: &'static Encoding,
     byte_order_mark: bool,
 }
 
-impl Text {
-    pub fn read(path: &Path) -> Result<Text> {
+impl TextFile {
+    pub fn read(path: &Path) -> Result<TextFile> {
         let read = || {
             ensure!(path.metadata()?.len() <= MAX_BYTES, "it is over {} MB", MAX_BYTES >> 20);
-            Text::decode(&std::fs::read(path)?)
+            TextFile::decode(&std::fs::read(path)?)
         };
         read().with_context(|| format!("cannot read {}", path.display()))
     }
 
-    pub fn decode(bytes: &[u8]) -> Result<Text> {
+    pub fn decode(bytes: &[u8]) -> Result<TextFile> {
         let workbook = bytes.starts_with(b"PK\x03\x04") || bytes.starts_with(b"\xd0\xcf\x11\xe0");
         ensure!(!workbook, "it is a workbook; save it as \"CSV UTF-8\"");
         let (text, encoding, malformed) = UTF_8.decode(bytes);
@@ -36,10 +36,10 @@ impl Text {
             );
         }
         let byte_order_mark = Encoding::for_bom(bytes).is_some();
-        Ok(Text { text: text.into_owned(), encoding, byte_order_mark })
+        Ok(TextFile { text: text.into_owned(), encoding, byte_order_mark })
     }
 
-    /// Other text, saved as this was.
+    /// Encodes `text` with this file's encoding and byte order mark.
     pub fn encode(&self, text: &str) -> Vec<u8> {
         let text = format!("{}{text}", if self.byte_order_mark { "\u{feff}" } else { "" });
         if self.encoding == UTF_8 {

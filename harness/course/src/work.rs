@@ -1,28 +1,29 @@
-//! One team's work, from the machine's result to its score: waivers, then marks, then lateness.
+//! Computes one team's score from its result. It applies waivers, then marks, then the late
+//! penalty.
 
 use jiff::{Timestamp, ZonedDateTime};
 use viva_model::result::{CheckResult, Points, Status, SubmissionResult, Verdict};
 
-use super::clock::Window;
+use super::clock::TimeRange;
 use super::file::{Amendment, WaivedFor};
-use super::marks::{self, Mark, Ruling};
+use super::marks::{self, Mark, MarkState};
 use super::{Course, Lateness};
 
-/// The cause of a `review` that waits for a hand-in time.
+/// The cause of a `review` verdict on a check that cannot be decided without the hand-in time.
 pub const NO_TIME: &str = "no-hand-in-time";
-/// The cause of a check that only a person failed.
+/// The cause of a check that a marker failed, if viva had found no cause of its own.
 const MARKED: &str = "marked";
 
-pub struct Work<'a> {
+pub struct TeamWork<'a> {
     pub course: &'a Course,
     pub result: SubmissionResult,
-    pub handed_in: Window,
+    pub handed_in: TimeRange,
     pub deadline: Option<ZonedDateTime>,
     /// All the marks that the team's members were ever given.
     pub marks: Vec<&'a Mark>,
 }
 
-pub struct Scored {
+pub struct ScoredWork {
     pub result: SubmissionResult,
     pub score: Option<Points>,
     pub lateness: Lateness,
@@ -32,14 +33,14 @@ pub struct Scored {
 
 #[derive(Default)]
 pub struct Remarks {
-    /// For the student.
+    /// Notes for the student.
     pub notes: Vec<String>,
-    /// For staff: marks that conflict or are stale.
+    /// Notices for staff about marks that conflict or are out of date.
     pub flags: Vec<String>,
 }
 
-impl Work<'_> {
-    pub fn score(mut self) -> Scored {
+impl TeamWork<'_> {
+    pub fn score(mut self) -> ScoredWork {
         let mut remarks = Remarks::default();
         let mut checks = std::mem::take(&mut self.result.checks);
         for check in &mut checks {
@@ -47,7 +48,7 @@ impl Work<'_> {
             if let Some(amendment) = own.max_by_key(|one| one.announced) {
                 remarks.notes.extend(self.amend(check, amendment));
             }
-            // No mark takes points for a rule that does not bind.
+            // A mark cannot take points away for a rule that is waived.
             if check.verdict.status != Status::Waived {
                 remarks.flags.extend(self.apply_marks(check));
             }
@@ -57,27 +58,31 @@ impl Work<'_> {
         let lateness = self.lateness(&mut remarks);
         let score = self.result.score.zip(lateness.cost()).map(|(score, cost)| score - cost);
         let due = self.deadline.map(|due| due.timestamp());
-        Scored { result: self.result, score, lateness, due, remarks }
+        ScoredWork { result: self.result, score, lateness, due, remarks }
     }
 
-    /// Gives a note for the student if the rule is waived.
+    /// Applies an amendment to a check. Returns a note for the student if the rule is waived.
     fn amend(&self, check: &mut CheckResult, amendment: &Amendment) -> Option<String> {
         if matches!(check.verdict.status, Status::Passed | Status::Waived | Status::Error) {
             return None;
         }
         let day = self.course.clock.show_day(amendment.announced);
-        let Window { first, last } = self.handed_in;
+        let TimeRange { first, last } = self.handed_in;
         let why = match amendment.waived_for {
-            WaivedFor::Everyone => "it binds nobody",
-            WaivedFor::EarlierWork if last < amendment.announced => "this work came before that",
+            WaivedFor::Everyone => "it is waived for everyone",
+            WaivedFor::EarlierWork if last < amendment.announced => {
+                "this work was handed in before then"
+            }
             WaivedFor::EarlierWork if first < amendment.announced => {
-                let merits = check.score.map_or("what it merits".into(), |score| score.to_string());
+                let otherwise = check
+                    .score
+                    .map_or("the points that the marker gives".into(), |score| score.to_string());
                 let question = format!(
-                    "This rule was announced on {day}, and no time says whether the work came \
-                     before that. If it did, it earns {}; if not, {merits}.",
+                    "This rule was announced on {day}, and it is not known whether the work was \
+                     handed in before then. If it was, it earns {}; if not, {otherwise}.",
                     check.max_score
                 );
-                ask(check, NO_TIME, question);
+                send_to_review(check, NO_TIME, question);
                 return None;
             }
             WaivedFor::EarlierWork | WaivedFor::Nobody => return None,
@@ -92,31 +97,32 @@ impl Work<'_> {
         Some(format!("`{id}` is waived: the rule was {why}"))
     }
 
-    pub fn ruling(&self, check: &str, max: Points) -> Ruling<'_> {
-        marks::ruling(marks::standing(&self.marks, check), max, &self.result.submission)
+    pub fn mark_state(&self, check: &str, max: Points) -> MarkState<'_> {
+        marks::mark_state(marks::active_marks(&self.marks, check), max, &self.result.submission)
     }
 
-    /// Gives a flag for staff if the marks settle nothing.
+    /// Applies the marks on a check. Returns a notice for staff if they conflict or are out of
+    /// date.
     fn apply_marks(&self, check: &mut CheckResult) -> Option<String> {
-        let ruling = self.ruling(&check.verdict.id, check.max_score);
-        if let Ruling::Agreed(mark) = ruling {
-            self.settle(check, mark);
+        let mark_state = self.mark_state(&check.verdict.id, check.max_score);
+        if let MarkState::Agreed(mark) = mark_state {
+            self.apply_mark(check, mark);
         }
-        let (cause, doubt) = ruling.doubt()?;
-        ask(check, cause, doubt.clone());
-        Some(format!("`{}`: {doubt}", check.verdict.id))
+        let (cause, problem) = mark_state.problem()?;
+        send_to_review(check, cause, problem.clone());
+        Some(format!("`{}`: {problem}", check.verdict.id))
     }
 
-    fn settle(&self, check: &mut CheckResult, mark: &Mark) {
+    fn apply_mark(&self, check: &mut CheckResult, mark: &Mark) {
         let points = mark.points_of(check.max_score);
         let verdict = &mut check.verdict;
-        let mut did = "Marked".to_owned();
-        if let Some(machine) = check.score {
-            did = format!("Changed from {machine} to {points}");
+        let mut action = "Marked".to_owned();
+        if let Some(automatic) = check.score {
+            action = format!("Changed from {automatic} to {points}");
             verdict.notes.insert(0, format!("viva had found: {}", verdict.message));
         }
         let day = self.course.clock.show_day(mark.when);
-        let message = format!("{did} by {} on {day}. {}", mark.by, mark.comment);
+        let message = format!("{action} by {} on {day}. {}", mark.by, mark.comment);
         verdict.message = message.trim_end().to_owned();
         let kept = verdict.cause.take().filter(|_| verdict.status == Status::Failed);
         (verdict.blocked_by, verdict.credit, check.score) = (None, None, Some(points));
@@ -129,8 +135,8 @@ impl Work<'_> {
     }
 }
 
-/// Sends a check to a person, with the machine's finding still beside it.
-pub fn ask(check: &mut CheckResult, cause: &str, question: String) {
+/// Sends a check to review. viva's own message is kept as a note.
+pub fn send_to_review(check: &mut CheckResult, cause: &str, question: String) {
     let verdict = &mut check.verdict;
     verdict.notes.insert(0, std::mem::replace(&mut verdict.message, question));
     (verdict.status, verdict.cause, check.score) = (Status::Review, Some(cause.to_owned()), None);

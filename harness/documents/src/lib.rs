@@ -12,7 +12,7 @@ mod xml;
 
 use anyhow::Result;
 use notation::PICTURE;
-pub use subprocess::helper;
+pub use subprocess::run_if_helper_process;
 use viva_model::submission::File;
 
 /// Only this many of a submission's files are read.

@@ -32,7 +32,7 @@ pub fn extract(bytes: &[u8]) -> Result<Text> {
 
 /// If viva started this process to read a file, reads the file from standard input and writes its
 /// text as JSON. Otherwise returns `None`.
-pub fn helper() -> Option<ExitCode> {
+pub fn run_if_helper_process() -> Option<ExitCode> {
     std::env::args_os().next().filter(|name| name == PROCESS_NAME)?;
     // The process reads only a file and never waits, so a limit on processor time is enough.
     for (resource, limit) in

@@ -8,7 +8,7 @@ use viva_model::submission::Submission;
 use viva_sandbox::Machine;
 
 use crate::program::BuiltProgram;
-use crate::starters::{self, Programs};
+use crate::starters::{self, CandidatePrograms};
 
 /// It also builds the teacher's own programs for the checkers: see `teacher.rs`.
 #[derive(Clone, Copy)]
@@ -25,7 +25,7 @@ impl Builder<'_> {
         submission: &Submission,
     ) -> Result<Result<BuiltProgram, Box<Verdict>>> {
         match starters::programs(submission, self.assignment) {
-            Ok(Programs { candidates, .. }) => {
+            Ok(CandidatePrograms { candidates, .. }) => {
                 let (builds, program) = self.build(&candidates[0], submission)?;
                 Ok(program.ok_or(Box::new(builds)))
             }

@@ -14,7 +14,7 @@ use viva_model::retry::AFTER_ANY_FAILURE;
 use viva_model::submission::Submission;
 use viva_sandbox::Machine;
 
-use crate::starters::{self, Programs};
+use crate::starters::{self, CandidatePrograms};
 use crate::version::graded_with;
 use crate::{Builder, PreparedAssignment};
 
@@ -57,7 +57,7 @@ impl<'a> Grader<'a> {
     ) -> Result<Findings, Cancelled> {
         observer.check_cancelled()?;
         let assignment = self.assignment();
-        let submission = &starters::to_judge(handed_in, assignment);
+        let submission = &starters::files_to_check(handed_in, assignment);
         let work = self.work(student, submission);
         let mut findings = empty_findings(assignment, handed_in);
         let mut add = |program: ProgramFindings| {
@@ -68,7 +68,7 @@ impl<'a> Grader<'a> {
         {
             None => add(self.grade_files(&work, None)),
             Some(Err(builds)) => add(self.grade_files(&work, Some(*builds))),
-            Some(Ok(Programs { candidates, note })) => {
+            Some(Ok(CandidatePrograms { candidates, note })) => {
                 for candidate in &candidates {
                     let program = self.grade_program(candidate, work, observer)?;
                     // No other program can do better than this one, whatever the weights are.
@@ -157,8 +157,8 @@ impl<'a> Grader<'a> {
             let verdicts = checkers.iter().map(|checker| checker.run(work, program));
             Ok(verdicts.collect::<Result<Vec<_>>>()?.concat())
         })?;
-        match program.doubt() {
-            Some(doubt) => verdicts.push(doubt.clone()),
+        match program.review_verdict() {
+            Some(review_verdict) => verdicts.push(review_verdict.clone()),
             None => verdicts.extend(from_runs.into_iter().chain([builds])),
         }
         let machine = self.builder.machine;

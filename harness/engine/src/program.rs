@@ -33,7 +33,7 @@ pub struct BuiltProgram {
     runner: Runner,
     built: Built,
     dialogues: AtomicUsize,
-    doubt: OnceLock<Verdict>,
+    review_verdict: OnceLock<Verdict>,
 }
 
 impl BuiltProgram {
@@ -51,7 +51,12 @@ impl BuiltProgram {
                 rubric.build.supplied.iter().map(|file| paths::stem(&file.path)).collect();
             runner.reuse_runtime(&ProgramFacts { runtime, sources, supplied });
         }
-        BuiltProgram { runner, built, dialogues: AtomicUsize::new(0), doubt: OnceLock::new() }
+        BuiltProgram {
+            runner,
+            built,
+            dialogues: AtomicUsize::new(0),
+            review_verdict: OnceLock::new(),
+        }
     }
 
     /// The number of dialogues since they last started over.
@@ -61,8 +66,8 @@ impl BuiltProgram {
 
     /// A `review` verdict for the check `builds`, if a dialogue crashed because this machine lacks
     /// something that the program needs.
-    pub(super) fn doubt(&self) -> Option<&Verdict> {
-        self.doubt.get()
+    pub(super) fn review_verdict(&self) -> Option<&Verdict> {
+        self.review_verdict.get()
     }
 
     /// Returns the verdicts of `check`, after confirming their dialogues in new processes.
@@ -132,10 +137,10 @@ impl Program for BuiltProgram {
                 resource_error.unwrap_or(&"")
             );
         }
-        self.built.interpret(&mut transcript);
-        self.built.locate(&mut transcript, self.runner.launcher())?;
-        if let Some(doubt) = self.built.doubt(&transcript) {
-            self.doubt.get_or_init(|| doubt);
+        self.built.recognize_crash(&mut transcript);
+        self.built.locate_crash(&mut transcript, self.runner.launcher())?;
+        if let Some(review_verdict) = self.built.review_after_crash(&transcript) {
+            self.review_verdict.get_or_init(|| review_verdict);
         }
         Ok(transcript)
     }

@@ -26,7 +26,7 @@ impl<'a> Grader<'a> {
         if !self.assignment().rubric.needs_program() {
             bail!("{name} has no program to run: `viva check` reads the answers");
         }
-        let submission = starters::to_judge(all, self.assignment());
+        let submission = starters::files_to_check(all, self.assignment());
         let mut candidates = match starters::programs(&submission, self.assignment()) {
             Ok(programs) => programs.candidates,
             Err(builds) => return Ok(Err(builds)),

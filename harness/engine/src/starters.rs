@@ -7,14 +7,14 @@ use viva_model::result::Verdict;
 use viva_model::submission::{File, Submission, paths};
 
 /// The programs to try, and a note if the student has written none of them.
-pub struct Programs {
+pub struct CandidatePrograms {
     pub candidates: Vec<Candidate>,
     pub note: Option<String>,
 }
 
 /// Returns the files that checkers should read. Unchanged starter files are kept if the assignment
 /// builds a program, which may need them, or if there is nothing else.
-pub fn to_judge(submission: &Submission, assignment: &Assignment) -> Submission {
+pub fn files_to_check(submission: &Submission, assignment: &Assignment) -> Submission {
     let handout = assignment.file(HANDOUT_FILE);
     let files = without(submission, |file| handout.is_some_and(|it| is_copy(file, it)));
     if assignment.rubric.needs_program() {
@@ -29,7 +29,7 @@ pub fn to_judge(submission: &Submission, assignment: &Assignment) -> Submission 
 pub fn programs(
     submission: &Submission,
     assignment: &Assignment,
-) -> Result<Programs, Box<Verdict>> {
+) -> Result<CandidatePrograms, Box<Verdict>> {
     let environment = &assignment.rubric.build;
     let unchanged = |path: &String| {
         submission.files.iter().any(|file| file.path == *path && is_starter(file, assignment))
@@ -38,14 +38,14 @@ pub fn programs(
         .into_iter()
         .partition(|one| unchanged(&one.main) && one.sources.iter().all(|it| unchanged(&it.path)));
     if !candidates.is_empty() {
-        return Ok(Programs { candidates, note: None });
+        return Ok(CandidatePrograms { candidates, note: None });
     }
     // The student's own file may have no `main`, or be in a language that viva does not support.
     let own = without(submission, |file| is_starter(file, assignment));
     let mut lenient = environment.clone();
     lenient.required.clear();
     match build::candidates(&own, &lenient) {
-        Ok(candidates) => Ok(Programs { candidates, note: None }),
+        Ok(candidates) => Ok(CandidatePrograms { candidates, note: None }),
         Err(builds) if builds.cause.as_deref() != Some("no-source") => Err(builds),
         Err(_) => {
             let can_run = |one: &&Candidate| {
@@ -57,7 +57,7 @@ pub fn programs(
                  save your work?",
                 starter.main
             );
-            Ok(Programs { candidates: vec![starter], note: Some(note) })
+            Ok(CandidatePrograms { candidates: vec![starter], note: Some(note) })
         }
     }
 }

@@ -67,7 +67,7 @@ impl Builder<'_> {
         );
         let (name, catalog) = (self.assignment.name.clone(), self.assignment.catalog);
         let assignment = &Assignment { name, rubric, files: Vec::new(), folder: None, catalog };
-        let builder = Builder { assignment, machine: &self.machine.aside() };
+        let builder = Builder { assignment, machine: &self.machine.for_teacher_programs() };
         match builder.first_program(&Submission::new(files))? {
             Ok(program) => Ok(Box::new(program)),
             Err(builds) => {

@@ -7,7 +7,7 @@ use viva_model::submission::Submission;
 
 /// viva's version, a `+`, and a digest of the language's toolchain.
 pub fn graded_with(assignment: &Assignment, language: Option<&str>) -> String {
-    let toolchain = language.map(toolchain::stamp).unwrap_or_default();
+    let toolchain = language.map(toolchain::fingerprint).unwrap_or_default();
     format!("{}+{}", assignment.catalog.version, &blake3::hash(toolchain.as_bytes()).to_hex()[..8])
 }
 
@@ -30,7 +30,7 @@ pub fn is_current(
 /// result would be replaced by an `error`.
 fn has_current_tools(program: &ProgramFindings, assignment: &Assignment) -> bool {
     let language = program.language.as_deref();
-    if language.is_some_and(|language| toolchain::stamp(language).is_empty()) {
+    if language.is_some_and(|language| toolchain::fingerprint(language).is_empty()) {
         return program.graded_with.split('+').next() == Some(assignment.catalog.version);
     }
     program.graded_with == graded_with(assignment, language)

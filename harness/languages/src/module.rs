@@ -118,7 +118,7 @@ pub trait LanguageModule: Sync {
         command: &Command,
         folder: &std::path::Path,
     ) -> Result<Transcript> {
-        launcher.tool(command, folder, &Limits::for_tools())
+        launcher.run_tool(command, folder, &Limits::for_tools())
     }
 
     // Explaining failures.

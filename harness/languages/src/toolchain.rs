@@ -92,7 +92,7 @@ fn optional_tools() -> impl Iterator<Item = (&'static String, &'static Tool)> {
 }
 
 /// A text that changes when a language's tool is moved or updated. Empty if it is not installed.
-pub fn stamp(language: &str) -> String {
+pub fn fingerprint(language: &str) -> String {
     let toolchain = Language::named(language).and_then(|language| language.tool().find().ok());
     let metadata = toolchain.and_then(|it| Some((&it.path, it.path.metadata().ok()?)));
     metadata.map_or(String::new(), |(path, it)| {

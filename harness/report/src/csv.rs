@@ -4,7 +4,7 @@ use viva_course::{Grade, Grades};
 use viva_model::dialogue::text::visible;
 use viva_model::result::{Points, Status};
 
-use super::figures::{Standing, check_ids};
+use super::figures::{GradeStatus, check_ids};
 
 const COLUMNS: [&str; 7] = ["id", "score", "max_score", "status", "name", "causes", "notes"];
 
@@ -28,7 +28,7 @@ fn row(grade: &Grade, checks: &[&str]) -> Vec<String> {
         quoted(&grade.id),
         number(grade.score),
         number(result.map(|result| result.max_score)),
-        quoted(Standing::of(grade).name()),
+        quoted(GradeStatus::of(grade).name()),
         quoted(grade.name.as_deref().unwrap_or_default()),
         quoted(&causes.join(" ")),
         quoted(&grade.notes.join(" ")),
@@ -37,15 +37,17 @@ fn row(grade: &Grade, checks: &[&str]) -> Vec<String> {
     cells
 }
 
-/// Text that a spreadsheet will not take for a formula, nor a terminal for a command.
+/// Escapes text so that a spreadsheet cannot read it as a formula, and a terminal cannot read it as
+/// an escape code.
 pub fn text_cell(text: &str) -> String {
-    let blank = |c: char| c.is_whitespace() && !c.is_control();
+    let space = |c: char| c.is_whitespace() && !c.is_control();
     let starts = ['=', '+', '-', '@', '＝', '＋', '－', '＠', '\t', '\r', '\n'];
-    let guard = if text.trim_start_matches(blank).starts_with(starts) { "'" } else { "" };
+    let guard = if text.trim_start_matches(space).starts_with(starts) { "'" } else { "" };
     format!("{guard}{}", visible(text))
 }
 
-/// Always in quotes: where `;` separates cells, one could otherwise start a formula.
+/// Quotes every cell that is not empty. Otherwise, a spreadsheet that splits cells at `;` could
+/// find a formula after one.
 fn quoted(text: &str) -> String {
     if text.is_empty() {
         return String::new();

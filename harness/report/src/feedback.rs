@@ -1,4 +1,5 @@
-//! A page for each student, and a zip of them named as the course system takes them back.
+//! Writes a feedback page for each student, and a zip of the pages with the file names that the
+//! course system needs for an upload.
 
 use std::collections::HashMap;
 use std::io::{Cursor, Write};
@@ -19,7 +20,7 @@ const ZIP: &str = "upload/feedback.zip";
 const PAGE: &str = "feedback.html";
 
 /// Where the feedback was written.
-pub struct Written {
+pub struct WrittenFeedback {
     /// The zip, or the folder of pages if no page can be uploaded.
     pub path: PathBuf,
     /// The number of pages there.
@@ -28,13 +29,13 @@ pub struct Written {
     pub not_in_zip: Vec<String>,
 }
 
-/// Writes the feedback of those whose grade is final.
+/// Writes the feedback of the students whose grade is final.
 pub fn publish(
     output: &dyn Destination,
     records: &Records,
     grades: &Grades,
     gradebook: Option<&Gradebook>,
-) -> Result<Written> {
+) -> Result<WrittenFeedback> {
     let in_zip = names_in_zip(records, grades, gradebook)?;
     let ids: Vec<_> = grades.students.iter().map(|grade| (&*grade.id, &*grade.id)).collect();
     let mut zip = ZipWriter::new(Cursor::new(Vec::new()));
@@ -62,13 +63,13 @@ pub fn publish(
             std::fs::remove_file(&archive)
                 .with_context(|| format!("cannot remove {}", archive.display()))?;
         }
-        return Ok(Written { path: folder, pages: files.len(), not_in_zip: Vec::new() });
+        return Ok(WrittenFeedback { path: folder, pages: files.len(), not_in_zip: Vec::new() });
     }
     output.write(ZIP, &zip.finish()?.into_inner())?;
-    Ok(Written { path: archive, pages: packed, not_in_zip: unpacked })
+    Ok(WrittenFeedback { path: archive, pages: packed, not_in_zip: unpacked })
 }
 
-/// For each grade, the name under which the course system will take its page.
+/// Returns the file name that the course system expects for each grade's page.
 fn names_in_zip(
     records: &Records,
     grades: &Grades,
@@ -81,14 +82,14 @@ fn names_in_zip(
             .map(|found| found.map(|one| for_moodle(one.name.as_deref(), &one.id)))
             .collect());
     }
-    let register = records.register()?;
-    let owner = |entry| &register.roster.students[register.owner(entry)].id;
+    let class_index = records.class_index()?;
+    let owner = |entry| &class_index.roster.students[class_index.owner(entry)].id;
     let own: HashMap<_, _> =
         records.entries.iter().enumerate().map(|(at, entry)| (owner(at), entry)).collect();
-    Ok(grades.students.iter().map(|grade: &Grade| answer_to(own.get(&grade.id)?)).collect())
+    Ok(grades.students.iter().map(|grade: &Grade| upload_name(own.get(&grade.id)?)).collect())
 }
 
-fn answer_to(entry: &Entry) -> Option<String> {
+fn upload_name(entry: &Entry) -> Option<String> {
     let origin = entry.origin.as_ref()?;
     match origin.system {
         System::Moodle => Some(for_moodle(entry.name.as_deref(), &entry.id)),

@@ -1,13 +1,13 @@
-//! A class's scores in a few numbers.
+//! Statistics on a class's scores.
 
 use viva_course::{Grade, Grades};
 use viva_model::result::{Points, Status};
 
-/// Where a student's grade stands.
+/// Whether a student has a final grade, and if not, why not.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Standing {
+pub enum GradeStatus {
     Graded,
-    /// It waits for a person.
+    /// The grade needs review by a person.
     Review,
     /// viva or the machine failed.
     Error,
@@ -15,43 +15,45 @@ pub enum Standing {
     Missing,
 }
 
-impl Standing {
-    pub fn of(grade: &Grade) -> Standing {
+impl GradeStatus {
+    pub fn of(grade: &Grade) -> GradeStatus {
         match (&grade.result, grade.score) {
-            (_, Some(_)) => Standing::Graded,
-            (None, None) => Standing::Missing,
-            (Some(result), None) if result.has(Status::Error) => Standing::Error,
-            (Some(_), None) => Standing::Review,
+            (_, Some(_)) => GradeStatus::Graded,
+            (None, None) => GradeStatus::Missing,
+            (Some(result), None) if result.has(Status::Error) => GradeStatus::Error,
+            (Some(_), None) => GradeStatus::Review,
         }
     }
 
     pub fn name(self) -> &'static str {
         match self {
-            Standing::Graded => "graded",
-            Standing::Review => "review",
-            Standing::Error => "error",
-            Standing::Missing => "missing",
+            GradeStatus::Graded => "graded",
+            GradeStatus::Review => "review",
+            GradeStatus::Error => "error",
+            GradeStatus::Missing => "missing",
         }
     }
 }
 
-pub struct Figures {
-    /// The settled scores, lowest first. A pending one is never counted as a zero.
+pub struct ScoreStatistics {
+    /// The final scores, lowest first. Pending scores are left out, and never count as zero.
     pub scores: Vec<Points>,
     pub max_score: Points,
     pub in_review: usize,
 }
 
-impl Figures {
-    pub fn of(grades: &Grades) -> Figures {
+impl ScoreStatistics {
+    pub fn of(grades: &Grades) -> ScoreStatistics {
         let students = || grades.students.iter();
         let mut scores: Vec<_> = students().filter_map(|grade| grade.score).collect();
         scores.sort_unstable();
         let maxima = students().filter_map(|grade| Some(grade.result.as_ref()?.max_score));
-        Figures {
+        ScoreStatistics {
             scores,
             max_score: maxima.max().unwrap_or_default(),
-            in_review: students().filter(|grade| Standing::of(grade) == Standing::Review).count(),
+            in_review: students()
+                .filter(|grade| GradeStatus::of(grade) == GradeStatus::Review)
+                .count(),
         }
     }
 
@@ -74,7 +76,7 @@ fn mean(scores: &[Points]) -> Option<Points> {
     (!scores.is_empty()).then(|| Points::new(sum.as_f64() / scores.len() as f64))
 }
 
-/// Such as "1 student" or "2 students".
+/// Formats a count with its noun, as in "1 student" or "2 students".
 pub fn counted(count: usize, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }
@@ -95,7 +97,9 @@ mod tests {
     fn the_median_of_an_even_count_lies_between_the_middle_two() {
         let median = |scores: &[f64]| {
             let scores = scores.iter().copied().map(Points::new).collect();
-            Figures { scores, max_score: Points::ZERO, in_review: 0 }.median().map(Points::as_f64)
+            ScoreStatistics { scores, max_score: Points::ZERO, in_review: 0 }
+                .median()
+                .map(Points::as_f64)
         };
         assert_eq!(median(&[]), None);
         assert_eq!(median(&[0.0, 9.0, 10.0]), Some(9.0));

@@ -1,4 +1,4 @@
-//! Results and grades, for people and for other systems. Nothing here decides anything.
+//! Formats results and grades for people and for other systems. This crate never decides a score.
 //!
 //! This crate is internal to viva. Its public items may change in any release.
 
@@ -13,7 +13,7 @@ pub mod systems;
 pub mod terminal;
 
 use anyhow::Result;
-use programs::Programs;
+use programs::ClassPrograms;
 use viva_assignment::Assignment;
 use viva_course::class::safe_id;
 use viva_course::{Grade, Grades};
@@ -45,12 +45,13 @@ pub fn publish(
     grades: &Grades,
     audience: Audience,
 ) -> Result<Similarity> {
-    let programs = Programs::of(assignment, grades);
+    let programs = ClassPrograms::of(assignment, grades);
     programs.export(output)?;
     html::publish(output, assignment, grades, &programs, audience)
 }
 
-/// An id from a roster may be unfit for a file's name, and must still get a page of its own.
+/// Returns the file name of a student's page, without the extension. If the id has to be changed to
+/// be a safe file name, a hash is added so that the name stays unique.
 fn file_stem(grade: &Grade) -> String {
     match safe_id(&grade.id) {
         same if same == grade.id => same,

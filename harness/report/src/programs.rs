@@ -1,4 +1,5 @@
-//! The class's programs: what is compared for likeness, and laid out for JPlag and Dolos.
+//! Collects the class's programs for the similarity comparison, and exports them for JPlag and
+//! Dolos.
 
 use std::collections::{HashMap, HashSet};
 use std::path::Path;
@@ -16,7 +17,7 @@ const SOURCES: &str = "report/sources";
 /// The folders of an assignment that students were given.
 const GIVEN: [&str; 2] = ["starter/", "supplied/"];
 
-pub struct Programs<'a> {
+pub struct ClassPrograms<'a> {
     /// For each program, who handed it in.
     pub authors: Vec<&'a Grade>,
     pub sources: Vec<Vec<Source>>,
@@ -24,15 +25,15 @@ pub struct Programs<'a> {
     pub starter: Vec<Source>,
 }
 
-impl<'a> Programs<'a> {
+impl<'a> ClassPrograms<'a> {
     pub fn of(assignment: &Assignment, grades: &'a Grades) -> Self {
-        // A group's members share one entry, which is no copy of itself.
+        // A group's members share one entry, which must not be compared with itself.
         let mut seen = HashSet::new();
         let distinct = grades.students.iter().filter(|grade| seen.insert(&grade.entry));
         let (authors, sources): (Vec<_>, Vec<_>) =
             distinct.map(|grade| (grade, sources(grade))).filter(|(_, it)| !it.is_empty()).unzip();
         let starter = starter(assignment, &sources);
-        Programs { authors, sources, starter }
+        ClassPrograms { authors, sources, starter }
     }
 
     /// Writes `LANGUAGE/ID/FILE`, and the teacher's code as `LANGUAGE-starter/FILE`.
@@ -67,7 +68,7 @@ fn sources(grade: &Grade) -> Vec<Source> {
         .collect()
 }
 
-/// The given files that have an extension of the students' sources.
+/// Returns the files given to students that have the same extension as a student's source file.
 fn starter(assignment: &Assignment, programs: &[Vec<Source>]) -> Vec<Source> {
     let by_extension = programs.iter().flatten().map(|it| (Path::new(&it.path).extension(), it));
     let languages: HashMap<_, _> =

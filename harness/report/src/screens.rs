@@ -1,5 +1,5 @@
-//! A dialogue as the screens that a person would have seen. The terminal is emulated here,
-//! so that none of a program's escape codes goes any further.
+//! Converts a dialogue into the screens that a person would have seen. The terminal is emulated
+//! here, so that a program's escape codes never reach a report.
 
 use avt::ansi::Function;
 use avt::{Color, Parser, Pen, Terminal};
@@ -8,16 +8,16 @@ use viva_model::dialogue::text::visible;
 
 pub const COLUMNS: usize = 80;
 pub const ROWS: usize = 24;
-/// Output comes in steps of this many lines, so that none scrolls by unseen.
-const LINES_A_FRAME: usize = 12;
-const MOST_FRAMES: usize = 200;
+/// Each frame adds at most this many lines, so that no line scrolls past without being shown.
+const LINES_PER_FRAME: usize = 12;
+const MAX_FRAMES: usize = 200;
 
-/// The stretches of a row that look alike, without the blanks at its end.
-pub type Row = Vec<(String, Look)>;
+/// A row as pieces of text that each have one style. Spaces at the end of the row are left out.
+pub type Row = Vec<(String, CellStyle)>;
 
 #[derive(Clone, Copy, PartialEq)]
-pub struct Look {
-    /// viva typed it.
+pub struct CellStyle {
+    /// Whether viva typed the text.
     pub typed: bool,
     pub bold: bool,
     pub inverse: bool,
@@ -29,19 +29,20 @@ pub struct Look {
 pub fn of(transcript: &Transcript) -> impl Iterator<Item = Vec<Row>> {
     let mut terminal = Terminal::new(COLUMNS, ROWS).expect("the size is not zero");
     let mut parser = Parser::new();
-    steps(transcript).take(MOST_FRAMES).map(move |step| {
-        // Eight bytes of "repeat" would buy 65,535 characters' worth of work.
+    steps(transcript).take(MAX_FRAMES).map(move |step| {
+        // Ignore the "repeat" escape code, with which eight bytes can print 65,535 characters.
         terminal.execute(parser.feed(&step).filter(|it| !matches!(it, Function::Rep(_))));
         terminal.screen().visible_rows().map(runs).collect()
     })
 }
 
-/// What reached the terminal, a frame at a time.
+/// Splits what was sent to the terminal into one piece for each frame.
 fn steps(transcript: &Transcript) -> impl Iterator<Item = String> {
     transcript.turns.iter().flat_map(|turn| {
         let lines: Vec<_> = turn.output.split_inclusive('\n').collect();
-        let printed = lines.chunks(LINES_A_FRAME).map(|lines| lines.concat().replace('\n', "\r\n"));
-        // Blinking, which no report shows, stands for "typed".
+        let printed =
+            lines.chunks(LINES_PER_FRAME).map(|lines| lines.concat().replace('\n', "\r\n"));
+        // No report shows blinking, so that attribute is used to mark typed text.
         let echo = |typed: &String| {
             format!("\x1b[5m{}\x1b[25m\r\n", visible(&typed.replace('\u{4}', "^D")))
         };
@@ -55,17 +56,17 @@ fn runs(row: &avt::Row) -> Row {
     let same_pen = cells[..used.map_or(0, |last| last + 1)].chunk_by(|a, b| a.pen() == b.pen());
     let run = |cells: &[avt::Cell]| {
         let text = cells.iter().filter(|cell| cell.width() > 0).map(avt::Cell::char);
-        (text.collect(), look(cells[0].pen()))
+        (text.collect(), cell_style(cells[0].pen()))
     };
     same_pen.map(run).collect()
 }
 
-fn look(pen: &Pen) -> Look {
+fn cell_style(pen: &Pen) -> CellStyle {
     let colour = match pen.foreground() {
         Some(Color::Indexed(index @ 0..16)) => Some(index % 8),
         _ => None,
     };
-    Look { typed: pen.is_blink(), bold: pen.is_bold(), inverse: pen.is_inverse(), colour }
+    CellStyle { typed: pen.is_blink(), bold: pen.is_bold(), inverse: pen.is_inverse(), colour }
 }
 
 #[cfg(test)]
@@ -81,9 +82,9 @@ mod tests {
         let pieces =
             "\x1b[ \x1b[? \x1b \u{9b} 65535 1049 8;99;999t ; H h b L @ P r 漢 \u{301} \n \t \x08";
         let pieces: Vec<_> = pieces.split(' ').collect();
-        let mut chance = ChaCha8Rng::seed_from_u64(1);
+        let mut random = ChaCha8Rng::seed_from_u64(1);
         for _ in 0..200 {
-            let output = (0..300).map(|_| pieces[chance.next_u32() as usize % pieces.len()]);
+            let output = (0..300).map(|_| pieces[random.next_u32() as usize % pieces.len()]);
             let turns = vec![Turn { output: output.collect(), ..Turn::default() }];
             let length = |row: &Row| row.iter().map(|run| run.0.chars().count()).sum::<usize>();
             for screen in of(&Transcript { turns, ..Transcript::default() }) {

@@ -74,7 +74,12 @@ impl Launcher {
 
     /// Runs a compiler or another tool with no input until it ends. `folder` must be within
     /// [`Launcher::folder`]. The transcript has one turn, which contains all the output.
-    pub fn tool(&self, command: &Command, folder: &Path, limits: &Limits) -> Result<Transcript> {
+    pub fn run_tool(
+        &self,
+        command: &Command,
+        folder: &Path,
+        limits: &Limits,
+    ) -> Result<Transcript> {
         let slot = &mut self.machine.slots.take();
         let terminal = Terminal::open()?;
         let mut request = self.request(command, folder, &terminal, limits);
@@ -91,7 +96,7 @@ impl Launcher {
         transcript
     }
 
-    /// Like [`Launcher::tool`], but for `javac`. It first tries the compiler that is kept running,
+    /// Like [`Launcher::run_tool`], but for `javac`. It first tries the compiler that is kept running,
     /// and starts a new `javac` if that fails.
     pub fn javac(&self, command: &Command, folder: &Path, limits: &Limits) -> Result<Transcript> {
         if self.machine.is_warm() {
@@ -100,7 +105,7 @@ impl Launcher {
                 return Ok(compiled);
             }
         }
-        self.tool(command, folder, limits)
+        self.run_tool(command, folder, limits)
     }
 
     /// Returns an empty folder that no other process is using.

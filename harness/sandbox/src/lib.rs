@@ -34,7 +34,7 @@ pub use machine::{Machine, Options};
 pub use probe::Protection;
 pub use runner::Runner;
 use serde::{Deserialize, Serialize};
-pub use unprivileged::become_nobody;
+pub use unprivileged::drop_root_privileges;
 pub use warm::{ProgramFacts, Runtime};
 
 /// How to start a compiler or a program.
@@ -50,7 +50,7 @@ pub struct Command {
 
 /// If viva started this process as a supervisor or as the sandbox probe, runs that code and returns
 /// its exit status.
-pub fn helper() -> Option<ExitCode> {
+pub fn run_if_helper_process() -> Option<ExitCode> {
     let mut args = std::env::args_os();
     match args.next()?.to_str()? {
         supervisor::NAME => Some(supervisor::main(args.collect())),

@@ -60,8 +60,8 @@ impl Machine {
 
     /// Registers one of several submissions that are graded in parallel, until the value is
     /// dropped. The slots are divided among them.
-    pub fn share(&self) -> Share {
-        self.slots.share()
+    pub fn register_submission(&self) -> Share {
+        self.slots.register_submission()
     }
 
     /// Whether the kernel reveals that a program is waiting for input.
@@ -77,7 +77,7 @@ impl Machine {
     /// The same machine, set up for a teacher's own programs. They always run cold, because nothing
     /// would confirm their warm runs. They do not wait for a slot, because the student's program
     /// that has the slot may be waiting for them.
-    pub fn aside(&self) -> Machine {
+    pub fn for_teacher_programs(&self) -> Machine {
         let options = Options { cold: true, ..self.options };
         Machine { options, slots: Arc::new(Slots::new(usize::MAX)), ..self.clone() }
     }

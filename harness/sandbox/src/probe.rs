@@ -77,7 +77,7 @@ pub fn run(launcher: &Launcher) -> Result<Vec<Protection>> {
         readable: vec![viva],
         ..Command::default()
     };
-    let transcript = launcher.tool(&command, launcher.folder(), &Limits::for_tools())?;
+    let transcript = launcher.run_tool(&command, launcher.folder(), &Limits::for_tools())?;
     let output = &transcript.last().output;
     ensure!(
         transcript.end == End::Exited(0),

@@ -43,7 +43,7 @@ impl Slots {
         Slot { slots: self.clone(), sleeping_bytes: None }
     }
 
-    pub fn share(self: &Arc<Self>) -> Share {
+    pub fn register_submission(self: &Arc<Self>) -> Share {
         self.count().submissions += 1;
         Share(self.clone())
     }
@@ -132,7 +132,7 @@ mod tests {
     #[test]
     fn the_last_submission_gets_all_the_slots() {
         let slots = Arc::new(Slots::new(8));
-        let mut shares: Vec<Share> = (0..12).map(|_| slots.share()).collect();
+        let mut shares: Vec<Share> = (0..12).map(|_| slots.register_submission()).collect();
         assert_eq!(slots.slots_per_submission(), 1);
         shares.truncate(3);
         assert_eq!(slots.slots_per_submission(), 3);

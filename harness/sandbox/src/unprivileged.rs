@@ -18,7 +18,7 @@ const ACCESS_TEST: &str = r#"
 /// Switches from root to `nobody`, and then checks that a program can reach neither `secret` nor
 /// viva itself. Once a process has changed its user, the kernel denies other processes of the new
 /// user access to it.
-pub fn become_nobody(secret: &Path) -> Result<()> {
+pub fn drop_root_privileges(secret: &Path) -> Result<()> {
     ensure!(rustix::process::geteuid().is_root(), "only root can change to another user");
     // SAFETY: the calls take plain numbers, and a list of no groups.
     let changed = unsafe {

@@ -15,7 +15,7 @@ pub static CATALOG: Catalog = Catalog {
         viva_big_o::KIND,
         viva_checkers::credits::KIND,
         viva_checkers::cases::KIND,
-        viva_checkers::structure::KIND,
+        viva_checkers::source::KIND,
     ],
     bundled: &BUNDLED,
     // `build.rs` computes the digest.

@@ -10,5 +10,7 @@ mod cli;
 
 fn main() -> std::process::ExitCode {
     // viva starts copies of itself to supervise programs and to read documents.
-    viva_sandbox::helper().or_else(viva_documents::helper).unwrap_or_else(cli::main)
+    viva_sandbox::run_if_helper_process()
+        .or_else(viva_documents::run_if_helper_process)
+        .unwrap_or_else(cli::main)
 }

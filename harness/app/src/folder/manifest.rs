@@ -6,7 +6,7 @@ use std::path::{Component, Path, PathBuf};
 use anyhow::{Context, Result, bail, ensure};
 use serde::{Deserialize, Serialize};
 use viva_assignment::Assignment;
-use viva_course::class::{Cut, Entry};
+use viva_course::class::{ClassShard, Entry};
 use viva_report::Destination;
 
 use super::{CopyRecord, FORMAT, OutputFolder, is_from_later_viva, paths};
@@ -43,7 +43,7 @@ pub struct Manifest {
     pub finished: bool,
     /// Present if the folder contains only one shard of the class.
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub cut: Option<Cut>,
+    pub cut: Option<ClassShard>,
     /// Sorted by id.
     pub entries: Vec<Entry>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
@@ -115,7 +115,7 @@ impl<'a> OutputFolder<'a> {
     pub fn open_finished(session: &'a Session, path: &Path) -> Result<(Self, Manifest)> {
         let ((output, manifest), shown) = (Self::open(session, path)?, path.display());
         ensure!(manifest.finished, "grading into {shown} was interrupted: run that command again");
-        if let Some(Cut { shard, .. }) = manifest.cut {
+        if let Some(ClassShard { shard, .. }) = manifest.cut {
             bail!("{shown} contains only shard {shard}: join the shards with `viva merge` first");
         }
         Ok((output, manifest))

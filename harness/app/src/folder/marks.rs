@@ -4,7 +4,7 @@
 use std::collections::{BTreeMap, HashSet};
 
 use anyhow::Result;
-use viva_course::Text;
+use viva_course::TextFile;
 use viva_course::class::safe_id;
 use viva_course::marks::{self, FOLDER, Mark};
 use viva_report::Destination;
@@ -61,7 +61,7 @@ impl OutputFolder<'_> {
 
     fn append(&self, name: &str, marks: &[Mark]) -> Result<()> {
         let path = self.join(name);
-        let old = if path.exists() { Text::read(&path)?.text } else { String::new() };
+        let old = if path.exists() { TextFile::read(&path)?.text } else { String::new() };
         self.write(name, format!("{}\n{}", old.trim_end(), lines(marks)).trim_start().as_bytes())
     }
 }

@@ -38,7 +38,7 @@ pub fn import(
         let mut contents: HashSet<_> = records.marks.iter().map(content).collect();
         let mut all = Vec::new();
         for path in sources {
-            let is_stored = path.is_dir() || marks::is_file_of_marks(path);
+            let is_stored = path.is_dir() || marks::is_marks_file(path);
             let (mut marks, ignored_columns) = match is_stored {
                 true => (stored_marks(path)?, Vec::new()),
                 false => spreadsheet_marks(path, marker, records, grades)?,
@@ -80,13 +80,13 @@ fn spreadsheet_marks(
     grades: &Grades,
 ) -> Result<(Vec<Mark>, Vec<String>)> {
     let (typed, ignored) = sheet::read(&Table::read(path)?, &records.assignment.rubric)?;
-    let (mut register, when) = (records.register()?, Timestamp::now());
-    let mark = |sheet::Typed { who, check, points, comment, by }| {
-        let student = register.student(&who)?;
-        let id = &register.roster.students[student].id;
+    let (mut class_index, when) = (records.class_index()?, Timestamp::now());
+    let mark = |sheet::SheetMark { who, check, points, comment, by }| {
+        let student = class_index.student(&who)?;
+        let id = &class_index.roster.students[student].id;
         let without_work = Grade { id: id.clone(), ..Grade::default() };
         let answer = Answer { check, points, comment, by: by.unwrap_or(marker.to_owned()), when };
-        Ok(answer.on(grades.of(id).unwrap_or(&without_work), records))
+        Ok(answer.to_mark(grades.of(id).unwrap_or(&without_work), records))
     };
     Ok((typed.into_iter().map(mark).collect::<Result<_>>()?, ignored))
 }

@@ -1,4 +1,4 @@
-//! The use cases of marking: asking what waits for a person, and storing what they decide.
+//! The use cases of marking: listing the checks that need review, and storing the marks.
 //!
 //! The output folder is locked only during each call, so several people can mark at the same time.
 
@@ -11,7 +11,7 @@ use anyhow::{Context, Result, bail, ensure};
 pub use import::{ImportedFile, import};
 use jiff::Timestamp;
 use viva_course::marks::{DAYS_LATE, Mark};
-use viva_course::{Answer, Grade, Grades, Question, Records, Who, sheet, squash};
+use viva_course::{Answer, Grade, Grades, Question, Records, StudentRef, normalize, sheet};
 use viva_model::result::{Audience, Status};
 
 use crate::folder::OutputFolder;
@@ -52,13 +52,15 @@ impl MarkerView {
         Ok(MarkerView { grades: records.grades()?, records })
     }
 
-    /// What waits for a person. Students with the same evidence share one question.
+    /// Lists what needs review. Students with the same evidence share one question.
     pub fn questions(&self, selection: &Selection) -> Result<Vec<Question<'_>>> {
         let MarkerView { records, grades } = self;
         let student = selection.student.map(|who| grade_of(who, records, grades)).transpose()?;
         let mut chosen: Vec<&Grade> = grades.students.iter().collect();
         if let Some(section) = selection.section {
-            chosen.retain(|it| it.student.section.as_deref().map(squash) == Some(squash(section)));
+            chosen.retain(|it| {
+                it.student.section.as_deref().map(normalize) == Some(normalize(section))
+            });
             if chosen.is_empty() {
                 let known: BTreeSet<_> =
                     grades.students.iter().flat_map(|grade| &grade.student.section).collect();
@@ -88,7 +90,8 @@ impl MarkerView {
         question: &Question,
         answer: &Answer,
     ) -> Result<()> {
-        let marks = question.grades.iter().map(|grade| answer.instead_on(grade, &self.records));
+        let marks =
+            question.grades.iter().map(|grade| answer.to_replacing_mark(grade, &self.records));
         let (output, _) = OutputFolder::open(session, out)?;
         output.add_marks(&marks.collect::<Vec<_>>()).map(drop)
     }
@@ -114,7 +117,7 @@ pub fn set(session: &Session, out: &Path, change: &Override) -> Result<Published
             "`{check}` is waived for this work, so it earns all of its points"
         );
         let (by, when) = (change.marker.to_owned(), Timestamp::now());
-        Ok(vec![Answer { check, points, comment, by, when }.instead_on(grade, records)])
+        Ok(vec![Answer { check, points, comment, by, when }.to_replacing_mark(grade, records)])
     })
 }
 
@@ -137,8 +140,8 @@ fn open<'a>(session: &'a Session, out: &Path) -> Result<(OutputFolder<'a>, Class
 }
 
 fn grade_of<'a>(who: &str, records: &Records, grades: &'a Grades) -> Result<&'a Grade> {
-    let roster = records.register()?.roster;
-    let found = roster.find(&Who::new(who, "--student"))?;
+    let roster = records.class_index()?.roster;
+    let found = roster.find(&StudentRef::new(who, "--student"))?;
     let grade = found.and_then(|student| grades.of(&roster.students[student].id));
     grade.with_context(|| format!("there is no student `{who}`; grades.csv lists them"))
 }

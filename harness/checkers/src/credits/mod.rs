@@ -24,7 +24,7 @@ pub const KIND: CheckerKind = CheckerKind {
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields, default)]
 pub struct Credits {
-    /// The most members that a team may have, helpers aside.
+    /// The maximum number of members in a team, not counting helpers.
     pub max_team: usize,
 }
 

@@ -13,7 +13,7 @@ pub use ids::{distinct, safe_id};
 pub use listing::Class;
 pub use moment::{DateOrder, Moment};
 use serde::{Deserialize, Serialize};
-pub use shard::{Cut, Shard};
+pub use shard::{ClassShard, Shard};
 
 /// What one student, or one group, handed in.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

@@ -16,7 +16,7 @@ pub struct Shard {
 
 /// A shard, together with the identity of the class that it was taken from.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Cut {
+pub struct ClassShard {
     pub shard: Shard,
     /// A digest of the whole class's ids. Shards of different classes may overlap or leave gaps.
     pub class: String,
@@ -24,16 +24,16 @@ pub struct Cut {
 
 impl Shard {
     /// The maximum number of shards, which is the default size limit of a Slurm job array.
-    pub const MOST: usize = 1000;
+    pub const MAX: usize = 1000;
 
     /// Keeps only this shard's entries. It takes every nth entry, so the sizes of the shards differ
     /// by at most one.
-    pub fn cut(self, entries: &mut Vec<Entry>) -> Cut {
+    pub fn cut(self, entries: &mut Vec<Entry>) -> ClassShard {
         let ids: Vec<_> = entries.iter().map(|entry| entry.id.as_str()).collect();
         let class = blake3::hash(ids.join("/").as_bytes()).to_hex()[..16].to_owned();
         let all = std::mem::take(entries);
         entries.extend(all.into_iter().skip(self.number - 1).step_by(self.of));
-        Cut { shard: self, class }
+        ClassShard { shard: self, class }
     }
 }
 
@@ -43,10 +43,10 @@ impl FromStr for Shard {
     fn from_str(text: &str) -> Result<Shard, String> {
         let (number, of) = text.split_once('/').unwrap_or_default();
         match (number.trim().parse(), of.trim().parse()) {
-            (Ok(number), Ok(of @ 1..=Shard::MOST)) if (1..=of).contains(&number) => {
+            (Ok(number), Ok(of @ 1..=Shard::MAX)) if (1..=of).contains(&number) => {
                 Ok(Shard { number, of })
             }
-            _ => Err(format!("write K/N, such as 2/3, with 1 <= K <= N <= {}", Shard::MOST)),
+            _ => Err(format!("write K/N, such as 2/3, with 1 <= K <= N <= {}", Shard::MAX)),
         }
     }
 }

@@ -33,7 +33,7 @@ pub fn unpack(zip: &Path, notices: &mut Vec<String>) -> Result<TempDir> {
         // Some Windows tools put backslashes between folders.
         let name = member.name()?.replace('\\', "/");
         if name.starts_with('/') || name.split('/').any(|part| part == "..") {
-            notices.push(format!("`{name}` was left out: it reaches outside the zip."));
+            notices.push(format!("`{name}` was left out: its path leads outside the zip."));
         } else if member.is_symlink() {
             notices.push(format!("`{name}` was left out: it is a link."));
         } else {

@@ -47,7 +47,7 @@ pub fn is_kit(assignment: &Assignment) -> bool {
 }
 
 /// Returns the files of a kit that go into a student's folder, with their paths in that folder.
-pub fn to_work_with(kit: &Assignment) -> Vec<File> {
+pub fn student_files(kit: &Assignment) -> Vec<File> {
     let is_for_reading = |file: &&File| {
         [HANDOUT_FILE, DEV_CONTAINER].contains(&file.path.as_str()) || is_linked(file, kit)
     };

@@ -16,7 +16,7 @@ pub fn missing_rules(assignment: &Assignment) -> Vec<String> {
         .filter(|check| check.rule.trim().is_empty() || !handout.contains(&words(&check.rule)))
         .map(|check| {
             format!(
-                "{HANDOUT_FILE} does not hold the rule of `{}`. Add it there, or quote the handout: \"{}\"",
+                "{HANDOUT_FILE} does not contain the rule of `{}`. Add it there, or quote the handout: \"{}\"",
                 check.id, check.rule
             )
         })

@@ -24,7 +24,7 @@ const FIXTURES: &str = "fixtures";
 const EXAMPLES: &str = "examples";
 
 /// An assignment and the samples that it is tried on.
-pub struct Suite {
+pub struct SampleSet {
     pub assignment: Assignment,
     pub samples: Vec<Sample>,
     /// Samples that have no verdict filed.
@@ -34,21 +34,21 @@ pub struct Suite {
 }
 
 /// The result of verifying one sample.
-pub enum Outcome {
+pub enum SampleResult {
     /// The sample got the filed verdicts. The fields are its score, unless that is pending, and the
     /// maximum score.
     AsFiled(Option<Points>, Points),
     /// The sample got other verdicts. There is one line for each difference.
     Differs(Vec<String>),
     /// This machine lacks a compiler or another tool.
-    LeftOut(String),
+    MissingTool(String),
     /// viva or the machine failed.
     Error(String),
 }
 
 /// Lists what to verify if no assignment is named: the assignment in the current folder, or, in
 /// viva's source folder, every bundled and example assignment.
-pub fn everything_here(catalog: &Catalog) -> Result<Vec<String>> {
+pub fn default_assignments(catalog: &Catalog) -> Result<Vec<String>> {
     if Path::new(RUBRIC_FILE).is_file() {
         return Ok(vec![".".to_owned()]);
     }
@@ -65,8 +65,8 @@ pub fn everything_here(catalog: &Catalog) -> Result<Vec<String>> {
     Ok(catalog.bundled_names().map(str::to_owned).chain(examples).collect())
 }
 
-impl Suite {
-    pub fn open(name_or_path: &str, catalog: &'static Catalog) -> Result<Suite> {
+impl SampleSet {
+    pub fn open(name_or_path: &str, catalog: &'static Catalog) -> Result<SampleSet> {
         let assignment = Assignment::open(name_or_path, catalog)?.revealed()?;
         ensure!(!kit::is_kit(&assignment), "a kit has no reference: verify the teacher's folder");
         let (samples, unfiled) = match &assignment.folder {
@@ -79,7 +79,7 @@ impl Suite {
                 samples::under(&Path::new(FIXTURES).join(name_or_path))?
             }
         };
-        Ok(Suite { assignment, samples, unfiled, partial: false })
+        Ok(SampleSet { assignment, samples, unfiled, partial: false })
     }
 
     /// Reads the assignment again after the files in its folder have changed.
@@ -99,17 +99,17 @@ impl Suite {
     }
 
     /// Lists the problems that can be found without grading any sample.
-    pub fn faults(&self) -> Vec<String> {
-        let mut faults = handout::missing_rules(&self.assignment);
-        faults.extend(self.unfiled.iter().map(|path| {
+    pub fn problems(&self) -> Vec<String> {
+        let mut problems = handout::missing_rules(&self.assignment);
+        problems.extend(self.unfiled.iter().map(|path| {
             format!("{} has no verdict: file one in a {VERDICTS_FILE} beside it", path.display())
         }));
         if !self.partial && !self.samples.iter().any(|sample| sample.filed.reference) {
-            faults.push(format!(
+            problems.push(format!(
                 "there is no reference: put a correct solution in reference/, or file a sample with `reference = true` in a {VERDICTS_FILE}"
             ));
         }
-        faults
+        problems
     }
 
     /// Lists the checks that no sample is expected to fail. Nothing shows that these checks can
@@ -126,42 +126,46 @@ impl Suite {
         checks.map(|check| check.id.as_str()).filter(|id| !failed(id)).collect()
     }
 
-    fn grade_sample(&self, sample: &Sample, grader: &Grader) -> Outcome {
+    fn grade_sample(&self, sample: &Sample, grader: &Grader) -> SampleResult {
         let submission = match intake::read(&sample.path) {
             Ok(submission) => submission,
-            Err(error) => return Outcome::Error(format!("{error:#}")),
+            Err(error) => return SampleResult::Error(format!("{error:#}")),
         };
         let result = grader.result(&submission);
         let differences =
             sample.filed.differences(&result, &self.assignment.rubric.always_reviewed());
         if differences.is_empty() {
-            return Outcome::AsFiled(result.score, result.max_score);
+            return SampleResult::AsFiled(result.score, result.max_score);
         }
         let mut verdicts = result.checks.iter().map(|check| &check.verdict);
         match verdicts.find(|verdict| verdict.status == Status::Error) {
             Some(error) if error.cause.as_deref() == Some(MISSING_TOOL) => {
-                Outcome::LeftOut(error.message.clone())
+                SampleResult::MissingTool(error.message.clone())
             }
-            Some(error) => Outcome::Error(error.message.clone()),
-            None => Outcome::Differs(differences),
+            Some(error) => SampleResult::Error(error.message.clone()),
+            None => SampleResult::Differs(differences),
         }
     }
 }
 
-/// Grades all samples in parallel, and returns each suite's outcomes in the order of its samples.
-pub fn run(suites: &[Suite], machine: &Machine, done: &(dyn Fn() + Sync)) -> Vec<Vec<Outcome>> {
-    let prepare = |suite| PreparedAssignment::new(suite, machine);
-    let prepared: Vec<_> = suites.iter().map(|suite| &suite.assignment).map(prepare).collect();
+/// Grades all samples in parallel, and returns each set's results in the order of its samples.
+pub fn run(
+    sets: &[SampleSet],
+    machine: &Machine,
+    done: &(dyn Fn() + Sync),
+) -> Vec<Vec<SampleResult>> {
+    let prepare = |set| PreparedAssignment::new(set, machine);
+    let prepared: Vec<_> = sets.iter().map(|set| &set.assignment).map(prepare).collect();
     let mut queue = Vec::new();
-    for (suite, prepared) in suites.iter().zip(&prepared) {
-        queue.extend(suite.samples.iter().map(|sample| (suite, prepared, sample)));
+    for (set, prepared) in sets.iter().zip(&prepared) {
+        queue.extend(set.samples.iter().map(|sample| (set, prepared, sample)));
     }
     // Use more threads than cores, so that no core is idle while a sample sleeps.
-    let outcomes = jobs::map(&queue, machine.jobs() * 2, |(suite, prepared, sample)| {
-        let outcome = suite.grade_sample(sample, &Grader::new(prepared, machine));
+    let results = jobs::map(&queue, machine.jobs() * 2, |(set, prepared, sample)| {
+        let result = set.grade_sample(sample, &Grader::new(prepared, machine));
         done();
-        outcome
+        result
     });
-    let mut outcomes = outcomes.into_iter();
-    suites.iter().map(|suite| outcomes.by_ref().take(suite.samples.len()).collect()).collect()
+    let mut results = results.into_iter();
+    sets.iter().map(|set| results.by_ref().take(set.samples.len()).collect()).collect()
 }

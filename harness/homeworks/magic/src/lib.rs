@@ -48,7 +48,7 @@ struct Magic {
     last_line: String,
     /// The most columns that a row of a list may take.
     width: NonZeroUsize,
-    /// Every row must be the sample's: single blanks, and as many numbers as fit.
+    /// Every row must match the sample, with single spaces and as many numbers as fit.
     #[serde(default)]
     exact_snapshot: bool,
     /// `while` loops and recursion do not count as nested loops.

@@ -14,7 +14,7 @@ const MAX_TRACE_LINES: usize = 30;
 impl Built {
     /// Corrects how a finished dialogue ended. A stack trace with a nonzero exit status becomes a
     /// crash, and an out-of-memory error becomes the memory limit.
-    pub fn interpret(&self, transcript: &mut Transcript) {
+    pub fn recognize_crash(&self, transcript: &mut Transcript) {
         let Some(language) = self.language else { return };
         let signal = match &transcript.end {
             End::Exited(status) if *status != 0 => None,
@@ -54,9 +54,9 @@ impl Built {
         Some(text.split_off(start))
     }
 
-    /// Finds the line of a crash that has no stack trace. Call it after [`Built::interpret`]. It
+    /// Finds the line of a crash that has no stack trace. Call it after [`Built::recognize_crash`]. It
     /// may run a tool, but only once for crashes at the same addresses.
-    pub fn locate(&self, transcript: &mut Transcript, launcher: &Launcher) -> Result<()> {
+    pub fn locate_crash(&self, transcript: &mut Transcript, launcher: &Launcher) -> Result<()> {
         let (Some(language), End::Crashed(crash)) = (self.language, &mut transcript.end) else {
             return Ok(());
         };
@@ -71,7 +71,7 @@ impl Built {
 
     /// The verdict `review` for `builds`, if the dialogue crashed because this machine does not
     /// have something, such as a module or a screen. The student must then lose no points.
-    pub fn doubt(&self, transcript: &Transcript) -> Option<Verdict> {
+    pub fn review_after_crash(&self, transcript: &Transcript) -> Option<Verdict> {
         let End::Crashed(crash) = &transcript.end else { return None };
         let verdict = advice::review(self.language?, &crash.summary)?;
         Some(verdict.at(crash.place.clone()))

@@ -62,7 +62,7 @@ fn why_it_cannot_run(file: &File, program: &str, launcher: &Launcher) -> Result<
         ["/bin/sh", "-c", "LD_TRACE_LOADED_OBJECTS=1 exec \"$0\"", program].map(String::from);
     let limits = Limits { cpu_seconds: 0.5, silence_seconds: 0.5, ..Limits::default() };
     let command = Command { argv: argv.to_vec(), ..Command::default() };
-    let transcript = launcher.tool(&command, launcher.folder(), &limits)?;
+    let transcript = launcher.run_tool(&command, launcher.folder(), &limits)?;
     let output = transcript.last().text();
     let is_missing_library = |line: &str| line.contains("not found") && line.contains(".so");
     Ok(match transcript.end {

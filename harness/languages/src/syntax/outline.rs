@@ -20,7 +20,7 @@ pub struct Outline<'a> {
     pub(super) loops: Vec<Loop<'a>>,
     literals: Vec<Literal<'a>>,
     /// The outline may be missing loops, because of a syntax error, a `goto` or a macro.
-    pub obscure: bool,
+    pub may_hide_loops: bool,
 }
 
 #[derive(Default)]
@@ -65,7 +65,7 @@ impl<'a> Outline<'a> {
             by_name: HashMap::new(),
             loops: Vec::new(),
             literals: Vec::new(),
-            obscure: false,
+            may_hide_loops: false,
         };
         for source in sources {
             outline.add_file(source);
@@ -97,10 +97,10 @@ impl<'a> Outline<'a> {
 
     fn add_file(&mut self, source: &'a Source) {
         let Some((nodes, tree)) = NodeReader::parse(source) else {
-            self.obscure = true;
+            self.may_hide_loops = true;
             return;
         };
-        self.obscure |= tree.root_node().has_error();
+        self.may_hide_loops |= tree.root_node().has_error();
         let mut scopes = vec![Scope { end: usize::MAX, ..Scope::default() }];
         let mut skipped: Vec<Range<usize>> = Vec::new();
         for node in descendants(tree.root_node()).filter(Node::is_named) {
@@ -183,10 +183,10 @@ impl<'a> Outline<'a> {
             mentions.push(Mention { name: written, called, within });
         } else if table.macro_bodies.contains(&node.kind()) {
             literal(written.to_owned());
-            self.obscure |= words(written).any(|name| name == "for" || name == "while");
+            self.may_hide_loops |= words(written).any(|name| name == "for" || name == "while");
             mentions.extend(words(written).map(|name| Mention { name, called: false, within }));
         } else {
-            self.obscure |= table.may_hide_loops.contains(&node.kind());
+            self.may_hide_loops |= table.may_hide_loops.contains(&node.kind());
         }
     }
 

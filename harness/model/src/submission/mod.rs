@@ -6,7 +6,7 @@ pub mod paths;
 #[derive(Clone, Debug, Default)]
 pub struct Submission {
     pub files: Vec<File>,
-    /// Why the submission cannot be taken, such as an archive that reaches outside itself.
+    /// Why the submission cannot be taken, such as an archive that has a path that leads outside it.
     pub refused: Option<String>,
 }
 

@@ -1,4 +1,4 @@
-//! Students grouped by what went wrong, or by what waits for a person.
+//! Groups students by the cause of a failed or pending check.
 
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
@@ -15,7 +15,7 @@ pub struct Group<'a> {
     pub example: (&'a Grade, &'a CheckResult),
 }
 
-/// Faults first, and the largest group first.
+/// Returns the groups with failed checks first, and with larger groups first within each status.
 pub fn groups(grades: &Grades) -> Vec<Group<'_>> {
     let mut by_cause = BTreeMap::<_, Vec<_>>::new();
     for grade in &grades.students {
@@ -32,11 +32,12 @@ pub fn groups(grades: &Grades) -> Vec<Group<'_>> {
 
 impl<'a> Group<'a> {
     fn of(members: Vec<(&'a Grade, &'a CheckResult)>) -> Self {
-        let mut told = BTreeMap::<_, usize>::new();
+        let mut message_counts = BTreeMap::<_, usize>::new();
         for (_, check) in &members {
-            *told.entry(&check.verdict.message).or_default() += 1;
+            *message_counts.entry(&check.verdict.message).or_default() += 1;
         }
-        let example = members.iter().min_by_key(|(_, check)| Reverse(told[&check.verdict.message]));
+        let example =
+            members.iter().min_by_key(|(_, check)| Reverse(message_counts[&check.verdict.message]));
         Group { example: *example.expect("a group has a member"), members }
     }
 }

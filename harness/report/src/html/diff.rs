@@ -1,11 +1,11 @@
-//! What was expected against what was printed, line by line.
+//! Compares the expected text with the printed text, line by line.
 
 use similar::{Algorithm, DiffTag, capture_diff_slices};
 
-/// The lines kept ahead of the first difference.
+/// The number of lines that are shown before the first difference.
 const CONTEXT: usize = 3;
-/// The lines of each side that are compared from there on.
-const MOST_LINES: usize = 200;
+/// The maximum number of lines of each text that are compared.
+const MAX_LINES: usize = 200;
 
 #[derive(Debug, PartialEq)]
 pub struct Row {
@@ -22,7 +22,7 @@ pub fn rows(expected: &str, actual: &str) -> Vec<Row> {
         [expected, actual].map(|text| text.split_inclusive('\n').collect::<Vec<_>>());
     let same = expected.iter().zip(&actual).take_while(|(a, b)| a == b).count();
     let start = same.saturating_sub(CONTEXT);
-    let [old, new] = [&expected, &actual].map(|all| &all[start..all.len().min(start + MOST_LINES)]);
+    let [old, new] = [&expected, &actual].map(|all| &all[start..all.len().min(start + MAX_LINES)]);
     let mut rows = Vec::new();
     if start > 0 {
         rows.push(unmarked("gap", "(the lines above are the same)"));
@@ -33,10 +33,10 @@ pub fn rows(expected: &str, actual: &str) -> Vec<Row> {
         if tag == DiffTag::Equal {
             rows.extend(old.iter().map(|line| unmarked("same", line)));
         } else {
-            rows.extend(against("expected", old, new).chain(against("actual", new, old)));
+            rows.extend(marked_rows("expected", old, new).chain(marked_rows("actual", new, old)));
         }
     }
-    if expected.len().max(actual.len()) > start + MOST_LINES {
+    if expected.len().max(actual.len()) > start + MAX_LINES {
         rows.push(unmarked("gap", "(the rest is left out)"));
     }
     rows
@@ -47,8 +47,8 @@ fn unmarked(kind: &'static str, line: &str) -> Row {
     Row { kind, before, marked: String::new(), after: String::new() }
 }
 
-/// Each line, marked where it differs from the other side's line in the same place.
-fn against(kind: &'static str, lines: &[&str], others: &[&str]) -> impl Iterator<Item = Row> {
+/// Makes a row for each line, and marks where it differs from the corresponding line in `others`.
+fn marked_rows(kind: &'static str, lines: &[&str], others: &[&str]) -> impl Iterator<Item = Row> {
     lines.iter().enumerate().map(move |(at, line)| {
         let Some(other) = others.get(at) else { return unmarked(kind, line) };
         let start = shared_bytes(line.chars(), other.chars());

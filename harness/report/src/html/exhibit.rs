@@ -11,8 +11,8 @@ use super::prose;
 use super::replay::Replay;
 use super::tree::Tree;
 
-/// The most columns of an overlong row that are drawn.
-const WIDEST_ROW: usize = 1000;
+/// The maximum number of columns that are drawn of a row that is too long.
+const MAX_ROW_WIDTH: usize = 1000;
 
 #[derive(Template)]
 #[template(path = "exhibit.html")]
@@ -47,7 +47,7 @@ impl<'a> Drawing<'a> {
     }
 }
 
-/// A reply as the keys that were pressed.
+/// Describes typed input, with names for Enter and Ctrl-D.
 pub fn keys(typed: &str) -> &str {
     match typed {
         "" => "Enter",
@@ -74,7 +74,7 @@ fn ending(end: &End) -> String {
     }
 }
 
-/// A row, cut where the terminal's last column ends.
+/// A row of output, split at the terminal's last column.
 pub struct Ruler {
     width: usize,
     columns: usize,
@@ -91,7 +91,7 @@ impl Ruler {
                 ruler.columns += c.width().unwrap_or(0);
                 if ruler.columns <= width {
                     ruler.within.push(c);
-                } else if ruler.columns <= WIDEST_ROW {
+                } else if ruler.columns <= MAX_ROW_WIDTH {
                     ruler.beyond.push(c);
                 }
             }

@@ -20,12 +20,12 @@ use viva_model::jobs;
 use viva_model::result::Audience;
 
 use super::file_stem;
-use super::programs::Programs;
+use super::programs::ClassPrograms;
 use crate::{Destination, Similarity};
 
 const STUDENTS: &str = "report/students";
 
-const REVEALED: &str = "<p role=\"note\"><b>For staff only.</b> This page shows the evidence of \
+const STAFF_BANNER: &str = "<p role=\"note\"><b>For staff only.</b> This page shows the evidence of \
                         hidden checks and hidden cases. Do not give it to students.</p>";
 
 const PAGE_CSS: &str = include_str!("assets/page.css");
@@ -39,12 +39,12 @@ pub fn publish(
     output: &dyn Destination,
     assignment: &Assignment,
     grades: &Grades,
-    programs: &Programs,
+    programs: &ClassPrograms,
     audience: Audience,
 ) -> Result<Similarity> {
     let is_revealed = audience == Audience::Staff && assignment.rubric.hides_anything();
     let with_banner = |page: String| match is_revealed {
-        true => page.replacen("<main>", &format!("<main>\n{REVEALED}"), 1),
+        true => page.replacen("<main>", &format!("<main>\n{STAFF_BANNER}"), 1),
         false => page,
     };
     let file = |grade: &Grade| format!("{}.html", file_stem(grade));
@@ -60,12 +60,13 @@ pub fn publish(
     Ok(similarity)
 }
 
-/// One student's feedback: a file that stands alone, and holds nothing about anyone else.
+/// Renders one student's feedback as a self-contained file with nothing about any other student.
 pub fn student_page(assignment: &Assignment, grade: &Grade) -> Result<String> {
     finish(&StudentPage::of(title(assignment), grade))
 }
 
-/// Templates escape markup. This spells out what could act on a terminal or reorder the text.
+/// Renders a page. Templates escape only markup, so this also escapes the characters that could
+/// control a terminal or reorder the text.
 fn finish(page: &impl Template) -> Result<String> {
     Ok(visible(&page.render()?))
 }
@@ -74,7 +75,7 @@ fn title(assignment: &Assignment) -> &str {
     assignment.rubric.title.as_deref().unwrap_or(&assignment.name)
 }
 
-/// A student's name, leading from `report.html` to their page.
+/// A link from `report.html` to a student's page.
 #[derive(Template)]
 #[template(
     ext = "html",
@@ -95,7 +96,7 @@ fn label(grade: &Grade) -> &str {
     grade.name.as_deref().unwrap_or(&grade.id)
 }
 
-/// A message, with what stands between backticks set as code.
+/// A message in which the text between backticks is formatted as code.
 #[derive(Template)]
 #[template(
     ext = "html",

@@ -10,10 +10,10 @@ use viva_model::result::{CheckResult, Points, Status};
 use super::causes::{self, Group};
 use super::student::Finding;
 use super::{Link, first_sentence, label, prose, title};
-use crate::figures::{Figures, Standing, check_ids, counted};
+use crate::figures::{GradeStatus, ScoreStatistics, check_ids, counted};
 
-/// The most steps between no points and all.
-const MOST_STEPS: f64 = 12.0;
+/// The maximum number of intervals in the chart of scores.
+const MAX_INTERVALS: f64 = 12.0;
 const STATUSES: [Status; 6] = [
     Status::Passed,
     Status::Waived,
@@ -30,10 +30,10 @@ pub struct Overview<'a> {
     rubric: &'a Rubric,
     grades: &'a Grades,
     similar_pairs: usize,
-    figures: Figures,
+    figures: ScoreStatistics,
     rates: Vec<Rate<'a>>,
     groups: Vec<Group<'a>>,
-    /// By student's id, the numbers of the groups that they are in.
+    /// Maps each student's id to the tags of the groups that they are in.
     memberships: HashMap<&'a str, String>,
 }
 
@@ -41,11 +41,11 @@ pub struct Overview<'a> {
 struct Bar {
     from: Points,
     count: usize,
-    /// Of the tallest bar.
+    /// The height, as a percentage of the tallest bar.
     percent: usize,
 }
 
-/// How a class fared on one check.
+/// The number of students with each status on one check.
 struct Rate<'a> {
     id: &'a str,
     counts: Vec<(Status, usize)>,
@@ -61,29 +61,29 @@ impl<'a> Overview<'a> {
             }
         }
         let rates = check_ids(grades).into_iter().map(|id| Rate::of(id, grades)).collect();
-        let figures = Figures::of(grades);
+        let figures = ScoreStatistics::of(grades);
         let (title, rubric) = (title(assignment), &assignment.rubric);
         Overview { title, rubric, grades, similar_pairs, figures, rates, groups, memberships }
     }
 
-    /// How many students have no grade, by the reason.
-    fn ungraded(&self) -> impl Iterator<Item = (Standing, &'static str, usize)> {
+    /// Counts the students who have no grade, for each reason.
+    fn ungraded(&self) -> impl Iterator<Item = (GradeStatus, &'static str, usize)> {
         let reasons = [
-            (Standing::Review, "waiting for a person"),
-            (Standing::Error, "could not be graded"),
-            (Standing::Missing, "handed in nothing"),
+            (GradeStatus::Review, "waiting for a person"),
+            (GradeStatus::Error, "could not be graded"),
+            (GradeStatus::Missing, "handed in nothing"),
         ];
-        reasons.into_iter().filter_map(|(standing, words)| {
+        reasons.into_iter().filter_map(|(grade_status, words)| {
             let students = self.grades.students.iter();
-            let count = students.filter(|grade| Standing::of(grade) == standing).count();
-            (count > 0).then_some((standing, words, count))
+            let count = students.filter(|grade| GradeStatus::of(grade) == grade_status).count();
+            (count > 0).then_some((grade_status, words, count))
         })
     }
 
-    /// What the table's menu can pick a student by.
+    /// Returns the tags by which the table's menu can filter a student.
     fn tags(&self, grade: &Grade) -> String {
         let groups = self.memberships.get(grade.id.as_str()).map_or("", String::as_str);
-        format!("{}{groups}", Standing::of(grade).name())
+        format!("{}{groups}", GradeStatus::of(grade).name())
     }
 
     fn cells<'g>(&self, grade: &'g Grade) -> impl Iterator<Item = Option<&'g CheckResult>> {
@@ -91,11 +91,11 @@ impl<'a> Overview<'a> {
     }
 }
 
-/// A bar holds the scores from its label up to the next one's.
-fn bars(figures: &Figures) -> Vec<Bar> {
+/// Each bar counts the scores from its own label up to the next bar's label.
+fn bars(figures: &ScoreStatistics) -> Vec<Bar> {
     let most = figures.scores.last().copied().unwrap_or_default().max(figures.max_score).as_f64();
     let steps = (0..7).flat_map(|power| [1.0, 2.0, 5.0].map(|digit| digit * 10f64.powi(power)));
-    let step = steps.into_iter().find(|step| most / step <= MOST_STEPS).unwrap_or(most);
+    let step = steps.into_iter().find(|step| most / step <= MAX_INTERVALS).unwrap_or(most);
     let mut counts = vec![0; (most / step) as usize + 1];
     for score in &figures.scores {
         counts[(score.as_f64() / step) as usize] += 1;
@@ -117,8 +117,8 @@ impl<'a> Rate<'a> {
         Rate { id, counts: STATUSES.into_iter().map(count).filter(|&(_, n)| n > 0).collect() }
     }
 
-    /// The share that passed of those who are bound by the check and were judged on it.
-    /// It is rounded down, so that 100% means everyone.
+    /// The percentage of students who passed, not counting waived or pending checks. It is rounded
+    /// down, so that 100% means everyone.
     fn percent(&self) -> Option<usize> {
         let count = |wanted| self.counts.iter().find(|it| it.0 == wanted).map_or(0, |it| it.1);
         let passed = count(Status::Passed);
@@ -134,7 +134,7 @@ mod tests {
     fn every_score_falls_in_a_bar_with_a_round_label() {
         let filled = |max: f64, scores: &[f64]| {
             let scores = scores.iter().copied().map(Points::new).collect();
-            let bars = bars(&Figures { scores, max_score: Points::new(max), in_review: 0 });
+            let bars = bars(&ScoreStatistics { scores, max_score: Points::new(max), in_review: 0 });
             let filled = bars.iter().filter(|bar| bar.count > 0);
             filled.map(|bar| (bar.from.as_f64(), bar.count)).collect::<Vec<_>>()
         };

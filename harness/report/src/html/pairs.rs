@@ -12,7 +12,7 @@ use viva_languages::Source;
 
 use super::student::Listing;
 use super::{finish, label, title};
-use crate::programs::Programs;
+use crate::programs::ClassPrograms;
 use crate::similarity::{self, Pair};
 use crate::{Destination, Similarity, file_stem};
 
@@ -25,7 +25,7 @@ const CACHE_FORMAT: u32 = 1;
 pub fn publish(
     output: &dyn Destination,
     assignment: &Assignment,
-    programs: &Programs,
+    programs: &ClassPrograms,
 ) -> Result<(usize, Similarity)> {
     let inputs = digest_of_inputs(assignment, programs);
     // The checksum covers the page and the number too, so damage to either file is harmless.
@@ -50,7 +50,7 @@ pub fn publish(
     Ok((pairs, Similarity::Computed))
 }
 
-fn digest_of_inputs(assignment: &Assignment, programs: &Programs) -> blake3::Hash {
+fn digest_of_inputs(assignment: &Assignment, programs: &ClassPrograms) -> blake3::Hash {
     let files = |sources: &[Source]| -> Value {
         let text = |source: &Source| blake3::hash(source.text.as_bytes()).to_string();
         sources.iter().map(|it| json!([it.path, it.language, text(it)])).collect()
@@ -75,14 +75,14 @@ struct Compared<'a> {
 }
 
 impl<'a> PairsPage<'a> {
-    fn of(title: &'a str, programs: &'a Programs) -> Self {
+    fn of(title: &'a str, programs: &'a ClassPrograms) -> Self {
         let pairs = similarity::pairs(&programs.sources, &programs.starter);
         PairsPage { title, pairs: pairs.iter().map(|pair| Compared::of(pair, programs)).collect() }
     }
 }
 
 impl<'a> Compared<'a> {
-    fn of(pair: &Pair, programs: &'a Programs) -> Self {
+    fn of(pair: &Pair, programs: &'a ClassPrograms) -> Self {
         let side = |program: usize| {
             let listings = programs.sources[program].iter().map(|source| {
                 let shared = pair.shared_lines(source);
@@ -90,7 +90,7 @@ impl<'a> Compared<'a> {
             });
             (programs.authors[program], listings.collect())
         };
-        Compared { percent: (100.0 * pair.likeness).round(), sides: pair.programs.map(side) }
+        Compared { percent: (100.0 * pair.similarity).round(), sides: pair.programs.map(side) }
     }
 }
 
@@ -132,7 +132,7 @@ mod tests {
         let compare = |id: &str, text, starter| {
             let author = Grade { id: id.into(), ..Grade::default() };
             let (sources, starter) = (vec![vec![source(text)]], vec![source(starter)]);
-            let programs = Programs { authors: vec![&author], sources, starter };
+            let programs = ClassPrograms { authors: vec![&author], sources, starter };
             publish(&output, &assignment, &programs).unwrap().1
         };
         for (id, text, starter) in [

@@ -1,12 +1,13 @@
-//! A dialogue's screens for a page, whose script only picks among rows of escaped text.
+//! Prepares a dialogue's screens for replay in a page. The rows are escaped in advance, and the
+//! page's script only chooses which to show.
 
 use std::collections::HashMap;
 
 use viva_model::dialogue::Transcript;
 
-use crate::screens::{self, Look};
+use crate::screens::{self, CellStyle};
 
-/// A stretch of a row, and its CSS classes.
+/// A piece of a row's text, with its CSS classes.
 type Run = (String, String);
 
 pub struct Replay {
@@ -37,7 +38,7 @@ impl Replay {
     }
 }
 
-fn classes(look: Look) -> String {
+fn classes(look: CellStyle) -> String {
     let styles = [(look.typed, "typed"), (look.bold, "bold"), (look.inverse, "inverse")];
     let styles = styles.into_iter().filter(|(on, _)| *on).map(|(_, class)| class.to_owned());
     styles.chain(look.colour.map(|colour| format!("c{colour}"))).collect::<Vec<_>>().join(" ")

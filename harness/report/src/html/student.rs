@@ -1,4 +1,4 @@
-//! A student's page. It is made from their grade alone, so it cannot hold anyone else's.
+//! A student's page. It is made only from their grade, so it cannot reveal anyone else's.
 
 use askama::Template;
 use viva_course::Grade;
@@ -8,17 +8,17 @@ use viva_model::result::{CheckResult, GradedFile, Status, SubmissionResult, Verd
 use super::exhibit::Drawing;
 use super::tree::spans;
 use super::{first_sentence, label, prose};
-use crate::figures::{Standing, counted};
+use crate::figures::{GradeStatus, counted};
 
 /// The most lines of one file that a page shows.
-const MOST_LINES: usize = 3000;
+const MAX_LINES: usize = 3000;
 
 #[derive(Template)]
 #[template(path = "student.html")]
 pub struct StudentPage<'a> {
     title: &'a str,
     grade: &'a Grade,
-    standing: Standing,
+    grade_status: GradeStatus,
     /// The checks that have more to say than one line, with lost points first.
     findings: Vec<&'a CheckResult>,
     listings: Vec<Listing<'a>>,
@@ -31,13 +31,14 @@ impl<'a> StudentPage<'a> {
         let mut findings: Vec<_> = checks.filter(|check| has_details(check)).collect();
         findings.sort_by_key(|check| !is_finding(&check.verdict));
         let listings = results()
-            .flat_map(|result| result.files.iter().map(|file| with_places(file, result)))
+            .flat_map(|result| result.files.iter().map(|file| marked_listing(file, result)))
             .collect();
-        StudentPage { title, grade, standing: Standing::of(grade), findings, listings }
+        StudentPage { title, grade, grade_status: GradeStatus::of(grade), findings, listings }
     }
 }
 
-/// A lost or pending point, unless the check only shares the fate of another.
+/// Whether a check failed or is pending for a reason of its own, and not because another check
+/// blocked it.
 pub fn is_finding(verdict: &Verdict) -> bool {
     matches!(verdict.status, Status::Failed | Status::Review | Status::Error)
         && verdict.blocked_by.is_none()
@@ -48,8 +49,8 @@ fn has_details(check: &CheckResult) -> bool {
     is_finding(verdict) || !verdict.notes.is_empty() || !verdict.exhibits.is_empty()
 }
 
-/// A file, with the lines marked that lost points point to.
-fn with_places<'a>(file: &'a GradedFile, result: &SubmissionResult) -> Listing<'a> {
+/// Lists a file, and marks the lines that failed or pending checks refer to.
+fn marked_listing<'a>(file: &'a GradedFile, result: &SubmissionResult) -> Listing<'a> {
     let places: Vec<_> = (result.checks.iter().map(|check| &check.verdict))
         .filter(|verdict| is_finding(verdict))
         .filter_map(|verdict| verdict.place.as_ref().filter(|place| place.file == file.path))
@@ -80,7 +81,7 @@ impl<'a> Finding<'a> {
 #[template(path = "listing.html")]
 pub struct Listing<'a> {
     path: &'a str,
-    /// Each with whether it is marked.
+    /// Each line, and whether it is marked.
     lines: Vec<(&'a str, bool)>,
     left_out: usize,
 }
@@ -88,10 +89,10 @@ pub struct Listing<'a> {
 impl askama::filters::HtmlSafe for Listing<'_> {}
 
 impl<'a> Listing<'a> {
-    /// `marked` is asked of each line's number, counted from 1.
+    /// `marked` is called with each line's number, counted from 1.
     pub fn of(path: &'a str, text: &'a str, marked: impl Fn(usize) -> bool) -> Self {
         let mut all = text.lines().zip(1..);
-        let shown = all.by_ref().take(MOST_LINES);
+        let shown = all.by_ref().take(MAX_LINES);
         let lines = shown.map(|(line, number)| (line, marked(number))).collect();
         Listing { path, lines, left_out: all.count() }
     }

@@ -4,12 +4,12 @@ use viva_model::result::{Branch, SearchNode};
 
 // In pixels.
 const DIGIT: usize = 6;
-/// The least that a node takes of the width. Two nodes of one level always have an ancestor
-/// between them, so each may reach into its room.
-const SLOT: usize = 9;
+/// How much of a node's width may overlap its neighbours. Two nodes on one level always have an
+/// ancestor between them, so they never touch.
+const OVERLAP: usize = 9;
 const MARGIN: usize = 14;
 /// Deeper than any search from 0 to 100 gets before it is stopped.
-const DEEPEST: usize = 300;
+const MAX_DEPTH: usize = 300;
 
 pub struct Tree {
     pub nodes: Vec<Node>,
@@ -24,7 +24,7 @@ pub struct Node {
     pub width: usize,
     depth: usize,
     pub parent: Option<usize>,
-    /// `tried`, `missed`, or `astray` for a number on the way to a missed secret.
+    /// `tried`, `missed`, or `before-miss` for a number on the path to a missed secret.
     pub kind: &'static str,
 }
 
@@ -57,7 +57,8 @@ impl Tree {
         missed.map(|node| node.label.as_str()).collect::<Vec<_>>().join(", ")
     }
 
-    /// A phone shows only part of the tree, and starts on the side of the fault.
+    /// Whether the first missed secret is in the right half. A phone shows only part of the tree,
+    /// so the page starts scrolled to that side.
     pub fn misses_on_the_right(&self) -> bool {
         let first = self.nodes.iter().find(|node| node.kind == "missed");
         first.is_some_and(|node| node.x > self.width / 2)
@@ -67,7 +68,8 @@ impl Tree {
         self.nodes.iter().map(|node| node.depth).max().unwrap_or(0)
     }
 
-    /// Places a branch to the right of all that is placed. Each node is taken at most once.
+    /// Places a branch to the right of the nodes that are already placed. Each node is placed at
+    /// most once, so a cycle cannot cause an endless loop.
     fn place(
         &mut self,
         branch: &Branch,
@@ -76,7 +78,7 @@ impl Tree {
     ) -> Option<usize> {
         let node = match branch {
             Branch::Missed(secrets) => return Some(self.push(spans(secrets), depth, "missed")),
-            Branch::Node(index) if depth < DEEPEST => left.get_mut(*index)?.take()?,
+            Branch::Node(index) if depth < MAX_DEPTH => left.get_mut(*index)?.take()?,
             Branch::Node(_) | Branch::Empty => return None,
         };
         let lower = self.place(&node.lower, depth + 1, left);
@@ -85,7 +87,7 @@ impl Tree {
         for child in lower.into_iter().chain(higher) {
             self.nodes[child].parent = Some(here);
             if self.nodes[child].kind != "tried" {
-                self.nodes[here].kind = "astray";
+                self.nodes[here].kind = "before-miss";
             }
         }
         Some(here)
@@ -93,14 +95,14 @@ impl Tree {
 
     fn push(&mut self, label: String, depth: usize, kind: &'static str) -> usize {
         let width = DIGIT * (label.chars().count().max(2) + 1);
-        let slot = width - SLOT;
+        let slot = width - OVERLAP;
         self.nodes.push(Node { label, x: self.width + slot / 2, width, depth, parent: None, kind });
         self.width += slot;
         self.nodes.len() - 1
     }
 }
 
-/// Sorted numbers, with each unbroken run as its two ends.
+/// Formats sorted numbers, with consecutive numbers as a range such as `98–100`.
 pub fn spans(numbers: &[i64]) -> String {
     let span = |run: &[i64]| match run {
         [first, .., last] => format!("{first}–{last}"),
@@ -114,7 +116,7 @@ mod tests {
     use super::*;
 
     #[test]
-    fn the_way_to_a_missed_secret_stands_out_and_a_cycle_ends() {
+    fn the_path_to_a_missed_secret_is_highlighted_and_cycles_are_ignored() {
         let node = |value, lower, higher| SearchNode { value, lower, higher };
         let tree = Tree::of(&[
             node(50.0, Branch::Node(1), Branch::Node(2)),
@@ -122,7 +124,12 @@ mod tests {
             node(75.0, Branch::Empty, Branch::Missed(vec![76, 98, 99, 100])),
         ]);
         let drawn: Vec<_> = tree.nodes.iter().map(|node| (&*node.label, node.kind)).collect();
-        let way = [("25", "tried"), ("50", "astray"), ("75", "astray"), ("76, 98–100", "missed")];
+        let way = [
+            ("25", "tried"),
+            ("50", "before-miss"),
+            ("75", "before-miss"),
+            ("76, 98–100", "missed"),
+        ];
         assert_eq!(drawn, way);
         assert!(tree.nodes.is_sorted_by_key(|node| node.x));
     }

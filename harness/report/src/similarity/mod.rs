@@ -1,7 +1,8 @@
-//! Pairs of programs with the same structure: a lead for a person, and never a score.
+//! Finds pairs of programs with a similar structure, for a person to look at. This never affects a
+//! score.
 //!
-//! Short programs for one task are alike by nature. So a pair of statements weighs less the more
-//! programs have it, and nothing if the teacher handed it out.
+//! Short programs for the same task are naturally similar. So a pair of statements counts for less
+//! the more programs contain it, and does not count at all if it is in the starter code.
 
 mod tokens;
 
@@ -10,22 +11,23 @@ use std::collections::{BTreeSet, HashMap, HashSet};
 use viva_languages::Source;
 use viva_model::jobs;
 
-const MOST_PAIRS: usize = 20;
-/// Of each program, the closest others that are considered.
-const CLOSEST: usize = 3;
-const LEAST_LIKENESS: f64 = 0.3;
-/// Added to each program's weight, so that a few rare shapes alone do not make a pair.
-const DOUBT: f64 = 4.0;
-/// A shape that more programs have is common, however large the class.
-const MOST_HOLDERS: usize = 40;
+const MAX_PAIRS: usize = 20;
+/// Each program is paired with at most this many of the programs that are most similar to it.
+const MAX_MATCHES: usize = 3;
+const MIN_SIMILARITY: f64 = 0.3;
+/// This is added to each program's total weight, so that a few rare shapes are not enough to make
+/// two tiny programs a pair.
+const EXTRA_WEIGHT: f64 = 4.0;
+/// A shape is ignored if more than this many programs have it, however large the class is.
+const MAX_PROGRAMS_PER_SHAPE: usize = 40;
 
 /// Two programs, by their indexes.
 #[derive(Debug)]
 pub struct Pair {
     pub programs: [usize; 2],
     /// From 0 to 1.
-    pub likeness: f64,
-    /// The shapes that both have, and few others.
+    pub similarity: f64,
+    /// The uncommon shapes that both programs have.
     shared: HashSet<u64>,
 }
 
@@ -37,30 +39,34 @@ impl Pair {
     }
 }
 
-/// The most alike pairs, best first. A pair is left out if better ones already link the two,
-/// so that one ring of copies does not fill the list.
+/// Returns the most similar pairs, best first. A pair is left out if better pairs already connect
+/// its two programs, so that many copies of one program do not fill the list.
 pub fn pairs(programs: &[Vec<Source>], starter: &[Source]) -> Vec<Pair> {
     let index = Index::of(programs, starter);
     let mut close: Vec<_> = (0..programs.len()).flat_map(|one| index.closest(one)).collect();
     close.sort_by(|a, b| b.0.total_cmp(&a.0).then(a.1.cmp(&b.1)));
-    let mut ring: Vec<_> = (0..programs.len()).collect();
+    let mut cluster: Vec<_> = (0..programs.len()).collect();
     let unlinked = close.into_iter().filter(|&(_, [a, b])| {
-        let (kept, joined) = (ring[a], ring[b]);
+        let (kept, joined) = (cluster[a], cluster[b]);
         if kept != joined {
-            ring.iter_mut().filter(|ring| **ring == joined).for_each(|ring| *ring = kept);
+            cluster
+                .iter_mut()
+                .filter(|cluster| **cluster == joined)
+                .for_each(|cluster| *cluster = kept);
         }
         kept != joined
     });
-    let pair = |(likeness, programs)| Pair { programs, likeness, shared: index.shared(programs) };
-    unlinked.take(MOST_PAIRS).map(pair).collect()
+    let pair =
+        |(similarity, programs)| Pair { programs, similarity, shared: index.shared(programs) };
+    unlinked.take(MAX_PAIRS).map(pair).collect()
 }
 
 struct Index {
     /// Each program's shapes, sorted, without the common ones.
     shapes: Vec<Vec<u64>>,
-    /// By shape, the programs that have it.
+    /// Maps each shape to the programs that have it.
     holders: HashMap<u64, Vec<usize>>,
-    /// Each program's whole weight.
+    /// The total weight of each program's shapes.
     weights: Vec<f64>,
 }
 
@@ -75,17 +81,21 @@ impl Index {
             holders.remove(&shape);
         }
         let language = |program: usize| programs[program].first().map(|source| &source.language);
-        let mut writers = HashMap::<_, usize>::new();
-        (0..programs.len()).for_each(|program| *writers.entry(language(program)).or_default() += 1);
-        // Common: a third of those who write in that language have it.
-        holders
-            .retain(|_, all| all.len() <= (writers[&language(all[0])] / 3).clamp(3, MOST_HOLDERS));
+        let mut programs_per_language = HashMap::<_, usize>::new();
+        (0..programs.len())
+            .for_each(|program| *programs_per_language.entry(language(program)).or_default() += 1);
+        // Ignore a shape if more than a third of the programs in its language have it.
+        holders.retain(|_, all| {
+            all.len()
+                <= (programs_per_language[&language(all[0])] / 3).clamp(3, MAX_PROGRAMS_PER_SHAPE)
+        });
         shapes.iter_mut().for_each(|shapes| shapes.retain(|shape| holders.contains_key(shape)));
         let total = |shapes: &Vec<u64>| shapes.iter().map(|shape| weight(&holders[shape])).sum();
         Index { weights: shapes.iter().map(total).collect(), shapes, holders }
     }
 
-    /// The likeness is the shared weight, over the geometric mean of the two whole weights.
+    /// Finds the programs that are most similar to one program. The similarity of two programs is
+    /// the weight that they share, divided by the geometric mean of their total weights.
     fn closest(&self, one: usize) -> Vec<(f64, [usize; 2])> {
         let mut shared = HashMap::<usize, f64>::new();
         for holders in self.shapes[one].iter().map(|shape| &self.holders[shape]) {
@@ -94,14 +104,14 @@ impl Index {
                 *shared.entry(other).or_default() += weight;
             }
         }
-        let likeness = |(other, shared): (usize, f64)| {
-            let whole = (self.weights[one] + DOUBT) * (self.weights[other] + DOUBT);
+        let similarity = |(other, shared): (usize, f64)| {
+            let whole = (self.weights[one] + EXTRA_WEIGHT) * (self.weights[other] + EXTRA_WEIGHT);
             (shared / whole.sqrt(), [one.min(other), one.max(other)])
         };
         let mut close: Vec<_> =
-            shared.into_iter().map(likeness).filter(|pair| pair.0 >= LEAST_LIKENESS).collect();
+            shared.into_iter().map(similarity).filter(|pair| pair.0 >= MIN_SIMILARITY).collect();
         close.sort_by(|a, b| b.0.total_cmp(&a.0).then(a.1.cmp(&b.1)));
-        close.truncate(CLOSEST);
+        close.truncate(MAX_MATCHES);
         close
     }
 
@@ -111,7 +121,8 @@ impl Index {
     }
 }
 
-/// A shape that one or two programs have weighs 1, and one that five have weighs a half.
+/// Rarer shapes weigh more. The weight is 1 for a shape in one or two programs, and 0.5 for a shape
+/// in five.
 fn weight(holders: &[usize]) -> f64 {
     1.0 / ((holders.len().max(2) - 1) as f64).sqrt()
 }

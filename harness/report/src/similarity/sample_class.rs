@@ -1,5 +1,5 @@
-//! Makes up a class of Python programs that search for a number, each from its own choice among common habits,
-//! and disguises copies as students do.
+//! Generates a class of Python programs that search for a number, each with a random mix of common
+//! styles. It also disguises copies in the ways that students do.
 
 use rand_chacha::ChaCha8Rng;
 use rand_chacha::rand_core::{Rng, SeedableRng};
@@ -14,7 +14,7 @@ const OPENINGS: &[&str] = &[
 ];
 const BOUNDS: &[&str] =
     &["LOW = 0\nHIGH = 100", "LOW, HIGH = 0, 100", "HIGH = 100\nLOW = 0", "LOW = 0\nHIGH = 101"];
-/// What comes before the loop, its head, and how it is left.
+/// The statement before the loop, the loop's first line, and the statement that ends the loop.
 const LOOPS: &[[&str; 3]] = &[
     ["", "while True:", "break"],
     ["", "while LOW <= HIGH:", "break"],
@@ -56,11 +56,11 @@ const COUNTS: &[[&str; 3]] = &[
 const ENDS: &[&str] = &["", "main()", "if __name__ == \"__main__\":\n main()"];
 const NAMES: [&str; 8] = ["LOW", "HIGH", "MID", "SAID", "DONE", "TRIES", "NAME", "TEXT"];
 
-pub struct Writer(ChaCha8Rng);
+pub struct Generator(ChaCha8Rng);
 
-impl Writer {
-    pub fn seeded(seed: u64) -> Writer {
-        Writer(ChaCha8Rng::seed_from_u64(seed))
+impl Generator {
+    pub fn seeded(seed: u64) -> Generator {
+        Generator(ChaCha8Rng::seed_from_u64(seed))
     }
 
     fn pick<T: Copy>(&mut self, choices: &[T]) -> T {
@@ -84,7 +84,8 @@ impl Writer {
         }
     }
 
-    /// New names, texts, comments and layout, a new order, a statement that does nothing, and a farewell.
+    /// Changes the names, strings, comments, layout and order of statements. Also adds an unused
+    /// assignment and a final `print`.
     pub fn disguise(&mut self, program: &str) -> String {
         let mut copy = program.to_owned();
         for name in NAMES {

@@ -1,6 +1,6 @@
-//! Copies must rise to the top of a class in which everyone's program is much the same.
+//! Tests that copies are ranked first in a class in which all programs are fairly similar.
 
-use super::sample_class::Writer;
+use super::sample_class::Generator;
 use super::*;
 
 fn python(text: &str) -> Vec<Source> {
@@ -14,10 +14,10 @@ fn listed(class: &[String], starter: &[Source]) -> Vec<[usize; 2]> {
 
 /// How many of five disguised copies in a class of 60 are among the first ten pairs.
 fn found_in_class(seed: u64) -> usize {
-    let mut writer = Writer::seeded(seed);
-    let mut class: Vec<_> = (0..55).map(|_| writer.program()).collect();
+    let mut generator = Generator::seeded(seed);
+    let mut class: Vec<_> = (0..55).map(|_| generator.program()).collect();
     for original in 0..5 {
-        class.push(writer.disguise(&class[original]));
+        class.push(generator.disguise(&class[original]));
     }
     listed(&class, &[]).iter().take(10).filter(|&&[a, b]| b == a + 55).count()
 }
@@ -38,8 +38,8 @@ fn copies_found_in_200_classes() {
 }
 
 #[test]
-fn starter_code_and_what_everyone_has_make_no_pair() {
-    let given = Writer::seeded(1).program();
+fn starter_code_and_common_code_are_ignored() {
+    let given = Generator::seeded(1).program();
     let two = [given.clone(), given.clone()];
     assert_eq!(listed(&two, &[]), [[0, 1]]);
     assert!(listed(&two, &python(&given)).is_empty());
@@ -47,10 +47,10 @@ fn starter_code_and_what_everyone_has_make_no_pair() {
 }
 
 #[test]
-fn a_ring_of_copies_is_listed_as_a_chain() {
-    let mut writer = Writer::seeded(1);
-    let mut class: Vec<_> = (0..40).map(|_| writer.program()).collect();
+fn five_copies_of_one_program_are_listed_as_four_pairs() {
+    let mut generator = Generator::seeded(1);
+    let mut class: Vec<_> = (0..40).map(|_| generator.program()).collect();
     class.extend(vec![class[39].clone(); 4]);
-    let within_ring = listed(&class, &[]).into_iter().filter(|&[a, _]| a >= 39);
-    assert_eq!(within_ring.count(), 4);
+    let among_copies = listed(&class, &[]).into_iter().filter(|&[a, _]| a >= 39);
+    assert_eq!(among_copies.count(), 4);
 }

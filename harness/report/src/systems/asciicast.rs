@@ -1,7 +1,8 @@
-//! asciicast v2: the first dialogue that shows a fault, and then the verdicts.
+//! Writes an asciicast v2 recording of the first dialogue that shows a failure, followed by the
+//! verdicts.
 //!
-//! A player sends a recording straight to its viewer's terminal. So this one redraws emulated
-//! screens, and every escape code in it is ours.
+//! A player sends a recording straight to the viewer's terminal. This recording therefore redraws
+//! emulated screens, and contains only escape codes that viva wrote.
 
 use anstyle::{AnsiColor, Style};
 use serde_json::json;
@@ -10,10 +11,11 @@ use viva_model::dialogue::{End, Transcript};
 use viva_model::result::{Exhibit, Status, SubmissionResult};
 
 use super::without_exhibits;
-use crate::screens::{self, COLUMNS, Look, ROWS, Row};
+use crate::screens::{self, COLUMNS, CellStyle, ROWS, Row};
 use crate::terminal;
 
-/// Transcripts keep no times, so the pace is one that a person can follow, in milliseconds.
+/// The delays between frames, in milliseconds. Transcripts store no times, so these are chosen to
+/// be easy to follow.
 const STEP: u32 = 500;
 const PAUSE: u32 = 2000;
 const CLEAR: &str = "\x1b[H\x1b[2J";
@@ -21,7 +23,7 @@ const CLEAR: &str = "\x1b[H\x1b[2J";
 pub fn render(result: &SubmissionResult) -> String {
     let mut title = result.assignment.clone();
     let mut outputs = Vec::new();
-    if let Some((caption, transcript)) = fault(result) {
+    if let Some((caption, transcript)) = failing_dialogue(result) {
         title = format!("{title}: {caption}");
         outputs.push((0, visible(&title).replace('\n', " ")));
         for (index, drawing) in drawings(&with_trace(transcript)).into_iter().enumerate() {
@@ -42,8 +44,8 @@ pub fn render(result: &SubmissionResult) -> String {
     std::iter::once(header).chain(events).map(|line| format!("{line}\n")).collect()
 }
 
-/// A failed check's dialogue, or else one that a person must look at.
-fn fault(result: &SubmissionResult) -> Option<(&str, &Transcript)> {
+/// Returns the dialogue of a failed check, or else of a check that needs review.
+fn failing_dialogue(result: &SubmissionResult) -> Option<(&str, &Transcript)> {
     let with = |status| result.checks.iter().filter(move |check| check.verdict.status == status);
     let checks = with(Status::Failed).chain(with(Status::Review));
     checks.flat_map(|check| &check.verdict.exhibits).find_map(|exhibit| match exhibit {
@@ -52,7 +54,7 @@ fn fault(result: &SubmissionResult) -> Option<(&str, &Transcript)> {
     })
 }
 
-/// A crash's trace is kept apart from the output, but a person would have seen it there.
+/// Appends a crash's stack trace to the output, where a person would have seen it.
 fn with_trace(transcript: &Transcript) -> Transcript {
     let mut whole = transcript.clone();
     if let (End::Crashed(crash), Some(last)) = (&transcript.end, whole.turns.last_mut()) {
@@ -61,7 +63,8 @@ fn with_trace(transcript: &Transcript) -> Transcript {
     whole
 }
 
-/// For each screen, what turns the one before into it. The last makes room below itself.
+/// Returns the escape codes and text that turn each screen into the next. The final item moves the
+/// cursor below the last screen.
 fn drawings(transcript: &Transcript) -> Vec<String> {
     let mut before = vec![Row::new(); ROWS];
     let mut drawings = Vec::new();
@@ -83,7 +86,7 @@ fn drawings(transcript: &Transcript) -> Vec<String> {
     drawings
 }
 
-fn style(look: Look) -> Style {
+fn style(look: CellStyle) -> Style {
     if look.typed {
         return AnsiColor::Cyan.on_default().bold();
     }

@@ -21,8 +21,8 @@ const IDENTITY: [(&str, &str); 8] = [
     ("release", "RELEASE_URL"),
     ("review", "REVIEW_URL"),
 ];
-/// The runner writes these again, whatever the file says.
-const STAMPED: [&str; 2] = ["assignment_type", "owner"];
+/// The runner overwrites these fields, so their variables are optional.
+const SET_BY_RUNNER: [&str; 2] = ["assignment_type", "owner"];
 
 pub fn render(result: &SubmissionResult, now: Timestamp) -> Result<Value> {
     let mut file = json!({
@@ -34,7 +34,7 @@ pub fn render(result: &SubmissionResult, now: Timestamp) -> Result<Value> {
     });
     for (field, variable) in IDENTITY {
         let value = std::env::var(variable).ok().filter(|value| !value.is_empty());
-        if value.is_some() || !STAMPED.contains(&field) {
+        if value.is_some() || !SET_BY_RUNNER.contains(&field) {
             file[field] = json!(value.with_context(|| format!(
                 "the variable {variable} is not set. Classroom 50's runner sets it; \
                  anywhere else, use --format json"

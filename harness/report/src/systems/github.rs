@@ -1,7 +1,7 @@
 //! Annotations for GitHub Actions. A pending check is a notice or a warning, never an error.
 //!
-//! The runner obeys any line that starts with `::`, and any other that holds `##[`. So every
-//! line here is one of our own commands, and a student's text is only ever its escaped data.
+//! The runner executes any line that starts with `::` or contains `##[`. So every line here is a
+//! command that viva wrote, and a student's text appears only as escaped data.
 
 use std::path::{Path, PathBuf};
 
@@ -11,8 +11,8 @@ use viva_model::result::{CheckResult, Status, SubmissionResult};
 use super::{explanation, name, without_exhibits};
 use crate::terminal;
 
-/// The runner cuts a longer message, and would take the advice off its end.
-const MOST_CHARACTERS: usize = 4096;
+/// The runner truncates longer messages, which would remove the advice at the end.
+const MAX_CHARACTERS: usize = 4096;
 
 /// `submission` is the file or folder that was graded.
 pub fn render(result: &SubmissionResult, submission: &Path) -> String {
@@ -38,13 +38,13 @@ fn annotation(check: &CheckResult, submission: &Path) -> Option<String> {
         properties.extend([("file", file.display().to_string()), ("line", place.line.to_string())]);
     }
     let mut message = explanation(check);
-    if message.encode_utf16().count() > MOST_CHARACTERS {
+    if message.encode_utf16().count() > MAX_CHARACTERS {
         message = explanation(&without_exhibits(check));
     }
     Some(command(level, &properties, message.trim_end()))
 }
 
-/// A graded file's path from the top of the repository. One within an archive has none.
+/// Returns a graded file's path relative to the repository, or `None` for a file in an archive.
 fn in_repository(submission: &Path, file: &str) -> Option<PathBuf> {
     let alone = submission.is_file() && submission.ends_with(file);
     let path = if alone { submission.to_owned() } else { submission.join(file) };
@@ -60,7 +60,8 @@ fn command(level: &str, properties: &[(&str, String)], message: &str) -> String 
     format!("::{level} {}::{}\n", properties.join(","), data(message))
 }
 
-/// The log shows the message's lines again, and there `##[` would mark one as the runner's own.
+/// Escapes a command's data. The log prints the message's lines again, and would read a line with
+/// `##[` as one of the runner's own.
 fn data(text: &str) -> String {
     visible(text).replace('%', "%25").replace('\n', "%0A").replace("##[", "## [")
 }

@@ -1,7 +1,8 @@
 //! Gradescope's `results.json`.
 //!
-//! It insists on a total, and hides that from students while any test is hidden. So a pending
-//! check has no score, and brings a test that only staff see until the grades are published.
+//! Gradescope requires a total, but hides it from students while any test is hidden. So if a check
+//! is pending, it gets no score, and viva adds a test that only staff see until the grades are
+//! published.
 
 use serde_json::{Value, json};
 use viva_model::dialogue::text::visible;
@@ -14,14 +15,14 @@ pub fn render(result: &SubmissionResult) -> Value {
     let mut tests: Vec<_> = result.checks.iter().map(test).collect();
     let mut lines = vec![terminal::total(result)];
     if result.score.is_none() {
-        lines.push("This is not a final grade: the course's staff settle what is pending.".into());
+        lines.push("This is not a final grade: staff will decide the pending checks.".into());
         tests.push(for_staff(result));
     }
     lines.extend(result.notes.iter().cloned());
     json!({
         "score": result.points_so_far(),
         "output": visible(&lines.join("\n")),
-        // The default for `output` would take a student's text for HTML.
+        // By default, Gradescope would read a student's text in `output` as HTML.
         "output_format": "text",
         "test_output_format": "text",
         "test_name_format": "text",
@@ -42,13 +43,13 @@ fn test(check: &CheckResult) -> Value {
 
 fn for_staff(result: &SubmissionResult) -> Value {
     let remedy = match result.has(Status::Error) {
-        true => "Mend what the checks above name, and run the autograder again.",
+        true => "Fix the errors in the checks above, and run the autograder again.",
         false => "Mark them by hand, or with `viva review` on the exported submissions.",
     };
     let pending = result.points_pending();
     json!({
         "name": "Pending points",
-        "output": format!("The autograder's score leaves out {pending} pending. {remedy}"),
+        "output": format!("The autograder's score leaves out the pending points ({pending}). {remedy}"),
         "visibility": "after_published",
     })
 }

@@ -53,7 +53,7 @@ fn case(suite: &str, check: &CheckResult) -> String {
     )
 }
 
-/// XML 1.0 has no way to write most control characters, or these two.
+/// Escapes text. XML 1.0 cannot represent most control characters, U+FFFE or U+FFFF.
 fn xml(text: &str) -> String {
     escape(visible(text).replace(['\u{fffe}', '\u{ffff}'], "\u{fffd}")).into_owned()
 }

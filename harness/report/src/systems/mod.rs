@@ -1,7 +1,7 @@
 //! One result, in the formats that other systems read.
 //!
-//! Most of them know only passes, failures and numbers. Each file says how it keeps a pending
-//! check from reading as a zero.
+//! Most of these formats have no pending status. Each module explains how it prevents a pending
+//! check from looking like a zero.
 
 pub mod asciicast;
 pub mod classroom50;
@@ -14,7 +14,7 @@ use viva_model::result::{CheckResult, Points};
 
 use super::terminal;
 
-/// A check's id, with its worth if no score shows that.
+/// Returns a check's id. For a pending check, it adds how many points the check is worth.
 fn name(check: &CheckResult) -> String {
     match check.score {
         Some(_) => check.verdict.id.clone(),
@@ -23,7 +23,7 @@ fn name(check: &CheckResult) -> String {
     }
 }
 
-/// What a terminal shows of a check, without colour. It holds no control character but `\n`.
+/// Renders a check as for a terminal, but without colour. Its only control character is `\n`.
 fn explanation(check: &CheckResult) -> String {
     strip_str(&terminal::check(check)).to_string()
 }

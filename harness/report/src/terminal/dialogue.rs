@@ -1,69 +1,71 @@
-//! A dialogue as the screen showed it, with what was typed in place and repetition left out.
+//! Prints a dialogue as the screen showed it, including the typed input. Repetition is left out.
 
 use unicode_width::UnicodeWidthStr;
 use viva_model::dialogue::{End, Limit, Transcript, Turn};
 
-use super::page::{Page, QUOTED, TYPED, clipped, folded, more, paint, printable};
+use super::writer::{QUOTED, TYPED, TextWriter, clipped, folded, more, paint, printable};
 
 /// A longer dialogue keeps this many turns at each end.
 const TURNS_AT_EACH_END: usize = 7;
 /// A longer turn keeps this many lines at each end.
 const LINES_AT_EACH_END: usize = 8;
-/// Lines with the same words are shown in full up to this many in a row, and up to the second
-/// number in the last turn, where the fault usually is.
-const MOST_ALIKE: [usize; 2] = [3, 9];
-/// Even a whole dialogue keeps only this many lines at each end of a turn.
-const ENDS_OF_A_FLOOD: usize = 100;
+/// How many consecutive lines with the same words are shown in full. The second number applies to
+/// the last turn, where the mistake usually is.
+const MAX_SIMILAR_LINES: [usize; 2] = [3, 9];
+/// Even when the whole dialogue is printed, a turn keeps only this many lines at each end.
+const LINES_AT_EACH_END_IN_FULL: usize = 100;
 
 enum Piece {
     Line(String),
     LeftOut(usize),
 }
 
-pub fn write(page: &mut Page, transcript: &Transcript) {
+pub fn write(out: &mut TextWriter, transcript: &Transcript) {
     let turns = &transcript.turns;
     let left_out = TURNS_AT_EACH_END..turns.len().saturating_sub(TURNS_AT_EACH_END);
     for (index, turn) in turns.iter().enumerate() {
         if left_out.len() < 2 || !left_out.contains(&index) {
-            write_turn(page, turn, MOST_ALIKE[usize::from(index + 1 == turns.len())]);
+            write_turn(out, turn, MAX_SIMILAR_LINES[usize::from(index + 1 == turns.len())]);
         } else if index == left_out.start {
-            page.aside(&more(left_out.len(), "turn"));
+            out.remark(&more(left_out.len(), "turn"));
         }
     }
-    write_end(page, &transcript.end);
+    write_end(out, &transcript.end);
 }
 
-/// With nothing left out, but for the middle of a flood.
-pub fn write_whole(page: &mut Page, transcript: &Transcript) {
+/// Prints every turn. Only the middle of a very long turn is left out.
+pub fn write_whole(out: &mut TextWriter, transcript: &Transcript) {
     for turn in &transcript.turns {
         let text = turn.text();
         let mut lines: Vec<_> = text.split('\n').map(printable).collect();
         let prompt = lines.pop_if(|last| turn.typed.is_some() || last.is_empty());
-        for piece in only_ends(lines.into_iter().map(Piece::Line).collect(), ENDS_OF_A_FLOOD) {
+        for piece in
+            only_ends(lines.into_iter().map(Piece::Line).collect(), LINES_AT_EACH_END_IN_FULL)
+        {
             match piece {
-                Piece::Line(line) => page.quoted(&line),
-                Piece::LeftOut(count) => page.aside(&more(count, "line")),
+                Piece::Line(line) => out.quoted(&line),
+                Piece::LeftOut(count) => out.remark(&more(count, "line")),
             }
         }
         if let (Some(prompt), Some(typed)) = (prompt, &turn.typed) {
-            write_reply(page, &prompt, typed);
+            write_reply(out, &prompt, typed);
         }
     }
-    write_end(page, &transcript.end);
+    write_end(out, &transcript.end);
 }
 
-pub fn write_end(page: &mut Page, end: &End) {
+pub fn write_end(out: &mut TextWriter, end: &End) {
     match end {
         End::Stopped => {}
-        End::Exited(_) => page.aside("the program ended"),
+        End::Exited(_) => out.remark("the program ended"),
         End::Crashed(crash) => {
             write_pieces(
-                page,
-                &shortened(crash.trace.lines().map(printable).collect(), MOST_ALIKE[0]),
+                out,
+                &shortened(crash.trace.lines().map(printable).collect(), MAX_SIMILAR_LINES[0]),
             );
-            page.aside("the program crashed");
+            out.remark("the program crashed");
         }
-        End::Limit(limit) => page.aside(&format!("I stopped the program: {}", reason(*limit))),
+        End::Limit(limit) => out.remark(&format!("I stopped the program: {}", reason(*limit))),
     }
 }
 
@@ -79,13 +81,13 @@ fn reason(limit: Limit) -> &'static str {
     }
 }
 
-fn write_turn(page: &mut Page, turn: &Turn, most_alike: usize) {
+fn write_turn(out: &mut TextWriter, turn: &Turn, max_similar: usize) {
     let text = turn.text();
     let mut lines: Vec<_> = text.split('\n').map(printable).collect();
     let prompt = if turn.typed.is_some() { lines.pop() } else { None };
-    write_pieces(page, &shortened(lines, most_alike));
+    write_pieces(out, &shortened(lines, max_similar));
     if let (Some(prompt), Some(typed)) = (prompt, &turn.typed) {
-        write_reply(page, &prompt, typed);
+        write_reply(out, &prompt, typed);
     }
 }
 
@@ -97,36 +99,40 @@ pub fn as_typed(typed: &str) -> String {
     }
 }
 
-fn write_reply(page: &mut Page, prompt: &str, typed: &str) {
+fn write_reply(out: &mut TextWriter, prompt: &str, typed: &str) {
     let typed = as_typed(typed);
     let prompt = clipped(prompt, 3 * QUOTED);
     let mut pieces = folded(&prompt, QUOTED);
     let beside = pieces.pop_if(|last| last.width() + typed.width() <= QUOTED).unwrap_or_default();
     for piece in pieces.into_iter().filter(|piece| !piece.is_empty()) {
-        page.behind_bar(piece);
+        out.quoted_row(piece);
     }
-    page.behind_bar(&format!("{beside}{}", paint(TYPED, &typed)));
+    out.quoted_row(&format!("{beside}{}", paint(TYPED, &typed)));
 }
 
-fn write_pieces(page: &mut Page, pieces: &[Piece]) {
+fn write_pieces(out: &mut TextWriter, pieces: &[Piece]) {
     for piece in pieces {
         match piece {
             Piece::Line(line) => {
                 let rows = if line.contains(char::is_alphabetic) { 3 } else { 1 };
-                page.quoted(&clipped(line.trim_end(), rows * QUOTED));
+                out.quoted(&clipped(line.trim_end(), rows * QUOTED));
             }
-            Piece::LeftOut(count) => page.aside(&more(*count, "line")),
+            Piece::LeftOut(count) => out.remark(&more(*count, "line")),
         }
     }
 }
 
-fn shortened(mut lines: Vec<String>, most_alike: usize) -> Vec<Piece> {
+fn shortened(mut lines: Vec<String>, max_similar: usize) -> Vec<Piece> {
     lines.retain(|line| !line.trim().is_empty());
     let words = |line: &str| line.chars().filter(|c| c.is_alphabetic()).collect::<String>();
     let mut pieces = Vec::new();
     for alike in lines.chunk_by(|a, b| words(a) == words(b)) {
         let run = alike.iter().cloned().map(Piece::Line).collect();
-        pieces.extend(if alike.len() > most_alike { only_ends(run, most_alike / 3) } else { run });
+        pieces.extend(if alike.len() > max_similar {
+            only_ends(run, max_similar / 3)
+        } else {
+            run
+        });
     }
     only_ends(pieces, LINES_AT_EACH_END)
 }

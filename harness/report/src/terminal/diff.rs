@@ -3,13 +3,15 @@
 use similar::{Algorithm, DiffTag, capture_diff_slices};
 use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
 
-use super::page::{BAD, DIM, GOOD, INDENT, Page, WIDTH, more, paint, printable, split_at_column};
+use super::writer::{
+    BAD, DIM, GOOD, INDENT, TextWriter, WIDTH, more, paint, printable, split_at_column,
+};
 
 /// Equal lines that are shown next to a difference.
 const CONTEXT: usize = 2;
 /// The lines that are compared, from the first difference on.
 const COMPARED: usize = 200;
-/// The most lines that are shown of one side of a difference, and the most differences.
+/// The maximum number of differences that are shown, and of lines on each side of a difference.
 const SHOWN: usize = 4;
 /// The columns that are left beside a label.
 const COLUMNS: usize = WIDTH - 13;
@@ -21,14 +23,14 @@ enum Side {
     Yours,
 }
 
-pub fn write(page: &mut Page, expected: &str, actual: &str) {
+pub fn write(out: &mut TextWriter, expected: &str, actual: &str) {
     let [old, new] = [expected, actual].map(|text| text.split_inclusive('\n').collect::<Vec<_>>());
     let same = old.iter().zip(&new).take_while(|(old, new)| old == new).count();
     let start = same.saturating_sub(CONTEXT);
     if start > 0 {
-        remark(page, &format!("the same up to line {start}"));
+        remark(out, &format!("the same up to line {start}"));
     }
-    write_lines(page, Side::Both, &old[start..same]);
+    write_lines(out, Side::Both, &old[start..same]);
     let [old, new] = [&old[same..], &new[same..]];
     let [old, new, cut] = [
         &old[..old.len().min(COMPARED)],
@@ -39,46 +41,47 @@ pub fn write(page: &mut Page, expected: &str, actual: &str) {
     for (index, change) in changes.iter().take(2 * SHOWN).enumerate() {
         let (tag, old, new) = (change.tag(), &old[change.old_range()], &new[change.new_range()]);
         match tag {
-            DiffTag::Equal => write_lines(page, Side::Both, old),
-            DiffTag::Replace if index == 0 => write_first_difference(page, old, new),
+            DiffTag::Equal => write_lines(out, Side::Both, old),
+            DiffTag::Replace if index == 0 => write_first_difference(out, old, new),
             _ => {
-                write_lines(page, Side::Expected, old);
-                write_lines(page, Side::Yours, new);
+                write_lines(out, Side::Expected, old);
+                write_lines(out, Side::Yours, new);
             }
         }
     }
     if actual.is_empty() {
-        remark(page, "yours has nothing here");
+        remark(out, "yours has nothing here");
     } else if changes.len() > 2 * SHOWN || !cut.is_empty() {
-        remark(page, "the rest is not shown");
+        remark(out, "the rest is not shown");
     }
 }
 
-/// However long the line, the place where it first differs is in view, and marked.
-fn write_first_difference(page: &mut Page, old: &[&str], new: &[&str]) {
+/// Prints the first difference. The place where the lines differ is always shown and marked,
+/// however long they are.
+fn write_first_difference(out: &mut TextWriter, old: &[&str], new: &[&str]) {
     let ends_differ = old[0].ends_with('\n') != new[0].ends_with('\n');
-    let [expected, yours] = [old[0], new[0]].map(|line| spelled_out(line, ends_differ));
+    let [expected, yours] = [old[0], new[0]].map(|line| with_visible_whitespace(line, ends_differ));
     let alike = yours.chars().zip(expected.chars()).take_while(|(a, b)| a == b);
     let at: usize = alike.map(|(c, _)| c.len_utf8()).sum();
     let (row, column) = place(&yours, at);
-    write_line(page, Side::Expected, &expected, place(&expected, at).0, None);
-    write_lines(page, Side::Expected, &old[1..]);
-    write_line(page, Side::Yours, &yours, row, Some(column));
-    write_lines(page, Side::Yours, &new[1..]);
+    write_line(out, Side::Expected, &expected, place(&expected, at).0, None);
+    write_lines(out, Side::Expected, &old[1..]);
+    write_line(out, Side::Yours, &yours, row, Some(column));
+    write_lines(out, Side::Yours, &new[1..]);
 }
 
-fn write_lines(page: &mut Page, side: Side, lines: &[&str]) {
+fn write_lines(out: &mut TextWriter, side: Side, lines: &[&str]) {
     let shown = if matches!(side, Side::Both) { CONTEXT } else { SHOWN };
     for line in lines.iter().take(shown) {
-        write_line(page, side, &spelled_out(line, false), 0, None);
+        write_line(out, side, &with_visible_whitespace(line, false), 0, None);
     }
     if lines.len() > shown {
-        remark(page, &more(lines.len() - shown, "line"));
+        remark(out, &more(lines.len() - shown, "line"));
     }
 }
 
-/// Folds a line and shows the rows around one of them, in which a column may be marked.
-fn write_line(page: &mut Page, side: Side, line: &str, focus: usize, mark: Option<usize>) {
+/// Wraps a line and prints the rows around the row `focus`. `mark` is a column to point at.
+fn write_line(out: &mut TextWriter, side: Side, line: &str, focus: usize, mark: Option<usize>) {
     let (label, style) = match side {
         Side::Both => ("", DIM),
         Side::Expected => ("expected", GOOD),
@@ -88,27 +91,27 @@ fn write_line(page: &mut Page, side: Side, line: &str, focus: usize, mark: Optio
     rows.resize(rows.len().max(focus + 1), "");
     let shown = focus.saturating_sub(SHOWN)..rows.len().min(focus + SHOWN);
     if shown.start > 0 {
-        remark(page, "the line starts the same");
+        remark(out, "the start of the line is the same");
     }
     for index in shown.clone() {
         let label = if index == shown.start { label } else { "…" };
-        page.line(&format!("{INDENT}{} {}", paint(style, &format!("{label:>8} │")), rows[index]));
+        out.line(&format!("{INDENT}{} {}", paint(style, &format!("{label:>8} │")), rows[index]));
         if let Some(column) = mark.filter(|_| index == focus) {
-            page.line(&format!("{INDENT}{:11}{:column$}{}", "", "", paint(BAD.bold(), "^")));
+            out.line(&format!("{INDENT}{:11}{:column$}{}", "", "", paint(BAD.bold(), "^")));
         }
     }
     if shown.end < rows.len() {
-        remark(page, "the line goes on");
+        remark(out, "the line continues");
     }
 }
 
-/// Folded between words where it can be, since half of a number looks like another number.
+/// Wraps a line, between words if possible, because half of a number looks like another number.
 fn rows(mut line: &str) -> Vec<&str> {
     let mut rows = Vec::new();
     while let (fits, over) = split_at_column(line, COLUMNS)
         && !over.is_empty()
     {
-        let (row, rest) = line.split_at(fits.rfind(' ').map_or(fits.len(), |blank| blank + 1));
+        let (row, rest) = line.split_at(fits.rfind(' ').map_or(fits.len(), |space| space + 1));
         rows.push(row);
         line = rest;
     }
@@ -130,16 +133,17 @@ fn place(line: &str, mut at: usize) -> (usize, usize) {
     }
 }
 
-fn remark(page: &mut Page, text: &str) {
-    page.line(&format!("{INDENT}{}", paint(DIM, &format!("{:8} ┊ {text}", ""))));
+fn remark(out: &mut TextWriter, text: &str) {
+    out.line(&format!("{INDENT}{}", paint(DIM, &format!("{:8} ┊ {text}", ""))));
 }
 
-/// A line in which a blank at the end is `·`, a tab is `→`, and the line break may be `⏎`.
-fn spelled_out(line: &str, with_break: bool) -> String {
+/// Shows a space at the end of a line as `·` and a tab as `→`. If `with_break` is set, it also
+/// shows the line break as `⏎`.
+fn with_visible_whitespace(line: &str, with_break: bool) -> String {
     let text = line.strip_suffix('\n').unwrap_or(line);
-    let inked = text.trim_end_matches(' ');
+    let trimmed = text.trim_end_matches(' ');
     let mut shown = String::new();
-    for c in inked.chars() {
+    for c in trimmed.chars() {
         match c {
             '\t' => shown.push('→'),
             ' ' => shown.push(c),
@@ -148,5 +152,5 @@ fn spelled_out(line: &str, with_break: bool) -> String {
         }
     }
     let line_break = if with_break && line.ends_with('\n') { "⏎" } else { "" };
-    printable(&shown) + &"·".repeat(text.len() - inked.len()) + line_break
+    printable(&shown) + &"·".repeat(text.len() - trimmed.len()) + line_break
 }

@@ -3,62 +3,60 @@
 use unicode_width::UnicodeWidthStr;
 use viva_model::result::Exhibit;
 
-use super::page::{
-    BAD, BOLD, DIM, INDENT, PLAIN, Page, QUOTED, WIDTH, clipped, more, paint, printable,
+use super::writer::{
+    BAD, BOLD, DIM, INDENT, PLAIN, QUOTED, TextWriter, WIDTH, clipped, more, paint, printable,
     split_at_column,
 };
 use super::{dialogue, diff, search_tree};
 
-/// The first lines of a long text are kept: a compiler's first error is the one to fix.
-const MOST_LINES: usize = 30;
+/// Only this many lines at the start of a text are shown, because a compiler's first error is the
+/// one to fix.
+const MAX_LINES: usize = 30;
 
-pub fn write(page: &mut Page, exhibit: &Exhibit) {
+pub fn write(out: &mut TextWriter, exhibit: &Exhibit) {
     match exhibit {
         Exhibit::Dialogue { caption, transcript } => {
             let typed = transcript.typed().next().is_some();
-            write_caption(page, caption, if typed { " (I typed what is in «»)" } else { "" });
-            dialogue::write(page, transcript);
+            write_caption(out, caption, if typed { " (I typed what is in «»)" } else { "" });
+            dialogue::write(out, transcript);
         }
         Exhibit::Text { caption, text } => {
-            write_caption(page, caption, "");
-            write_text(page, text);
+            write_caption(out, caption, "");
+            write_text(out, text);
         }
         Exhibit::Diff { caption, expected, actual } => {
-            write_caption(page, caption, "");
-            diff::write(page, expected, actual);
+            write_caption(out, caption, "");
+            diff::write(out, expected, actual);
         }
-        Exhibit::Ruler { row, width } => write_ruler(page, &printable(row), *width),
-        Exhibit::SearchTree { nodes } => search_tree::write(page, nodes),
+        Exhibit::Ruler { row, width } => write_ruler(out, &printable(row), *width),
+        Exhibit::SearchTree { nodes } => search_tree::write(out, nodes),
         Exhibit::Table { caption, header, rows, marked } => {
-            write_caption(page, caption, "");
-            write_table(page, header, rows, marked);
+            write_caption(out, caption, "");
+            write_table(out, header, rows, marked);
         }
     }
 }
 
-fn write_caption(page: &mut Page, caption: &str, legend: &str) {
+fn write_caption(out: &mut TextWriter, caption: &str, legend: &str) {
     if !caption.is_empty() {
-        page.paragraph(
-            INDENT,
-            PLAIN,
-            &format!("{}{legend}:", caption.trim_end_matches([':', '.'])),
-        );
+        out.paragraph(INDENT, PLAIN, &format!("{}{legend}:", caption.trim_end_matches([':', '.'])));
     }
 }
 
-fn write_text(page: &mut Page, text: &str) {
+fn write_text(out: &mut TextWriter, text: &str) {
     let mut lines = text.trim_end().lines();
-    for line in lines.by_ref().take(MOST_LINES) {
-        page.quoted(&clipped(&printable(line), 20 * QUOTED));
+    for line in lines.by_ref().take(MAX_LINES) {
+        out.quoted(&clipped(&printable(line), 20 * QUOTED));
     }
     match lines.count() {
         0 => {}
-        left => page.aside(&more(left, "line")),
+        left => out.remark(&more(left, "line")),
     }
 }
 
-/// Not indented, so that a ruler of 80 columns fits a terminal of 80. A longer one shows its end.
-fn write_ruler(page: &mut Page, row: &str, width: usize) {
+/// Prints a row under a ruler. It is not indented, so that a ruler of 80 columns fits the terminal.
+/// Of a longer ruler, only the end is shown.
+fn write_ruler(out: &mut TextWriter, row: &str, width: usize) {
     let first = width.saturating_sub(WIDTH);
     let mut ruler = String::new();
     for column in first + 1..=width {
@@ -70,15 +68,15 @@ fn write_ruler(page: &mut Page, row: &str, width: usize) {
         }
     }
     let (fits, over) = split_at_column(row, width);
-    page.line(&paint(DIM, &ruler));
-    page.line(split_at_column(fits, first).1);
+    out.line(&paint(DIM, &ruler));
+    out.line(split_at_column(fits, first).1);
     if !over.is_empty() {
         let remark = format!(" ← past column {width}");
-        page.line(&(paint(BAD, &clipped(over, WIDTH - remark.width())) + &paint(BOLD, &remark)));
+        out.line(&(paint(BAD, &clipped(over, WIDTH - remark.width())) + &paint(BOLD, &remark)));
     }
 }
 
-fn write_table(page: &mut Page, header: &[String], rows: &[Vec<String>], marked: &[usize]) {
+fn write_table(out: &mut TextWriter, header: &[String], rows: &[Vec<String>], marked: &[usize]) {
     let cells = |row: &[String]| -> Vec<String> {
         row.iter().map(|cell| clipped(&printable(cell), QUOTED)).collect()
     };
@@ -98,6 +96,6 @@ fn write_table(page: &mut Page, header: &[String], rows: &[Vec<String>], marked:
             Some(row) if marked.contains(&row) => ('>', BAD),
             Some(_) => (' ', PLAIN),
         };
-        page.line(&format!("{INDENT}{}", paint(style, format!("{mark} {line}").trim_end())));
+        out.line(&format!("{INDENT}{}", paint(style, format!("{mark} {line}").trim_end())));
     }
 }

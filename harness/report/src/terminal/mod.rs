@@ -1,23 +1,23 @@
 //! One result, for a student at a terminal.
 //!
-//! The text holds colour codes, which `anstream` strips where they are unwanted. Nothing is
-//! told by colour alone.
+//! The text contains colour codes, which `anstream` removes where they are not wanted. Colour is
+//! never the only way in which something is shown.
 
 mod dialogue;
 mod diff;
 mod exhibits;
-mod page;
 pub mod replay;
 mod search_tree;
 #[cfg(test)]
 mod tests;
+mod writer;
 
 use anstyle::Style;
-use page::{BAD, BOLD, DIM, DOUBT, GOOD, INDENT, PLAIN, Page, paint};
 use viva_model::result::{CheckResult, Points, Status, SubmissionResult, Verdict, WITHHELD};
+use writer::{BAD, BOLD, DIM, GOOD, INDENT, PLAIN, TextWriter, WARNING, paint};
 
-/// The most file names that the footer lists.
-const MOST_FILES: usize = 12;
+/// The maximum number of file names in the footer.
+const MAX_FILES: usize = 12;
 
 /// The whole report of `viva check`.
 pub fn render(result: &SubmissionResult) -> String {
@@ -36,25 +36,25 @@ pub fn body(result: &SubmissionResult) -> String {
 }
 
 fn checks_and_total(result: &SubmissionResult, operands: Option<&str>) -> String {
-    let mut page = Page::default();
+    let mut out = TextWriter::default();
     let id_width = result.checks.iter().map(|check| check.verdict.id.len()).max().unwrap_or(0);
     for check in &result.checks {
-        write_check(&mut page, check, id_width, operands);
+        write_check(&mut out, check, id_width, operands);
     }
-    page.gap();
+    out.gap();
     for note in &result.notes {
-        page.labelled("", "Note:", DOUBT, note);
+        out.labelled("", "Note:", WARNING, note);
     }
-    page.gap();
-    page.line(&paint(BOLD, &total(result)));
-    page.finish()
+    out.gap();
+    out.line(&paint(BOLD, &total(result)));
+    out.finish()
 }
 
 /// One check, with all its evidence.
 pub fn check(check: &CheckResult) -> String {
-    let mut page = Page::default();
-    write_check(&mut page, check, 0, None);
-    page.finish()
+    let mut out = TextWriter::default();
+    write_check(&mut out, check, 0, None);
+    out.finish()
 }
 
 /// The points, in one line.
@@ -71,13 +71,13 @@ pub fn total(result: &SubmissionResult) -> String {
 }
 
 fn footer(result: &SubmissionResult) -> String {
-    let mut page = Page::default();
+    let mut out = TextWriter::default();
     let mut files: Vec<_> = result.files.iter().map(|file| file.path.clone()).collect();
-    if files.len() > MOST_FILES {
-        let more = files.split_off(MOST_FILES).len();
+    if files.len() > MAX_FILES {
+        let more = files.split_off(MAX_FILES).len();
         files.push(format!("and {more} more"));
     }
-    page.labelled(
+    out.labelled(
         "",
         "Graded:",
         PLAIN,
@@ -86,7 +86,7 @@ fn footer(result: &SubmissionResult) -> String {
     for (label, status, withheld, waits) in [
         ("Hidden:", Status::Review, true, "checked after you hand in"),
         ("Pending:", Status::Review, false, "waiting for a person"),
-        ("Pending:", Status::Error, false, "waiting for a run that works"),
+        ("Pending:", Status::Error, false, "waiting to be graded again"),
     ] {
         let pending = result.checks.iter().filter(|check| {
             check.verdict.status == status && is_withheld(&check.verdict) == withheld
@@ -95,18 +95,18 @@ fn footer(result: &SubmissionResult) -> String {
             pending.map(|check| (check.verdict.id.as_str(), check.max_score)).unzip();
         if !ids.is_empty() {
             let worth = points(worth.into_iter().sum());
-            page.labelled("", label, PLAIN, &format!("{worth} ({}), {waits}", ids.join(", ")));
+            out.labelled("", label, PLAIN, &format!("{worth} ({}), {waits}", ids.join(", ")));
         }
     }
-    page.line("This was only a check: it did not hand anything in.");
-    page.finish()
+    out.line("This was only a check: it did not hand anything in.");
+    out.finish()
 }
 
 fn points(points: Points) -> String {
     format!("{points} point{}", if points == Points::new(1.0) { "" } else { "s" })
 }
 
-fn write_check(page: &mut Page, check: &CheckResult, id_width: usize, operands: Option<&str>) {
+fn write_check(out: &mut TextWriter, check: &CheckResult, id_width: usize, operands: Option<&str>) {
     let verdict = &check.verdict;
     let score = match check.score {
         _ if check.max_score == Points::ZERO => String::new(),
@@ -117,20 +117,20 @@ fn write_check(page: &mut Page, check: &CheckResult, id_width: usize, operands: 
     let head = format!("{status:7} {:id_width$} {score:>5} ", verdict.id);
     let style = style(verdict.status);
     match verdict.status {
-        Status::Review if is_withheld(verdict) => page.labelled("", &head, DIM, &verdict.message),
+        Status::Review if is_withheld(verdict) => out.labelled("", &head, DIM, &verdict.message),
         Status::Passed | Status::Waived | Status::Blocked => {
-            page.labelled("", &head, style, &verdict.message);
-            write_notes(page, verdict);
+            out.labelled("", &head, style, &verdict.message);
+            write_notes(out, verdict);
         }
         Status::Failed | Status::Review | Status::Error => {
-            page.gap();
+            out.gap();
             let cause = verdict.cause.as_deref().unwrap_or_default();
-            page.labelled("", &head, style.bold(), cause);
-            write_explanation(page, check);
+            out.labelled("", &head, style.bold(), cause);
+            write_explanation(out, check);
             if let Some(operands) = operands {
-                write_commands(page, verdict, operands);
+                write_commands(out, verdict, operands);
             }
-            page.gap();
+            out.gap();
         }
     }
 }
@@ -139,13 +139,13 @@ fn is_withheld(verdict: &Verdict) -> bool {
     verdict.status == Status::Review && verdict.cause.as_deref() == Some(WITHHELD)
 }
 
-/// Each on a line of its own, however long, so that it can be copied.
-fn write_commands(page: &mut Page, verdict: &Verdict, operands: &str) {
+/// Prints the commands that replay a failure. They are never wrapped, so that they can be copied.
+fn write_commands(out: &mut TextWriter, verdict: &Verdict, operands: &str) {
     let secret = verdict.failed_secrets.first().map(i64::to_string);
     let Some(case) = verdict.case.clone().or(secret) else { return };
     for (label, command) in [("Replay:  ", "check"), ("By hand: ", "play")] {
-        let command = page::printable(&format!("viva {command}{operands} --case {case}"));
-        page.line(&format!("{INDENT}{} {command}", paint(BOLD, label)));
+        let command = writer::printable(&format!("viva {command}{operands} --case {case}"));
+        out.line(&format!("{INDENT}{} {command}", paint(BOLD, label)));
     }
 }
 
@@ -154,27 +154,31 @@ fn style(status: Status) -> Style {
         Status::Passed | Status::Waived => GOOD,
         Status::Failed => BAD,
         Status::Blocked => DIM,
-        Status::Review | Status::Error => DOUBT,
+        Status::Review | Status::Error => WARNING,
     }
 }
 
 /// The advice comes last, since the end of the output is what stays on the screen.
-fn write_explanation(page: &mut Page, check: &CheckResult) {
+fn write_explanation(out: &mut TextWriter, check: &CheckResult) {
     let verdict = &check.verdict;
     if let Some(place) = &verdict.place {
-        page.paragraph(INDENT, BOLD, &format!("{}:{}", place.file, place.line));
+        out.paragraph(INDENT, BOLD, &format!("{}:{}", place.file, place.line));
         if !place.code.trim().is_empty() {
-            page.quoted(&page::clipped(&page::printable(place.code.trim()), 3 * page::QUOTED));
+            out.quoted(&writer::clipped(&writer::printable(place.code.trim()), 3 * writer::QUOTED));
         }
     }
-    page.paragraph(INDENT, PLAIN, &verdict.message);
+    out.paragraph(INDENT, PLAIN, &verdict.message);
     if verdict.status == Status::Error {
-        page.paragraph(INDENT, PLAIN, "This is not a fault in the submission, and costs nothing.");
+        out.paragraph(
+            INDENT,
+            PLAIN,
+            "The submission did not cause this error, and loses no points for it.",
+        );
     }
     for exhibit in &verdict.exhibits {
-        page.gap();
-        exhibits::write(page, exhibit);
-        page.gap();
+        out.gap();
+        exhibits::write(out, exhibit);
+        out.gap();
     }
     let rule = (!check.rule.is_empty() && verdict.status != Status::Error)
         .then(|| format!("\"{}\"", check.rule));
@@ -182,14 +186,14 @@ fn write_explanation(page: &mut Page, check: &CheckResult) {
         [("Expected:", &verdict.expected), ("Handout: ", &rule), ("Hint:    ", &verdict.hint)]
     {
         if let Some(text) = text {
-            page.labelled(INDENT, label, BOLD, text);
+            out.labelled(INDENT, label, BOLD, text);
         }
     }
-    write_notes(page, verdict);
+    write_notes(out, verdict);
 }
 
-fn write_notes(page: &mut Page, verdict: &Verdict) {
+fn write_notes(out: &mut TextWriter, verdict: &Verdict) {
     for note in &verdict.notes {
-        page.labelled(INDENT, "Note:", DOUBT, note);
+        out.labelled(INDENT, "Note:", WARNING, note);
     }
 }

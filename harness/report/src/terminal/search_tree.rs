@@ -2,9 +2,9 @@
 
 use viva_model::result::{Branch, SearchNode};
 
-use super::page::{BAD, INDENT, Page, WIDTH, clipped, paint};
+use super::writer::{BAD, INDENT, TextWriter, WIDTH, clipped, paint};
 
-const MOST_LINES: usize = 24;
+const MAX_LINES: usize = 24;
 
 struct Tree<'a> {
     nodes: &'a [SearchNode],
@@ -13,7 +13,7 @@ struct Tree<'a> {
     lines: usize,
 }
 
-pub fn write(page: &mut Page, nodes: &[SearchNode]) {
+pub fn write(out: &mut TextWriter, nodes: &[SearchNode]) {
     let parents = parents(nodes);
     let misses = |&index: &usize| sides(&nodes[index]).any(|(_, b)| matches!(b, Branch::Missed(_)));
     let reached = || (0..nodes.len()).filter(|&index| index == 0 || parents[index].is_some());
@@ -32,14 +32,14 @@ pub fn write(page: &mut Page, nodes: &[SearchNode]) {
     for index in ends.into_iter().flat_map(path) {
         tree.kept[index] = true;
     }
-    page.line(&format!("{INDENT}{caption}"));
-    tree.write(page, 0, INDENT, INDENT);
-    if tree.lines > MOST_LINES {
-        page.aside("and more");
+    out.line(&format!("{INDENT}{caption}"));
+    tree.write(out, 0, INDENT, INDENT);
+    if tree.lines > MAX_LINES {
+        out.remark("and more");
     }
 }
 
-/// The node from which each one is first reached.
+/// Returns the parent of each node, which is the node from which it is first reached.
 fn parents(nodes: &[SearchNode]) -> Vec<Option<usize>> {
     let mut parents = vec![None; nodes.len()];
     let mut waiting: Vec<usize> = (0..nodes.len().min(1)).collect();
@@ -62,7 +62,7 @@ fn sides(node: &SearchNode) -> impl Iterator<Item = (&'static str, &Branch)> {
 
 impl<'a> Tree<'a> {
     /// Writes a sequence of tries with no fork on one line, then what it forks into.
-    fn write(&mut self, page: &mut Page, mut index: usize, lead: &str, margin: &str) {
+    fn write(&mut self, out: &mut TextWriter, mut index: usize, lead: &str, margin: &str) {
         let mut tries = Vec::new();
         let forks = loop {
             self.kept[index] = false;
@@ -73,17 +73,17 @@ impl<'a> Tree<'a> {
             }
         };
         let room = WIDTH.saturating_sub(lead.chars().count()).max(WIDTH / 4);
-        self.line(page, &format!("{lead}{}", clipped(&tries.join(" → "), room)));
+        self.line(out, &format!("{lead}{}", clipped(&tries.join(" → "), room)));
         for (at, &(side, branch)) in forks.iter().enumerate() {
             let (joint, below) =
                 if at + 1 == forks.len() { ("└─", "   ") } else { ("├─", "│  ") };
             let lead = format!("{margin}{joint} {side}: ");
             match branch {
-                _ if self.lines > MOST_LINES => {}
-                Branch::Node(child) => self.write(page, *child, &lead, &format!("{margin}{below}")),
+                _ if self.lines > MAX_LINES => {}
+                Branch::Node(child) => self.write(out, *child, &lead, &format!("{margin}{below}")),
                 Branch::Missed(numbers) => {
                     let missed = format!("never finds {}", clipped(&ranges(numbers), WIDTH / 2));
-                    self.line(page, &format!("{lead}{}", paint(BAD, &missed)));
+                    self.line(out, &format!("{lead}{}", paint(BAD, &missed)));
                 }
                 Branch::Empty => {}
             }
@@ -99,10 +99,10 @@ impl<'a> Tree<'a> {
         sides(&self.nodes[index]).filter(drawn).collect()
     }
 
-    fn line(&mut self, page: &mut Page, line: &str) {
+    fn line(&mut self, out: &mut TextWriter, line: &str) {
         self.lines += 1;
-        if self.lines <= MOST_LINES {
-            page.line(line);
+        if self.lines <= MAX_LINES {
+            out.line(line);
         }
     }
 }

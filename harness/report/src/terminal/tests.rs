@@ -26,9 +26,9 @@ fn report(checks: Vec<CheckResult>) -> String {
 }
 
 fn drawn(exhibit: Exhibit) -> String {
-    let mut page = Page::default();
-    exhibits::write(&mut page, &exhibit);
-    strip_str(&page.finish()).to_string()
+    let mut out = TextWriter::default();
+    exhibits::write(&mut out, &exhibit);
+    strip_str(&out.finish()).to_string()
 }
 
 fn transcript(turns: &[(&str, Option<&str>)], end: End) -> Transcript {
@@ -139,14 +139,14 @@ fn a_table_marks_its_rows_without_colour() {
 }
 
 #[test]
-fn no_text_of_a_students_acts_on_the_terminal() {
+fn escape_codes_in_a_students_text_never_reach_the_terminal() {
     let pieces =
         ["\x1b[5m", "\x1b]0;x\x07", "\r", "\n", "\t", "\u{9b}", "\u{202e}", "界", " ", "word"];
-    let mut chance = ChaCha8Rng::seed_from_u64(1);
+    let mut random = ChaCha8Rng::seed_from_u64(1);
     for _ in 0..200 {
         let mut text = || -> String {
-            let length = chance.next_u32() % 60;
-            (0..length).map(|_| pieces[chance.next_u32() as usize % pieces.len()]).collect()
+            let length = random.next_u32() % 60;
+            (0..length).map(|_| pieces[random.next_u32() as usize % pieces.len()]).collect()
         };
         let crash = End::Crashed(Crash { trace: text(), ..Crash::default() });
         let verdict = Verdict::failed(&text(), &text(), text())

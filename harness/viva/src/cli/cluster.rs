@@ -23,7 +23,7 @@ pub struct ClusterOptions {
     pub shard: Option<Shard>,
     /// Submit the class to Slurm as an array of N shards, followed by their merge
     #[arg(long, value_name = "N", conflicts_with = "shard")]
-    #[arg(value_parser = RangedU64ValueParser::<usize>::new().range(1..=Shard::MOST as u64))]
+    #[arg(value_parser = RangedU64ValueParser::<usize>::new().range(1..=Shard::MAX as u64))]
     pub slurm: Option<usize>,
     /// An option for sbatch, as in --sbatch=--partition=short; may be repeated
     #[arg(long, value_name = "OPTION", requires = "slurm", allow_hyphen_values = true)]

@@ -45,7 +45,7 @@ impl Export {
         Ok(ExitCode::SUCCESS)
     }
 
-    fn feedback_lines(&self, written: feedback::Written) -> Vec<String> {
+    fn feedback_lines(&self, written: feedback::WrittenFeedback) -> Vec<String> {
         let (path, pages) = (written.path.display(), counted(written.pages, "page"));
         let mut lines = vec![format!("Feedback: {path} ({pages})")];
         if !written.not_in_zip.is_empty() {

@@ -39,7 +39,7 @@ impl Play {
             Err(builds) => return Ok(print_build_failure(&assignment, *builds)),
         };
         let case = self.case.map(|case| chosen.replay(&case)).transpose()?;
-        outln!("{}", replay::invitation(chosen.main(), case.as_ref()));
+        outln!("{}", replay::introduction(chosen.main(), case.as_ref()));
         let setup = case.map(|case| case.setup).unwrap_or_default();
         chosen.program.stop_reusing_runtime();
         let transcript = keyboard::play(&chosen.program, &setup)?;

@@ -6,8 +6,8 @@ use std::process::ExitCode;
 use std::time::Duration;
 
 use anyhow::{Context, Result};
-use viva_go_fish::game::server::{Server, Settings};
-use viva_go_fish::game::{Strategy, wire};
+use viva_go_fish::game::server::{Server, ServerSettings};
+use viva_go_fish::game::{Strategy, protocol};
 use viva_model::dialogue::text::visible;
 
 /// Run the Go Fish server, for yourself or for a whole class
@@ -15,7 +15,7 @@ use viva_model::dialogue::text::visible;
 #[command(after_help = "Examples:\n  viva serve\n  viva serve --listen 0.0.0.0:7452")]
 pub struct Serve {
     /// The address and port to listen on. The default accepts only clients on this computer
-    #[arg(long, value_name = "HOST:PORT", default_value = wire::DEFAULT_ADDRESS)]
+    #[arg(long, value_name = "HOST:PORT", default_value = protocol::DEFAULT_ADDRESS)]
     listen: String,
     /// Deal the same series of games on every start
     #[arg(long, value_name = "N")]
@@ -35,9 +35,9 @@ impl Serve {
             )
         })?;
         let address = listener.local_addr()?;
-        let settings = Settings {
+        let settings = ServerSettings {
             seed: self.seed.unwrap_or_else(|| RandomState::new().hash_one(())),
-            patience: Duration::from_secs(self.patience),
+            timeout: Duration::from_secs(self.patience),
         };
         let server = Server::new(listener, settings)?;
         let log = |line: &str| outln!("{}", visible(line));

@@ -31,7 +31,7 @@ impl Start {
         let kit = for_students(Assignment::open(&self.assignment, &CATALOG)?)?;
         let folder = self.folder.unwrap_or_else(|| default_folder(&kit.name));
         ensure_usable(&folder, &kit)?;
-        for file in kit::to_work_with(&kit) {
+        for file in kit::student_files(&kit) {
             let path = folder.join(&file.path);
             outln!("{:6} {}", write_if_absent(&path, &file)?, visible(&path.to_string_lossy()));
         }

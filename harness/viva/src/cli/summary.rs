@@ -5,9 +5,9 @@ use std::path::Path;
 use std::process::ExitCode;
 
 use viva_app::grade::Graded;
-use viva_app::{Action, Counts, Published, describe_moves};
+use viva_app::{Action, Counts, Published, describe_changes};
 use viva_course::Grades;
-use viva_report::figures::{Figures, counted};
+use viva_report::figures::{ScoreStatistics, counted};
 
 use super::{ERROR, console};
 
@@ -29,7 +29,7 @@ pub fn print_graded(Graded { counts, published }: &Graded, out: &Path) -> ExitCo
 pub fn print_changes(published: &Published, out: &Path) {
     let unknown = "The record of the previous grades, .viva/shown.json, was damaged or missing, so \
                    viva cannot say whose grade changed. It has written a new record.";
-    let mut lines = vec![published.moves.as_deref().map_or(unknown.to_owned(), describe_moves)];
+    let mut lines = vec![published.moves.as_deref().map_or(unknown.to_owned(), describe_changes)];
     lines.extend(class_lines(&published.grades, out));
     console::print_lines(&lines);
 }
@@ -66,7 +66,7 @@ fn ungraded_lines(counts: &Counts) -> Vec<String> {
 
 /// The class's scores, the number of students who wait for a person, and the notices.
 fn class_lines(grades: &Grades, out: &Path) -> Vec<String> {
-    let figures = Figures::of(grades);
+    let figures = ScoreStatistics::of(grades);
     let mut lines = Vec::new();
     if let (Some(mean), Some(median)) = (figures.mean(), figures.median()) {
         let (max, full) = (figures.max_score, figures.full_marks());

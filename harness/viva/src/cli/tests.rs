@@ -76,7 +76,7 @@ fn load(page: &Path, block: &str) -> anyhow::Result<()> {
         write(RUBRIC_FILE, include_str!("template/assignment.toml"))?;
         fs::create_dir(folder.path().join("reference"))?;
         write("reference/any.py", "")?;
-        verify::Suite::open(&folder.path().to_string_lossy(), &CATALOG).map(drop)
+        verify::SampleSet::open(&folder.path().to_string_lossy(), &CATALOG).map(drop)
     } else if ["course-file.md", "instructors.md"].iter().any(|name| page.ends_with(name)) {
         write("gradebook.csv", "id,name\nssample,Sam Sample\n")?;
         write("times.csv", "id,handed in\nssample,2012-02-03 20:00\n")?;

@@ -8,7 +8,7 @@ use indicatif::ProgressBar;
 use viva_assignment::Assignment;
 use viva_course::class::{Class, Entry};
 use viva_engine::{Builder, intake};
-use viva_go_fish::tournament::{self, Absent, Entrant, Record};
+use viva_go_fish::tournament::{self, Entrant, ExcludedEntry, TournamentRecord};
 use viva_model::jobs;
 
 use super::console;
@@ -53,7 +53,7 @@ pub struct Tournament {
 impl Tournament {
     pub fn run(self) -> Result<ExitCode> {
         let lines = match (&self.replay, &self.assignment, &self.class, &self.out) {
-            (Some(folder), ..) => replay(&Record::open(folder)?, self.game)?,
+            (Some(folder), ..) => replay(&TournamentRecord::open(folder)?, self.game)?,
             (None, Some(assignment), Some(class), Some(out)) => {
                 self.play_games(assignment, class, out)?
             }
@@ -90,15 +90,15 @@ impl Tournament {
     }
 }
 
-fn enter(builder: &Builder, entry: &Entry) -> Result<Result<Entrant, Absent>> {
+fn enter(builder: &Builder, entry: &Entry) -> Result<Result<Entrant, ExcludedEntry>> {
     let (id, submission) = (entry.id.clone(), intake::read_parts(&entry.parts)?);
     Ok(match builder.first_program(&submission)? {
         Ok(program) => Ok(Entrant::new(id, &submission, Box::new(program))),
-        Err(builds) => Err(Absent { id, why: builds.message }),
+        Err(builds) => Err(ExcludedEntry { id, why: builds.message }),
     })
 }
 
-fn standings(record: &Record) -> Vec<String> {
+fn standings(record: &TournamentRecord) -> Vec<String> {
     let mut lines =
         vec!["place   share  95% interval    won   lost   tied  forfeited  id".to_owned()];
     for it in &record.standings {
@@ -112,7 +112,7 @@ fn standings(record: &Record) -> Vec<String> {
     lines
 }
 
-fn replay(record: &Record, number: Option<usize>) -> Result<Vec<String>> {
+fn replay(record: &TournamentRecord, number: Option<usize>) -> Result<Vec<String>> {
     let mut games = (1..).zip(&record.games);
     let Some(number) = number else {
         return Ok(games.map(|(number, game)| format!("{number:5}  {}", game.summary())).collect());

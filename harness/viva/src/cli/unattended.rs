@@ -9,7 +9,7 @@ use viva_assignment::{Assignment, REFERENCE, RUBRIC_FILE};
 use viva_engine::{Grader, PreparedAssignment, grade_once, intake};
 use viva_model::result::{BUILDS, Status, SubmissionResult};
 use viva_model::submission::Submission;
-use viva_sandbox::{Machine, Protection, become_nobody};
+use viva_sandbox::{Machine, Protection, drop_root_privileges};
 
 use super::format::Format;
 use super::run_options::RunOptions;
@@ -62,7 +62,7 @@ impl Unattended {
         }
         let prepared = prepare_without_sandbox(&assignment, &machine);
         drop(machine);
-        let prepared = prepared.and_then(|it| become_nobody(rubric_file).map(|()| it)).context(
+        let prepared = prepared.and_then(|it| drop_root_privileges(rubric_file).map(|()| it)).context(
             "nothing was graded, since this machine lacks Landlock or seccomp. \
              Download the submissions, and use `viva grade`. Running as an unprivileged user is not enough",
         )?;

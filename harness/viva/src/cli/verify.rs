@@ -7,7 +7,7 @@ use anstyle::{AnsiColor, Style};
 use anyhow::{Context, Result, ensure};
 use indicatif::ProgressBar;
 use similar::TextDiff;
-use viva_engine::verify::{self, Outcome, Suite, snapshots};
+use viva_engine::verify::{self, SampleResult, SampleSet, snapshots};
 use viva_model::dialogue::text::visible;
 use viva_sandbox::Machine;
 
@@ -49,20 +49,19 @@ impl Verify {
     pub fn run(self) -> Result<ExitCode> {
         let mut totals = Totals::default();
         let machine = self.run_options.machine_for_own_work()?;
-        let mut suites = Vec::new();
-        for suite in self.suites()? {
+        let mut sets = Vec::new();
+        for set in self.sets()? {
             // While a snapshot is out of date, the verdicts that depend on it mean nothing.
-            match self.check_snapshots(suite, &machine)? {
-                Some(suite) => suites.push(suite),
+            match self.check_snapshots(set, &machine)? {
+                Some(set) => sets.push(set),
                 None => totals.wrong += 1,
             }
         }
-        let progress =
-            ProgressBar::new(suites.iter().map(|suite| suite.samples.len() as u64).sum());
-        let outcomes = verify::run(&suites, &machine, &|| progress.inc(1));
+        let progress = ProgressBar::new(sets.iter().map(|set| set.samples.len() as u64).sum());
+        let results = verify::run(&sets, &machine, &|| progress.inc(1));
         progress.finish_and_clear();
-        for (suite, outcomes) in suites.iter().zip(outcomes) {
-            print_suite(suite, &outcomes, &mut totals);
+        for (set, results) in sets.iter().zip(results) {
+            print_set(set, &results, &mut totals);
         }
         let Totals { as_filed, wrong, ungraded } = totals;
         outln!("{as_filed} as filed, {wrong} wrong, {ungraded} not graded");
@@ -73,15 +72,15 @@ impl Verify {
         })
     }
 
-    /// Returns the suite, unless one of its snapshots is out of date and was not accepted.
-    fn check_snapshots(&self, mut suite: Suite, machine: &Machine) -> Result<Option<Suite>> {
+    /// Returns the set, unless one of its snapshots is out of date and was not accepted.
+    fn check_snapshots(&self, mut set: SampleSet, machine: &Machine) -> Result<Option<SampleSet>> {
         let out_of_date =
-            snapshots::stale(&suite.assignment, machine).context("cannot take the snapshots")?;
+            snapshots::outdated(&set.assignment, machine).context("cannot take the snapshots")?;
         for snapshot in &out_of_date {
             let (path, proposal) = (snapshot.path.display().to_string(), snapshot.proposal());
             if self.accept {
                 save(&snapshot.path, &snapshot.file_text)?;
-                snapshot.withdraw();
+                snapshot.delete_proposal();
                 print_row(GOOD, "accepted", &path);
             } else {
                 save(&proposal, &snapshot.file_text)?;
@@ -98,48 +97,48 @@ impl Verify {
         }
         match (out_of_date.is_empty(), self.accept) {
             (true, _) => {}
-            (false, true) => suite.read_again()?,
+            (false, true) => set.read_again()?,
             (false, false) => return Ok(None),
         }
-        Ok(Some(suite))
+        Ok(Some(set))
     }
 
-    fn suites(&self) -> Result<Vec<Suite>> {
+    fn sets(&self) -> Result<Vec<SampleSet>> {
         let names = match self.assignments.as_slice() {
-            [] => verify::everything_here(&CATALOG)?,
+            [] => verify::default_assignments(&CATALOG)?,
             named => named.to_vec(),
         };
-        let mut suites =
-            names.iter().map(|name| Suite::open(name, &CATALOG)).collect::<Result<Vec<_>>>()?;
+        let mut sets =
+            names.iter().map(|name| SampleSet::open(name, &CATALOG)).collect::<Result<Vec<_>>>()?;
         if let Some(text) = &self.only {
-            suites.iter_mut().for_each(|suite| suite.keep_only(text));
-            suites.retain(|suite| !suite.samples.is_empty() || !suite.unfiled.is_empty());
-            ensure!(!suites.is_empty(), "no sample's path holds `{text}`: try less of it");
+            sets.iter_mut().for_each(|set| set.keep_only(text));
+            sets.retain(|set| !set.samples.is_empty() || !set.unfiled.is_empty());
+            ensure!(!sets.is_empty(), "no sample's path contains `{text}`: try a shorter text");
         }
-        Ok(suites)
+        Ok(sets)
     }
 }
 
-fn print_suite(suite: &Suite, outcomes: &[Outcome], totals: &mut Totals) {
-    outln!("{}", visible(&suite.assignment.name));
+fn print_set(set: &SampleSet, results: &[SampleResult], totals: &mut Totals) {
+    outln!("{}", visible(&set.assignment.name));
     let mut left_out = BTreeMap::<_, Vec<_>>::new();
-    for (sample, outcome) in suite.samples.iter().zip(outcomes) {
+    for (sample, result) in set.samples.iter().zip(results) {
         let path = sample.path.display();
-        match outcome {
-            Outcome::AsFiled(score, max) => {
+        match result {
+            SampleResult::AsFiled(score, max) => {
                 totals.as_filed += 1;
                 let score = score.map_or("pending".to_owned(), |score| score.to_string());
                 print_row(GOOD, "ok", &format!("{path} ({score} of {max})"));
             }
-            Outcome::Differs(differences) => {
+            SampleResult::Differs(differences) => {
                 totals.wrong += 1;
                 print_row(BAD, "wrong", &format!("{path}\n{}", differences.join("\n")));
             }
-            Outcome::Error(message) => {
+            SampleResult::Error(message) => {
                 totals.ungraded += 1;
                 print_row(BAD, "error", &format!("{path}\n{message}"));
             }
-            Outcome::LeftOut(why) => {
+            SampleResult::MissingTool(why) => {
                 totals.ungraded += 1;
                 left_out.entry(why).or_default().push(path.to_string());
             }
@@ -148,12 +147,12 @@ fn print_suite(suite: &Suite, outcomes: &[Outcome], totals: &mut Totals) {
     for (why, paths) in left_out {
         print_row(REMARK, "left out", &format!("{why}\n{}", paths.join("\n")));
     }
-    for fault in suite.faults() {
+    for problem in set.problems() {
         totals.wrong += 1;
-        print_row(BAD, "wrong", &fault);
+        print_row(BAD, "wrong", &problem);
     }
-    let never_failed = suite.never_failed();
-    if !suite.partial && !never_failed.is_empty() {
+    let never_failed = set.never_failed();
+    if !set.partial && !never_failed.is_empty() {
         print_row(REMARK, "note", &format!("no sample fails `{}`", never_failed.join("`, `")));
     }
     outln!("");

@@ -5,7 +5,7 @@ use predicates::str::contains;
 use crate::support::{folder, viva};
 
 #[test]
-fn each_wrong_call_says_what_to_do() {
+fn each_usage_error_says_what_to_do() {
     let place = folder(&[("a.py", "print(1)"), ("cut.zip", "PK"), ("class/sam.py", "")]);
     for (call, advice) in [
         ("chek", "a similar subcommand exists: 'check'"),

@@ -214,24 +214,24 @@ impl Installation {
 }
 
 #[test]
-fn reaching_programs_touch_nothing() {
+fn a_program_cannot_reach_outside_the_sandbox() {
     let installation = Installation::new("");
     User::all().into_iter().for_each(|user| installation.try_group("reaching", user, "", true));
 }
 
 #[test]
-fn builds_touch_nothing() {
+fn a_build_cannot_reach_outside_the_sandbox() {
     let installation = Installation::new("");
     User::all().into_iter().for_each(|user| installation.try_group("building", user, "", true));
 }
 
 #[test]
-fn an_older_kernel_contains_as_much() {
+fn the_sandbox_also_works_on_an_older_kernel() {
     Installation::new("").try_group("reaching", User(None), "old-landlock", false);
 }
 
 #[test]
-fn hogs_meet_their_limits() {
+fn each_resource_limit_is_enforced() {
     let installation =
         Installation::new("cpu_seconds = 0.5\nsilence_seconds = 0.3\nmemory_mb = 64\ndisk_mb = 1");
     let programs = [
@@ -257,7 +257,7 @@ fn hogs_meet_their_limits() {
 }
 
 #[test]
-fn nothing_of_vivas_own_is_inherited() {
+fn a_program_inherits_no_variables_or_open_files() {
     if !installed("python3") {
         return;
     }
@@ -369,7 +369,7 @@ fn no_process_outlives_viva() {
 }
 
 #[test]
-fn grade_refuses_where_check_warns() {
+fn without_a_sandbox_grade_refuses_and_check_warns() {
     let (assignment, out) = (assignment("", ""), tempdir().unwrap());
     let class = folder(&[("sample.rs", "fn main() { println!(\"REACHED\"); }")]);
     for (pretend, unprotected) in [("no-landlock", "your files"), ("no-seccomp", "the network")] {

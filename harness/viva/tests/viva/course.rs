@@ -107,7 +107,7 @@ fn a_canvas_download_becomes_a_gradebook_and_feedback_in_three_commands() {
     let reviewed = run(week, "review out --by ann", "1\n1\n7\n0.5 Say which prime.\n\n2\n0\n");
     assert_says(&reviewed, "a-why: 59 with the same evidence");
     assert_says(&reviewed, "`c-why` takes a number from 0 to 1, not `7`");
-    assert_says(&run(week, "export out", ""), "since the grade is pending: Sample, No4 (104).");
+    assert_says(&run(week, "export out", ""), "because the grade is pending: Sample, No4 (104).");
     assert_eq!(uploaded(week), gradebook(expected));
     let pages = feedback(week);
     assert_eq!(pages.len(), 58);
@@ -119,7 +119,7 @@ fn a_canvas_download_becomes_a_gradebook_and_feedback_in_three_commands() {
 }
 
 #[test]
-fn a_moodle_download_does_too_with_the_times_in_its_worksheet() {
+fn a_moodle_download_becomes_a_gradebook_using_the_times_in_its_worksheet() {
     let worksheet = |grade: fn(usize) -> &'static str| {
         let row = |n| {
             let time = match n {
@@ -152,7 +152,7 @@ fn a_moodle_download_does_too_with_the_times_in_its_worksheet() {
 }
 
 #[test]
-fn the_amendment_example_gives_ten_and_nine_and_new_weights_run_no_program() {
+fn the_amendment_example_is_graded_and_changing_weights_runs_no_program() {
     if !installed("gcc") {
         return;
     }
@@ -184,7 +184,7 @@ fn the_amendment_example_gives_ten_and_nine_and_new_weights_run_no_program() {
 }
 
 #[test]
-fn paper_marks_join_conflict_and_outlive_a_regrade() {
+fn marks_on_paper_work_are_merged_can_conflict_and_survive_a_regrade() {
     let header = "student,a-bound,b-bound,c-bound,a-why,b-why,c-why,credits";
     let week = folder(&[
         ("class/sam.txt", ANSWERS.to_owned()),
@@ -219,7 +219,7 @@ fn paper_marks_join_conflict_and_outlive_a_regrade() {
 }
 
 #[test]
-fn nothing_is_exported_until_staff_have_seen_who_moved() {
+fn nothing_is_exported_until_staff_have_seen_the_changed_grades() {
     let rules = "time_zone = 'UTC'\ndeadline = 2012-02-06\ntimes.sam = 2012-02-07\nlate.points_per_day = 1\n";
     let week = folder(&[
         ("class/sam.txt", ANSWERS),

@@ -207,7 +207,7 @@ fn faulty(name: &str) -> PathBuf {
 }
 
 #[test]
-fn a_fault_names_the_message_that_was_ignored_beside_the_true_hand() {
+fn a_failure_shows_the_ignored_message_and_the_correct_hand() {
     if !installed("gcc") || !installed("python3") {
         return;
     }

@@ -116,7 +116,7 @@ fn anchors(page: &str) -> Vec<String> {
 }
 
 #[test]
-fn every_link_within_the_checkout_leads_somewhere() {
+fn every_relative_link_has_a_target() {
     let link = Regex::new(r"\]\(([^):#\s]*)(?:#([^)\s]+))?\)").unwrap();
     let (mut dead, mut count) = (Vec::new(), 0);
     for (page, text) in pages() {

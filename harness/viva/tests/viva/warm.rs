@@ -18,7 +18,7 @@ steps = [{ type = '{n}' }, { pattern = '(?m)^same {n}\\s*\\z' }]
 ";
 
 #[test]
-fn warm_and_cold_agree() {
+fn warm_and_cold_runs_give_the_same_results() {
     let assignment =
         folder(&[("assignment.toml", RUBRIC), ("handout.md", "Start like a new process.")]);
     let programs =

@@ -5,7 +5,7 @@ use viva_model::dialogue::{Player, Program, Reply, Setup, Transcript, text};
 
 use super::game::{GradedGame, Request, StopReason};
 use super::plans::{GamePlan, Opponent};
-use crate::game::wire::{self, ClientLine, END_MARK};
+use crate::game::protocol::{self, ClientLine, END_MARK};
 use crate::game::{ErrorCode, GameSession, IllegalRequest, Message};
 
 /// A client that has not connected after this many prompts is stopped.
@@ -44,7 +44,7 @@ pub fn play(program: &dyn Program, plan: &GamePlan, threaded: bool) -> Result<Gr
         closing_prompts: 0,
         requests_out_of_turn: 0,
     };
-    let setup = Setup { message_pipes: Some(wire::PIPES.to_owned()), ..Setup::default() };
+    let setup = Setup { message_pipes: Some(protocol::PIPES.to_owned()), ..Setup::default() };
     let transcript = program.run(&setup, &mut driver)?;
 
     let mut game = GradedGame { transcript, ..driver.game };

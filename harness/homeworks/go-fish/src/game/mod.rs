@@ -6,11 +6,11 @@
 mod cards;
 mod message;
 mod players;
+pub mod protocol;
 mod random;
 mod rules;
 pub mod server;
 mod session;
-pub mod wire;
 
 pub(crate) use cards::{Deal, Hand, RANKS, Rank};
 pub(crate) use message::{ErrorCode, GameResult, Message};

@@ -6,7 +6,7 @@ mod standings;
 
 use anyhow::{Result, ensure};
 use record::TournamentGame;
-pub use record::{Absent, Record};
+pub use record::{ExcludedEntry, TournamentRecord};
 use viva_model::dialogue::Program;
 use viva_model::submission::Submission;
 use viva_model::{jobs, retry};
@@ -32,12 +32,12 @@ impl Entrant {
 /// Lets each entrant play about `games` games, with `threads` games running at a time. Each time
 /// that a game ends, `progress` is called with the total number of games.
 pub fn run(
-    entries: Vec<Result<Entrant, Absent>>,
+    entries: Vec<Result<Entrant, ExcludedEntry>>,
     games: usize,
     seed: u64,
     threads: usize,
     progress: impl Fn(usize) + Sync,
-) -> Result<Record> {
+) -> Result<TournamentRecord> {
     let (mut entrants, mut absent) = (Vec::new(), Vec::new());
     for entry in entries {
         match entry {
@@ -56,7 +56,7 @@ pub fn run(
         progress(schedule.len());
         game
     })?;
-    Ok(Record::new(games, absent))
+    Ok(TournamentRecord::new(games, absent))
 }
 
 /// Returns each game's round, which determines the deal, and its two players in playing order.

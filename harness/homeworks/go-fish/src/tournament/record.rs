@@ -13,17 +13,17 @@ const FORMAT: u32 = 1;
 const FILE: &str = "tournament.json";
 
 #[derive(Debug, Serialize, Deserialize)]
-pub struct Record {
+pub struct TournamentRecord {
     format: u32,
     /// The standings, with the best client first.
     pub standings: Vec<Standing>,
-    pub absent: Vec<Absent>,
+    pub absent: Vec<ExcludedEntry>,
     pub games: Vec<TournamentGame>,
 }
 
 /// A submission that could not play because it has no working program.
 #[derive(Debug, Serialize, Deserialize)]
-pub struct Absent {
+pub struct ExcludedEntry {
     pub id: String,
     pub why: String,
 }
@@ -47,9 +47,9 @@ pub struct Forfeit {
     pub why: String,
 }
 
-impl Record {
-    pub(super) fn new(games: Vec<TournamentGame>, absent: Vec<Absent>) -> Record {
-        Record { format: FORMAT, standings: standings::of(&games), absent, games }
+impl TournamentRecord {
+    pub(super) fn new(games: Vec<TournamentGame>, absent: Vec<ExcludedEntry>) -> TournamentRecord {
+        TournamentRecord { format: FORMAT, standings: standings::of(&games), absent, games }
     }
 
     pub fn save(&self, folder: &Path) -> Result<()> {
@@ -62,13 +62,14 @@ impl Record {
         write().with_context(|| format!("cannot write {}", path.display()))
     }
 
-    pub fn open(folder: &Path) -> Result<Record> {
+    pub fn open(folder: &Path) -> Result<TournamentRecord> {
         let path = folder.join(FILE);
         let name = path.display();
         let bytes = std::fs::read(&path).with_context(|| {
             format!("cannot read {name}. Name the folder that a tournament had as its --out")
         })?;
-        let record: Record = serde_json::from_slice(&bytes).with_context(|| name.to_string())?;
+        let record: TournamentRecord =
+            serde_json::from_slice(&bytes).with_context(|| name.to_string())?;
         ensure!(record.format == FORMAT, "{name}: this viva reads format {FORMAT}");
         let possible =
             |game: &TournamentGame| game.deal.fits_a_deck() && game.forfeiter().unwrap_or(0) < 2;

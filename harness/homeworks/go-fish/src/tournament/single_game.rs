@@ -8,7 +8,7 @@ use viva_model::dialogue::{End, Player, Reply, Setup, Transcript};
 
 use super::Entrant;
 use super::record::{Forfeit, TournamentGame};
-use crate::game::wire::{self, ClientLine};
+use crate::game::protocol::{self, ClientLine};
 use crate::game::{Deal, GameSession, Rank};
 
 /// The name that is typed at every prompt. A client never learns who its real opponent is.
@@ -44,7 +44,7 @@ impl Player for Relay {
 }
 
 pub fn play(entrants: [&Entrant; 2], deal: &Deal) -> Result<TournamentGame> {
-    let setup = &Setup { message_pipes: Some(wire::PIPES.to_owned()), ..Setup::default() };
+    let setup = &Setup { message_pipes: Some(protocol::PIPES.to_owned()), ..Setup::default() };
     std::thread::scope(|scope| {
         let [(first, first_dialogue), (second, second_dialogue)] = entrants.map(|entrant| {
             let ((to_client, new_messages), (client_line, from_client)) = (channel(), channel());

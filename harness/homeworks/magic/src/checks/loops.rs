@@ -42,7 +42,7 @@ pub fn loops(rules: &Magic, sources: &[Source], files: &[File]) -> Verdict {
         )
         .at(Some(nest.place())),
         Some(nest) => nested(rules, nest),
-        None if outline.obscure => Verdict::review(
+        None if outline.may_hide_loops => Verdict::review(
             ID,
             "I found no nested loops, but macros, jumps or syntax that I cannot read may hide them. \
              Read the source.",

@@ -38,7 +38,7 @@ pub fn locate(built: &Built, report: &str, launcher: &Launcher) -> Result<Option
     let argv = [&tool, "-e", &built.command.argv[0]].into_iter().chain(addresses);
     let argv = argv.map(str::to_owned).collect();
     let command = Command { argv, readable: addr2line.readable.clone(), ..Command::default() };
-    let transcript = launcher.tool(&command, launcher.folder(), &Limits::for_tools())?;
+    let transcript = launcher.run_tool(&command, launcher.folder(), &Limits::for_tools())?;
     Ok(transcript.last().text().lines().find_map(|line| {
         let (file, line) = line.split(" (").next()?.rsplit_once(':')?;
         built.copy.place(file, line)

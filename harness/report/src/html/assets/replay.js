@@ -1,6 +1,6 @@
 // Plays each dialogue's screens in turn. Without a script, the page shows the whole dialogue.
 
-const MILLISECONDS_A_FRAME = 600;
+const MILLISECONDS_PER_FRAME = 600;
 
 /** @param {HTMLElement} dialogue */
 function setUpReplay(dialogue) {
@@ -15,7 +15,7 @@ function setUpReplay(dialogue) {
   let timer = 0;
 
   /** @param {boolean} replaying */
-  function turnTo(replaying) {
+  function setReplaying(replaying) {
     transcript.hidden = replaying;
     screen.hidden = whole.disabled = !replaying;
   }
@@ -24,7 +24,7 @@ function setUpReplay(dialogue) {
   function show(frame) {
     slider.valueAsNumber = frame;
     screen.replaceChildren(...frames[frame].map((row) => rows[row].cloneNode(true)));
-    turnTo(true);
+    setReplaying(true);
   }
 
   function pause() {
@@ -39,7 +39,7 @@ function setUpReplay(dialogue) {
     timer = window.setInterval(() => {
       if (slider.valueAsNumber < last) show(slider.valueAsNumber + 1);
       else pause();
-    }, MILLISECONDS_A_FRAME);
+    }, MILLISECONDS_PER_FRAME);
   }
 
   play.addEventListener("click", () => (timer ? pause() : start()));
@@ -50,7 +50,7 @@ function setUpReplay(dialogue) {
   whole.addEventListener("click", () => {
     pause();
     play.focus();
-    turnTo(false);
+    setReplaying(false);
   });
   slider.max = String(last);
   part(".controls").hidden = last < 0;

@@ -9,21 +9,21 @@ const headers = [...table.rows[0].cells];
 const rows = [...table.tBodies[0].rows];
 const collator = new Intl.Collator(undefined, { numeric: true });
 
-/** Text without its letter case and accents. @param {string | null} text */
-function bare(text) {
+/** Converts text to lower case and removes accents. @param {string | null} text */
+function normalize(text) {
   return (text ?? "").normalize("NFD").replace(/\p{M}/gu, "").toLowerCase().trim();
 }
 
 function filter() {
-  const wanted = bare(search.value);
+  const wanted = normalize(search.value);
   for (const row of rows) {
     const tagged = !menu.value || (row.dataset.tags ?? "").split(" ").includes(menu.value);
-    row.hidden = !tagged || !bare(row.cells[0].textContent).includes(wanted);
+    row.hidden = !tagged || !normalize(row.cells[0].textContent).includes(wanted);
   }
   count.value = `${rows.filter((row) => !row.hidden).length} of ${rows.length}`;
 }
 
-/** Numbers by their value, and after them words such as "review". @param {string} a @param {string} b */
+/** Sorts numbers by their value, and puts them before words such as "review". @param {string} a @param {string} b */
 function compare(a, b) {
   const [x, y] = [a, b].map((text) => (/^\d+(\.\d+)?$/.test(text) ? Number(text) : Infinity));
   return x === y ? collator.compare(a, b) : x - y;
@@ -41,6 +41,6 @@ function sortBy(header) {
 
 for (const header of headers) header.addEventListener("click", () => sortBy(header));
 filters.addEventListener("input", filter);
-// Coming back from a student's page, the browser fills the fields in again.
+// The browser restores the fields when the user comes back from a student's page.
 addEventListener("pageshow", filter);
 filters.hidden = false;

@@ -36,7 +36,7 @@ fn the_manuals_converter_is_the_example_and_is_short() {
 }
 
 #[test]
-fn the_manuals_bank_charges_each_mistake_once() {
+fn the_manuals_bank_example_deducts_points_once_for_each_mistake() {
     if !installed("python3") {
         return;
     }
@@ -78,7 +78,7 @@ fn only_a_real_answer_passes() {
 }
 
 #[test]
-fn the_rows_of_a_table_are_rival_answers() {
+fn the_rows_of_a_table_count_as_competing_answers() {
     if !installed("python3") {
         return;
     }
@@ -123,7 +123,7 @@ open('out.txt', 'w').write(open(name).read() + sys.stdin.read() + ' \\r\\n')\nsy
 }
 
 #[test]
-fn the_source_is_judged_from_its_tree() {
+fn source_rules_are_checked_on_the_syntax_tree() {
     if !installed("python3") {
         return;
     }
@@ -139,7 +139,7 @@ fn the_source_is_judged_from_its_tree() {
 }
 
 #[test]
-fn what_is_hidden_is_in_no_output() {
+fn hidden_details_appear_in_no_output() {
     if !installed("python3") {
         return;
     }

@@ -46,7 +46,7 @@ fn the_shipped_schema_is_current() {
 }
 
 #[test]
-fn verify_finds_what_makes_an_assignment_unfit() {
+fn verify_reports_each_problem_in_an_assignment() {
     if !installed("python3") {
         return;
     }
@@ -61,7 +61,7 @@ fn verify_finds_what_makes_an_assignment_unfit() {
             "\"../reference\"",
             "adds-two.py has no verdict",
         ),
-        ("handout.md", "twice", "thrice", "does not hold the rule of `doubles`"),
+        ("handout.md", "twice", "thrice", "does not contain the rule of `doubles`"),
         ("assignment.toml", "{ reference = \"number\" }", literal, "but a reference must pass"),
     ] {
         let assignment = self::new();
@@ -77,7 +77,7 @@ fn verify_says_what_it_did_not_try() {
     }
     let assignment = new();
     verify(&assignment, &["--only", "adds"]).success().stdout(contains("1 as filed"));
-    verify(&assignment, &["--only", "zzz"]).code(2).stderr(contains("no sample's path holds"));
+    verify(&assignment, &["--only", "zzz"]).code(2).stderr(contains("no sample's path contains"));
     let mut without_python = viva();
     without_python.env("PATH", "").arg("verify").arg(assignment.path());
     without_python.assert().code(2).stdout(contains("left out")).stdout(contains("python3"));

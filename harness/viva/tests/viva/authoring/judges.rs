@@ -9,7 +9,7 @@ fn judged_by(name: &str, judge: &str) -> tempfile::TempDir {
 }
 
 #[test]
-fn a_judge_in_c_decides_and_the_program_cannot_speak_for_it() {
+fn a_judge_in_c_decides_and_the_program_cannot_forge_its_verdicts() {
     if !installed("python3") || !installed("gcc") {
         return;
     }
@@ -35,7 +35,7 @@ fn a_judge_in_c_decides_and_the_program_cannot_speak_for_it() {
 }
 
 #[test]
-fn a_pause_for_enter_is_no_turn_of_the_game() {
+fn a_pause_for_enter_does_not_count_as_a_turn() {
     if !installed("python3") {
         return;
     }

@@ -47,7 +47,7 @@ fn revealing_files(teacher: &TeacherFolder, out: &str) -> Vec<String> {
 }
 
 #[test]
-fn only_the_report_reveals_and_only_until_it_is_next_written() {
+fn hidden_evidence_is_revealed_only_in_the_report_until_it_is_rewritten() {
     if !installed("python3") {
         return;
     }

@@ -8,7 +8,7 @@ use zip::write::SimpleFileOptions;
 use super::{SIGNED, TeacherFolder, UNSIGNED};
 
 #[test]
-fn each_file_and_folder_is_a_student_and_clutter_is_nobody() {
+fn each_file_and_folder_is_a_student_and_clutter_is_ignored() {
     let teacher = TeacherFolder::with(&[
         ("ann.py", SIGNED),
         ("bo.sample/main.py", UNSIGNED),
@@ -26,7 +26,7 @@ fn each_file_and_folder_is_a_student_and_clutter_is_nobody() {
 }
 
 #[test]
-fn output_within_the_class_or_the_assignment_is_no_part_of_either() {
+fn an_output_folder_inside_the_class_or_the_assignment_is_ignored() {
     for out in ["class/out", "class/runs/first", "lab/out"] {
         let teacher = TeacherFolder::with(&[("ann.py", SIGNED)]);
         let line = format!("grade lab class --out {out}");
@@ -36,7 +36,7 @@ fn output_within_the_class_or_the_assignment_is_no_part_of_either() {
 }
 
 #[test]
-fn a_zipped_class_is_unwrapped_and_reaches_nothing_outside() {
+fn a_zipped_class_is_unpacked_without_paths_that_lead_outside() {
     let teacher = TeacherFolder::with::<&str>(&[]);
     let outside = teacher.path("outside.py");
     let mut zip = zip::ZipWriter::new(File::create(teacher.path("class.zip")).unwrap());
@@ -49,7 +49,7 @@ fn a_zipped_class_is_unwrapped_and_reaches_nothing_outside() {
     zip.finish().unwrap();
     let printed = teacher.run("grade lab class.zip --out out");
     assert_eq!(teacher.scores("out"), ["ann=2", "bo=2"]);
-    assert!(printed.contains("reaches outside") && printed.contains("is a link"), "{printed}");
+    assert!(printed.contains("leads outside") && printed.contains("is a link"), "{printed}");
     assert!(!outside.exists());
 }
 
@@ -66,7 +66,7 @@ fn formulas_and_escape_codes_in_names_stay_text() {
 }
 
 #[test]
-fn a_wrong_call_names_its_cause_and_harms_nothing() {
+fn a_usage_error_names_its_cause_and_changes_no_file() {
     let teacher = TeacherFolder::with(&[("ann.py", SIGNED)]);
     teacher.write("mine/results/keep.json", "{}");
     teacher.write("empty/.hidden", "");

@@ -94,7 +94,7 @@ fn a_renamed_assignment_and_an_edited_copy_are_accepted() {
 }
 
 #[test]
-fn new_weights_outlive_their_folder_until_the_original_is_edited() {
+fn new_weights_survive_deleting_their_folder_until_the_original_is_edited() {
     let teacher = term();
     teacher.copy("a/out/.viva/assignment", "heavy");
     teacher.edit("heavy/assignment.toml", "points = 2", "points = 4");
@@ -178,7 +178,7 @@ fn without_its_backup_a_damaged_manifest_stops_grading_until_it_is_deleted() {
 }
 
 #[test]
-fn a_mark_that_was_cut_off_can_be_brought_back() {
+fn a_truncated_mark_can_be_restored() {
     let teacher = term();
     teacher.write("a/out/marks/kim.jsonl", &teacher.read("a/out/marks/kim.jsonl")[..50]);
     let refusal = teacher.refused(RESCORE);

@@ -69,7 +69,7 @@ fn only_what_changed_is_graded_again() {
 }
 
 #[test]
-fn a_student_who_left_leaves_no_trace() {
+fn the_files_of_a_removed_student_are_deleted() {
     let teacher = three();
     teacher.run(GRADE);
     fs::remove_file(teacher.path("class/bo.py")).unwrap();
@@ -79,7 +79,7 @@ fn a_student_who_left_leaves_no_trace() {
 }
 
 #[test]
-fn an_unreadable_submission_is_left_out_alone() {
+fn an_unreadable_submission_does_not_affect_the_others() {
     let teacher = three();
     std::os::unix::fs::symlink("nowhere", teacher.path("class/dee.py")).unwrap();
     let printed = predicates::str::contains("Left out, with no grade: dee\n");
@@ -88,7 +88,7 @@ fn an_unreadable_submission_is_left_out_alone() {
 }
 
 #[test]
-fn a_write_that_fails_stops_the_run_and_the_next_goes_on() {
+fn a_failed_write_stops_the_run_and_the_next_run_resumes() {
     let teacher = three();
     teacher.write("class/bo.py", UNSIGNED.repeat(2000));
     // As on a full disk, a write ends half way: here after 8 KiB at most.

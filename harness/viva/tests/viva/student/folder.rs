@@ -104,7 +104,7 @@ fn an_unchanged_starter_may_be_a_part_of_the_students_program() {
 }
 
 #[test]
-fn what_start_gives_costs_the_references_no_point() {
+fn the_files_from_start_do_not_lower_a_references_score() {
     let magic = started("magic");
     fs::copy(checkout("reference/src/bin/magic.rs"), magic.path().join("magic.rs")).unwrap();
     assert_eq!(result(magic.path(), "check")["score"], 10);

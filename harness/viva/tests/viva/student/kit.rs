@@ -92,7 +92,7 @@ fn statuses(result: &Value) -> Vec<String> {
 }
 
 #[test]
-fn a_kit_holds_no_secret_and_its_hidden_points_are_pending() {
+fn a_kit_contains_nothing_hidden_and_its_hidden_points_are_pending() {
     if !installed("python3") {
         return;
     }
@@ -121,7 +121,7 @@ fn a_kit_holds_no_secret_and_its_hidden_points_are_pending() {
 }
 
 #[test]
-fn a_folder_started_from_the_teachers_own_gets_only_the_kit() {
+fn starting_from_the_teachers_folder_copies_only_the_kit() {
     if !installed("python3") {
         return;
     }
@@ -138,14 +138,14 @@ fn a_folder_started_from_the_teachers_own_gets_only_the_kit() {
 }
 
 #[test]
-fn a_kit_is_refused_if_it_would_give_away_or_fail_the_reference() {
+fn a_kit_is_refused_if_it_would_reveal_or_fail_the_reference() {
     if !installed("python3") {
         return;
     }
     for (file, text, said) in [
         ("hw/starter/double.py", format!("{DOUBLES}  # SECRET"), "a copy of all of reference/"),
         ("hw/reference/double.py", "input(); print(3)".to_owned(), "does not pass `mixed`"),
-        ("kit.zip", "my thesis".to_owned(), "is no kit"),
+        ("kit.zip", "my thesis".to_owned(), "is not a kit"),
     ] {
         let place = homework();
         fs::write(place.path().join(file), &text).unwrap();
@@ -193,7 +193,7 @@ fn a_kit_runs_tests_as_the_teachers_folder_does() {
 }
 
 #[test]
-fn a_file_with_a_hidden_test_stays_out_with_all_that_needs_it() {
+fn a_kit_omits_a_file_with_a_hidden_test_and_everything_that_needs_it() {
     if !installed("pytest") {
         return;
     }
@@ -229,7 +229,7 @@ fn texts(folder: &str) -> Vec<String> {
 }
 
 #[test]
-fn neither_the_binary_nor_a_bundled_kit_holds_a_model_program() {
+fn neither_the_binary_nor_a_bundled_kit_contains_a_reference_solution() {
     let given = ["guess", "magic", "go-fish"].map(|name| texts(&format!("assignments/{name}")));
     let given = given.concat().concat();
     let models =

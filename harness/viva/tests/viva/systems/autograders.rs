@@ -167,7 +167,7 @@ fn on_classroom50_a_program_reaches_neither_the_cases_nor_the_result() {
 }
 
 #[test]
-fn without_landlock_what_cannot_be_protected_is_not_graded() {
+fn without_landlock_an_autograder_refuses_if_it_cannot_protect_its_files() {
     let refusals = [
         ("examples/nim", "could read and change the judge"),
         // Anyone may read this folder, and only root can change users at all.

@@ -102,7 +102,7 @@ fn junit_keeps_a_programs_output_as_text() {
 }
 
 #[test]
-fn junit_fails_no_check_that_is_pending() {
+fn junit_does_not_report_a_pending_check_as_a_failure() {
     let result = check("big-o", SHEET);
     let checks = result["checks"].as_array().unwrap();
     let waiting = checks.iter().filter(|check| check["score"].is_null()).count();
@@ -129,7 +129,7 @@ fn annotations_name_the_line_and_cannot_be_forged() {
 }
 
 #[test]
-fn annotations_call_no_pending_check_an_error() {
+fn annotations_do_not_report_a_pending_check_as_an_error() {
     assert!(pending("github").contains("::notice title=a-why (pending%2C worth 1)::"));
     let log = error("github");
     assert!(

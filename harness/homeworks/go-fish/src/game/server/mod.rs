@@ -10,7 +10,7 @@ use std::time::{Duration, Instant};
 
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
 use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
-pub use state::Settings;
+pub use state::ServerSettings;
 use state::{Event, Id, ServerState};
 
 const MAX_CONNECTIONS: u64 = 2000;
@@ -41,7 +41,7 @@ pub struct Server {
 }
 
 impl Server {
-    pub fn new(listener: TcpListener, settings: Settings) -> io::Result<Server> {
+    pub fn new(listener: TcpListener, settings: ServerSettings) -> io::Result<Server> {
         listener.set_nonblocking(true)?;
         // The standard library's backlog of 128 overflows when a whole class connects at once.
         rustix::net::listen(&listener, MAX_CONNECTIONS as i32)?;

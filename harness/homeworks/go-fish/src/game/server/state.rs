@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 
 use viva_model::dialogue::text::visible;
 
-use crate::game::wire::ClientLine;
+use crate::game::protocol::ClientLine;
 use crate::game::{
     BuiltInPlayer, Deal, ErrorCode, GameSession, Message, PlayerIndex, SeededRandom, Strategy,
 };
@@ -22,10 +22,10 @@ const STALL_TIMEOUT: Duration = Duration::from_secs(2);
 pub type Id = u64;
 
 #[derive(Clone, Copy)]
-pub struct Settings {
+pub struct ServerSettings {
     pub seed: u64,
     /// How long a client may take over a request, or wait for its opponent.
-    pub patience: Duration,
+    pub timeout: Duration,
 }
 
 #[derive(Debug, PartialEq)]
@@ -58,7 +58,7 @@ struct ActiveGame {
 pub struct ServerState {
     /// What the server must do next.
     pub events: VecDeque<Event>,
-    settings: Settings,
+    settings: ServerSettings,
     max_clients: usize,
     clients: BTreeMap<Id, Client>,
     games: BTreeMap<Id, ActiveGame>,
@@ -67,7 +67,7 @@ pub struct ServerState {
 }
 
 impl ServerState {
-    pub fn new(settings: Settings, max_clients: usize) -> ServerState {
+    pub fn new(settings: ServerSettings, max_clients: usize) -> ServerState {
         ServerState {
             events: VecDeque::new(),
             settings,
@@ -167,7 +167,7 @@ impl ServerState {
         }
         self.remark(id, &format!("You are {name}. Waiting for {opponent} to name you."));
         self.events.push_back(Event::Log(format!("{name} waits for {opponent}")));
-        let deadline = Some(now + self.settings.patience);
+        let deadline = Some(now + self.settings.timeout);
         self.clients
             .insert(id, Client { state: ClientState::Waiting { name, opponent }, deadline });
     }
@@ -213,7 +213,7 @@ impl ServerState {
         };
         for (player_index, client) in connected_players(*clients) {
             let client = self.clients.get_mut(&client).expect("a playing client is connected");
-            client.deadline = (player_index == turn).then(|| now + self.settings.patience);
+            client.deadline = (player_index == turn).then(|| now + self.settings.timeout);
         }
     }
 

@@ -5,7 +5,7 @@ use super::*;
 const TIMEOUT: Duration = Duration::from_secs(120);
 
 fn server_state(max_clients: usize) -> (ServerState, Instant) {
-    (ServerState::new(Settings { seed: 1, patience: TIMEOUT }, max_clients), Instant::now())
+    (ServerState::new(ServerSettings { seed: 1, timeout: TIMEOUT }, max_clients), Instant::now())
 }
 
 fn join(server_state: &mut ServerState, hello: &str, now: Instant) -> Id {

@@ -135,7 +135,7 @@ impl SourceRules {
             (None, Some(name)) => ("missing-call", format!("a call of `{name}`")),
             (None, None) => return Verdict::passed(id, "Your source is written as the rule asks."),
         };
-        if outline.obscure {
+        if outline.may_hide_loops {
             let message =
                 format!("I could not read all of the source. A person must look for {what}.");
             return Verdict::review(id, message).because(cause);

@@ -1,4 +1,4 @@
-//! Who moved, and why: the grades that staff last saw, set against today's.
+//! Compares the current grades with those that staff last saw, and explains each change.
 
 use std::collections::BTreeMap;
 use std::path::Path;
@@ -11,15 +11,15 @@ use super::{Grade, Grades};
 
 const FORMAT: u32 = 1;
 
-/// The grades, without their evidence.
+/// The grades that were last reported to staff, without their evidence.
 #[derive(Debug, Default, PartialEq, Serialize, Deserialize)]
-pub struct Shown {
+pub struct ReportedGrades {
     format: u32,
-    students: BTreeMap<String, Standing>,
+    students: BTreeMap<String, ReportedGrade>,
 }
 
 #[derive(Debug, Default, PartialEq, Serialize, Deserialize)]
-struct Standing {
+struct ReportedGrade {
     score: Option<Points>,
     /// `None` while it is pending.
     penalty: Option<Points>,
@@ -27,25 +27,26 @@ struct Standing {
 }
 
 #[derive(Debug, PartialEq)]
-pub struct Move {
+pub struct GradeChange {
     pub student: String,
     pub from: String,
     pub to: String,
     pub reasons: Vec<String>,
 }
 
-impl Shown {
+impl ReportedGrades {
     pub const FILE: &str = ".viva/shown.json";
 
-    pub fn of(grades: &Grades) -> Shown {
-        let students = grades.students.iter().map(|grade| (grade.id.clone(), Standing::of(grade)));
-        Shown { format: FORMAT, students: students.collect() }
+    pub fn of(grades: &Grades) -> ReportedGrades {
+        let students =
+            grades.students.iter().map(|grade| (grade.id.clone(), ReportedGrade::of(grade)));
+        ReportedGrades { format: FORMAT, students: students.collect() }
     }
 
-    pub fn read(output: &Path) -> Result<Shown> {
-        let path = output.join(Shown::FILE);
-        let read = || -> Result<Shown> {
-            let shown: Shown = serde_json::from_slice(&std::fs::read(&path)?)?;
+    pub fn read(output: &Path) -> Result<ReportedGrades> {
+        let path = output.join(ReportedGrades::FILE);
+        let read = || -> Result<ReportedGrades> {
+            let shown: ReportedGrades = serde_json::from_slice(&std::fs::read(&path)?)?;
             ensure!(
                 shown.format == FORMAT,
                 "this viva reads format {FORMAT}, not {}",
@@ -56,40 +57,44 @@ impl Shown {
         read().with_context(|| format!("cannot read {}", path.display()))
     }
 
-    pub fn moves_to(&self, grades: &Grades) -> Vec<Move> {
-        let nothing = Standing::default();
-        let moved = |grade: &Grade| {
-            // Before the course had a roster, a student went by the entry's id.
+    pub fn changes_to(&self, grades: &Grades) -> Vec<GradeChange> {
+        let nothing = ReportedGrade::default();
+        let change = |grade: &Grade| {
+            // If the course had no roster then, the student was stored under the entry's id.
             let old =
                 self.students.get(&grade.id).or_else(|| self.students.get(grade.entry.as_ref()?));
-            let (old, new) = (old.unwrap_or(&nothing), Standing::of(grade));
+            let (old, new) = (old.unwrap_or(&nothing), ReportedGrade::of(grade));
             let (from, to) = (old.total(), new.total());
             let reasons = old.reasons(&new, grade);
-            (from != to || !reasons.is_empty()).then(|| Move {
+            (from != to || !reasons.is_empty()).then(|| GradeChange {
                 student: grade.student.label(),
                 from,
                 to,
                 reasons,
             })
         };
-        grades.students.iter().filter_map(moved).collect()
+        grades.students.iter().filter_map(change).collect()
     }
 }
 
-impl Standing {
-    fn of(grade: &Grade) -> Standing {
+impl ReportedGrade {
+    fn of(grade: &Grade) -> ReportedGrade {
         let checks = grade.result.iter().flat_map(|result| &result.checks);
         let checks = checks.map(|check| {
             (check.verdict.id.clone(), (check.verdict.status, check.score, check.max_score))
         });
-        Standing { score: grade.score, penalty: grade.lateness.cost(), checks: checks.collect() }
+        ReportedGrade {
+            score: grade.score,
+            penalty: grade.lateness.cost(),
+            checks: checks.collect(),
+        }
     }
 
     fn total(&self) -> String {
-        if self.checks.is_empty() { "no work".to_owned() } else { shown(self.score) }
+        if self.checks.is_empty() { "no work".to_owned() } else { format_points(self.score) }
     }
 
-    fn reasons(&self, new: &Standing, grade: &Grade) -> Vec<String> {
+    fn reasons(&self, new: &ReportedGrade, grade: &Grade) -> Vec<String> {
         match (self.checks.is_empty(), new.checks.is_empty()) {
             (true, true) => return Vec::new(),
             (true, false) if grade.entry.is_none() => {
@@ -112,18 +117,26 @@ impl Standing {
                 (_, Status::Review) => "for review",
                 _ if worth != max => "new weight",
                 _ if grade.marks.iter().any(|mark| mark.check == *id) => "marked",
-                _ if was == status => "new part credit",
+                _ if was == status => "new partial credit",
                 _ => status.name(),
             };
-            reasons.push(format!("{id} {} to {} ({why})", shown(before), shown(score)));
+            reasons.push(format!(
+                "{id} {} to {} ({why})",
+                format_points(before),
+                format_points(score)
+            ));
         }
         if self.penalty != new.penalty {
-            reasons.push(format!("late penalty {} to {}", shown(self.penalty), shown(new.penalty)));
+            reasons.push(format!(
+                "late penalty {} to {}",
+                format_points(self.penalty),
+                format_points(new.penalty)
+            ));
         }
         reasons
     }
 }
 
-fn shown(points: Option<Points>) -> String {
+fn format_points(points: Option<Points>) -> String {
     points.map_or("pending".to_owned(), |points| points.to_string())
 }

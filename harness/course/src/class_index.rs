@@ -1,32 +1,33 @@
-//! The register: the course file set against the entries. It says who works with whom, what
-//! they handed in and when, and when it was due.
+//! Matches the students in the course file to the entries. The resulting index says who works with
+//! whom, what they handed in and when, and when it was due.
 
 use std::collections::{BTreeMap, HashMap};
 
 use anyhow::{Result, bail};
 use jiff::{Timestamp, ToSpan, ZonedDateTime};
 
-use super::clock::Window;
-use super::file::Take;
+use super::clock::TimeRange;
+use super::file::AttemptRule;
 use super::lists::Extension;
-use super::roster::{Roster, Student, Who};
+use super::roster::{Roster, Student, StudentRef};
 use super::{Course, owners};
 use crate::class::Entry;
 use crate::class::download::{Attempt, Origin, System};
 
-const LARGEST_GROUP: usize = 5;
+const MAX_GROUP_SIZE: usize = 5;
 
-pub struct Register<'a> {
+pub struct ClassIndex<'a> {
     pub course: &'a Course,
-    /// The course's roster, then everyone else who turned up.
+    /// The course's roster, followed by the students who are not on it but have work or marks.
     pub roster: Roster,
     pub teams: Vec<Team>,
     pub notices: Vec<String>,
-    /// For each student, the teams that they are in: one, unless the groups are wrong.
+    /// For each student, the teams that they are in. There is one, unless the groups have a
+    /// mistake.
     teams_of: Vec<Vec<usize>>,
     /// For each entry, the students who handed it in.
     owners: Vec<Vec<usize>>,
-    times: HashMap<usize, Window>,
+    times: HashMap<usize, TimeRange>,
     extensions: HashMap<usize, Vec<&'a Extension>>,
 }
 
@@ -37,12 +38,12 @@ pub struct Team {
     pub entries: Vec<usize>,
 }
 
-impl<'a> Register<'a> {
-    pub fn new(course: &'a Course, entries: &[Entry]) -> Result<Register<'a>> {
+impl<'a> ClassIndex<'a> {
+    pub fn new(course: &'a Course, entries: &[Entry]) -> Result<ClassIndex<'a>> {
         let mut roster = course.roster.clone().unwrap_or_default();
         let mut notices = [&course.notices[..], &roster.notices].concat();
         let owners = owners::find(entries, course, &mut roster, &mut notices)?;
-        let mut register = Register {
+        let mut class_index = ClassIndex {
             course,
             teams: Vec::new(),
             teams_of: vec![Vec::new(); roster.students.len()],
@@ -52,29 +53,32 @@ impl<'a> Register<'a> {
             times: HashMap::new(),
             extensions: HashMap::new(),
         };
-        register.form_teams()?;
-        register.flag_groups();
+        class_index.form_teams()?;
+        class_index.note_unusual_groups();
         for (who, extension) in &course.extensions {
-            let student = register.student(who)?;
-            register.extensions.entry(student).or_default().push(extension);
+            let student = class_index.student(who)?;
+            class_index.extensions.entry(student).or_default().push(extension);
         }
         for (who, time) in &course.times {
-            match register.roster.find(who)? {
-                // A list may have a row for each attempt, and the download has the last.
+            match class_index.roster.find(who)? {
+                // A list may have a row for each attempt. The download contains the last attempt,
+                // so keep the latest time.
                 Some(student) => {
-                    let known = register.times.entry(student).or_insert(*time);
+                    let known = class_index.times.entry(student).or_insert(*time);
                     *known = *time.max(known);
                 }
-                None => register
-                    .notices
-                    .push(format!("{}: `{}` is nobody here.", who.place, who.keys[0])),
+                None => class_index.notices.push(format!(
+                    "{}: `{}` matches no student in this class.",
+                    who.place, who.keys[0]
+                )),
             }
         }
-        Ok(register)
+        Ok(class_index)
     }
 
-    /// The student whom a list means. Where there is a roster, one who is not on it is a slip.
-    pub fn student(&mut self, who: &Who) -> Result<usize> {
+    /// Finds the student that `who` refers to. An unknown student is an error if the course has a
+    /// roster, and is added otherwise.
+    pub fn student(&mut self, who: &StudentRef) -> Result<usize> {
         match (self.roster.find(who)?, &self.course.roster_path) {
             (Some(student), _) => Ok(student),
             (None, Some(path)) => {
@@ -84,10 +88,10 @@ impl<'a> Register<'a> {
         }
     }
 
-    /// Adds a student of whom only a list knows.
-    pub fn add(&mut self, who: &Who) -> usize {
+    /// Adds a student who is named in a list but has no file.
+    pub fn add(&mut self, who: &StudentRef) -> usize {
         self.notices
-            .push(format!("`{}` has no file, and is known only from {}.", who.keys[0], who.place));
+            .push(format!("`{}` has no file, and appears only in {}.", who.keys[0], who.place));
         self.teams_of.push(Vec::new());
         self.roster.add(Student {
             id: who.keys[0].clone(),
@@ -103,7 +107,7 @@ impl<'a> Register<'a> {
                 group.members.iter().map(|who| self.student(who)).collect::<Result<Vec<_>>>()?,
             );
         }
-        // Those who handed in together are a group too, unless they are part of a larger one.
+        // Students who handed in together also form a group, unless they are part of a larger one.
         let mut together = self.owners.clone();
         together.sort_by_key(|members| std::cmp::Reverse(members.len()));
         for mut members in groups.into_iter().chain(together).filter(|members| !members.is_empty())
@@ -129,11 +133,12 @@ impl<'a> Register<'a> {
         self.teams_of[students[0]].iter().copied().filter(has_all).collect()
     }
 
-    fn flag_groups(&mut self) {
-        for team in self.teams.iter().filter(|team| team.members.len() > LARGEST_GROUP) {
+    fn note_unusual_groups(&mut self) {
+        for team in self.teams.iter().filter(|team| team.members.len() > MAX_GROUP_SIZE) {
             let (count, names) = (team.members.len(), self.names(&team.members));
-            self.notices
-                .push(format!("A group has {count} members, above {LARGEST_GROUP}: {names}."));
+            self.notices.push(format!(
+                "A group has {count} members, which is more than {MAX_GROUP_SIZE}: {names}."
+            ));
         }
         for (student, teams) in
             self.teams_of.iter().enumerate().filter(|(_, teams)| teams.len() > 1)
@@ -141,7 +146,7 @@ impl<'a> Register<'a> {
             let groups: Vec<_> =
                 teams.iter().map(|&team| self.names(&self.teams[team].members)).collect();
             self.notices.push(format!(
-                "{} is in {} groups, and has a grade only while theirs agree: {}.",
+                "{} is in {} groups, and gets a grade only if the groups' scores are equal: {}.",
                 self.names(&[student]),
                 teams.len(),
                 groups.join("; and ")
@@ -150,7 +155,7 @@ impl<'a> Register<'a> {
     }
 
     /// Gives everyone who has no group and no file a team of their own.
-    pub fn seat_the_rest(&mut self) {
+    pub fn add_single_teams(&mut self) {
         for (student, teams) in
             self.teams_of.iter_mut().enumerate().filter(|(_, teams)| teams.is_empty())
         {
@@ -163,7 +168,7 @@ impl<'a> Register<'a> {
         &self.teams_of[student]
     }
 
-    /// The first of those who handed an entry in.
+    /// Returns the first of the students who handed in an entry.
     pub fn owner(&self, entry: usize) -> usize {
         self.owners[entry][0]
     }
@@ -172,8 +177,8 @@ impl<'a> Register<'a> {
         students.iter().map(|&one| self.roster.students[one].label()).collect::<Vec<_>>().join(", ")
     }
 
-    /// The latest of the deadline and the members' extensions. So an extension never makes
-    /// anyone late, however the deadline moves.
+    /// Returns the course's deadline or the members' latest extension, whichever is later. An
+    /// extension therefore never makes anyone late, even if the deadline is moved past it.
     pub fn deadline(&self, members: &[usize], on_paper: bool) -> Option<ZonedDateTime> {
         let paper = self.course.paper_deadline.as_ref().filter(|_| on_paper);
         let common = paper.or(self.course.deadline.as_ref())?;
@@ -186,39 +191,41 @@ impl<'a> Register<'a> {
     }
 
     /// The latest time that the course's list has for any of these students.
-    pub fn listed_time(&self, students: &[usize]) -> Option<Window> {
+    pub fn listed_time(&self, students: &[usize]) -> Option<TimeRange> {
         students.iter().filter_map(|student| self.times.get(student)).max().copied()
     }
 
-    /// When an entry came in. A file's own date and a commit's are never believed.
-    pub fn handed_in(&self, index: usize, entry: &Entry) -> Window {
+    /// Returns when an entry was handed in. The dates of files and commits are never used, because
+    /// students can set them.
+    pub fn handed_in(&self, index: usize, entry: &Entry) -> TimeRange {
         let origin = entry.origin.as_ref();
         let listed = self.listed_time(&self.owners[index]);
-        let stamped = origin.and_then(|origin| self.stamp(origin.attempts.get(origin.taken)?));
-        // The list's time is that of the last attempt.
+        let from_download =
+            origin.and_then(|origin| self.attempt_time(origin.attempts.get(origin.taken)?));
+        // The time in the course's list applies only to the last attempt.
         let is_last = origin.is_none_or(|origin| origin.taken + 1 == origin.attempts.len());
         let unmarked = origin.is_some_and(|origin| origin.system == System::Canvas && !origin.late);
         let due = self.course.deadline.as_ref().filter(|_| unmarked);
-        let in_time = due.map(|due| Window { first: Timestamp::MIN, last: due.timestamp() });
-        listed.filter(|_| is_last).or(stamped).or(in_time).unwrap_or(Window::UNKNOWN)
+        let in_time = due.map(|due| TimeRange { first: Timestamp::MIN, last: due.timestamp() });
+        listed.filter(|_| is_last).or(from_download).or(in_time).unwrap_or(TimeRange::UNKNOWN)
     }
 
-    fn stamp(&self, attempt: &Attempt) -> Option<Window> {
-        self.course.clock.window(attempt.time?).ok()
+    fn attempt_time(&self, attempt: &Attempt) -> Option<TimeRange> {
+        self.course.clock.time_range(attempt.time?).ok()
     }
 
-    /// For each entry that has attempts, the one that the course file asks for.
+    /// Maps each entry that has attempts to the attempt that the course file selects.
     pub fn attempts(&self, entries: &[Entry]) -> BTreeMap<usize, usize> {
         let choose = |index: usize, origin: &Origin| {
             let team = &self.teams[self.teams_with(&self.owners[index])[0]];
             let deadline = self.deadline(&team.members, false);
             let on_time = |attempt: &Attempt| {
-                let known = deadline.as_ref().zip(self.stamp(attempt));
+                let known = deadline.as_ref().zip(self.attempt_time(attempt));
                 known.is_some_and(|(due, time)| self.course.clock.days_late(due, time.first) == 0)
             };
             let chosen = origin.attempts.iter().rposition(on_time);
             chosen
-                .filter(|_| self.course.attempt == Take::LastOnTime)
+                .filter(|_| self.course.attempt == AttemptRule::LastOnTime)
                 .unwrap_or(origin.attempts.len().saturating_sub(1))
         };
         let origins =

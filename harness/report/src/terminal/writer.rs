@@ -1,4 +1,5 @@
-//! Lines that fit a terminal of 80 columns, in which no text can act as an escape code.
+//! Builds text for a terminal of 80 columns, and makes sure that a student's text cannot act as an
+//! escape code.
 
 use anstyle::{AnsiColor, Style};
 use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
@@ -14,17 +15,18 @@ pub const BOLD: Style = Style::new().bold();
 pub const DIM: Style = Style::new().dimmed();
 pub const GOOD: Style = AnsiColor::Green.on_default();
 pub const BAD: Style = AnsiColor::Red.on_default();
-pub const DOUBT: Style = AnsiColor::Yellow.on_default();
+pub const WARNING: Style = AnsiColor::Yellow.on_default();
 pub const TYPED: Style = AnsiColor::Cyan.on_default().bold();
 
 #[derive(Default)]
-pub struct Page {
+pub struct TextWriter {
     text: String,
     gap_wanted: bool,
 }
 
-impl Page {
-    /// Adds a line as it is. Any outside text in it has been through [`printable`] or [`paint`].
+impl TextWriter {
+    /// Adds a line unchanged. Any untrusted text in it must have gone through [`printable`] or
+    /// [`paint`].
     pub fn line(&mut self, line: &str) {
         if std::mem::take(&mut self.gap_wanted) && !self.text.is_empty() {
             self.text.push('\n');
@@ -33,7 +35,7 @@ impl Page {
         self.text.push('\n');
     }
 
-    /// One empty line before whatever comes next.
+    /// Puts one empty line before the next line, if there is one.
     pub fn gap(&mut self) {
         self.gap_wanted = true;
     }
@@ -44,7 +46,7 @@ impl Page {
         }
     }
 
-    /// A paragraph that hangs from a label.
+    /// Adds a label and a paragraph whose lines are aligned to the right of the label.
     pub fn labelled(&mut self, indent: &str, label: &str, style: Style, text: &str) {
         let margin = (indent.len() + label.width() + 1).min(WIDTH / 2);
         let lines = wrapped(text, WIDTH - margin);
@@ -56,19 +58,20 @@ impl Page {
         }
     }
 
-    /// A [`printable`] line of a program or its output, behind a bar so that it cannot pass for ours.
+    /// Quotes a [`printable`] line of a program or its output. A bar in front of it shows that it
+    /// is not viva's own text.
     pub fn quoted(&mut self, line: &str) {
         for piece in folded(line, QUOTED) {
-            self.behind_bar(piece);
+            self.quoted_row(piece);
         }
     }
 
-    pub fn behind_bar(&mut self, line: &str) {
+    pub fn quoted_row(&mut self, line: &str) {
         self.line(&format!("{INDENT}{} {line}", paint(DIM, "│")));
     }
 
-    /// Our own remark within a quotation, such as what was left out.
-    pub fn aside(&mut self, remark: &str) {
+    /// Adds a remark by viva inside a quotation, such as how many lines were left out.
+    pub fn remark(&mut self, remark: &str) {
         self.line(&format!("{INDENT}{}", paint(DIM, &format!("┊ {remark}"))));
     }
 
@@ -81,12 +84,12 @@ pub fn paint(style: Style, text: &str) -> String {
     format!("{style}{}{style:#}", printable(text))
 }
 
-/// One line of harmless text, with its tabs as the blanks that a terminal would show.
+/// Escapes control characters and line breaks, and expands tabs to spaces.
 pub fn printable(text: &str) -> String {
     expand_tabs(&visible(text).replace('\n', "\\n"))
 }
 
-/// Splits a text after as many characters as fit in some columns.
+/// Splits a text after the last character that fits in `columns`.
 pub fn split_at_column(text: &str, columns: usize) -> (&str, &str) {
     let mut used = 0;
     let overflows = |&(_, c): &(usize, char)| {
@@ -96,7 +99,7 @@ pub fn split_at_column(text: &str, columns: usize) -> (&str, &str) {
     text.split_at(text.char_indices().find(overflows).map_or(text.len(), |(at, _)| at))
 }
 
-/// A line in pieces of at most `columns`, which is 2 or more.
+/// Splits a line into pieces that are at most `columns` wide. `columns` must be at least 2.
 pub fn folded(mut line: &str, columns: usize) -> Vec<&str> {
     let mut pieces = Vec::new();
     loop {
@@ -109,7 +112,7 @@ pub fn folded(mut line: &str, columns: usize) -> Vec<&str> {
     }
 }
 
-/// A line cut to some columns by leaving out its middle.
+/// Shortens a line to `columns` by leaving out its middle.
 pub fn clipped(line: &str, columns: usize) -> String {
     let width = line.width();
     if width <= columns {
@@ -127,7 +130,7 @@ pub fn more(count: usize, noun: &str) -> String {
     format!("{count} more {noun}{}", if count == 1 { "" } else { "s" })
 }
 
-/// Breaks a text at its blanks. A word that is too long, such as a path, stays whole.
+/// Wraps a text at its spaces. A word that is too long, such as a path, is not split.
 fn wrapped(text: &str, columns: usize) -> Vec<String> {
     let mut lines = Vec::new();
     for paragraph in text.lines().map(printable) {
