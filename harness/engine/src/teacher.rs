@@ -7,7 +7,7 @@ use viva_languages::Language;
 use viva_languages::build::BuildSettings;
 use viva_model::dialogue::{Limits, Program};
 use viva_model::submission::{File, Submission, paths};
-use viva_sandbox::{Command, Runner};
+use viva_sandbox::{Command, ProgramFiles, Runner};
 
 use crate::Builder;
 
@@ -45,7 +45,12 @@ impl Shell for Builder<'_> {
             command.readable.extend_from_slice(&toolchain.readable);
         }
         command.env.push(("PATH".to_owned(), path));
-        Ok(Box::new(Runner::new(self.machine.launcher()?, command, Vec::new(), limits)))
+        Ok(Box::new(Runner::new(
+            self.machine.launcher()?,
+            command,
+            ProgramFiles::default(),
+            limits,
+        )))
     }
 }
 

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::sync::{LazyLock, OnceLock};
 
 use serde::Deserialize;
-use viva_model::submission::{File, paths};
+use viva_model::submission::{File, encoding, paths};
 use viva_sandbox::Runtime;
 
 use crate::build::advice::LanguageAdvice;
@@ -48,6 +48,8 @@ pub struct Language {
     /// Source files that configure a tool, and are never the student's program. A leading `*`
     /// matches any text.
     pub(crate) tool_scripts: Vec<String>,
+    /// Matches a file that names its own encoding. The first group is the name.
+    encoding_line: Option<Pattern>,
     pub generated: GeneratedFiles,
     pub tests: TestFiles,
 
@@ -85,6 +87,8 @@ pub struct Language {
     pub(crate) library_variable: Option<String>,
     /// A program that uses one of these names may run shell commands.
     pub(crate) shell_functions: Vec<String>,
+    /// A program that uses one of these names may list the files in a folder.
+    pub(crate) listing_functions: Vec<String>,
     #[serde(rename = "rewrite")]
     pub(crate) rewrites: Vec<Rewrite>,
     #[serde(rename = "feature")]
@@ -232,10 +236,17 @@ impl Language {
 
     /// Reads a file as source code in this language, with Unix line endings.
     pub fn source(&self, file: &File) -> Source {
-        let text = file.text().replace("\r\r\n", "\n").replace("\r\n", "\n").replace('\r', "\n");
+        let text = self.text_as_declared(file).unwrap_or_else(|| file.text());
+        let text = text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace('\r', "\n");
         // Old editors end a file with Ctrl-Z.
         let text = text.trim_end_matches(['\x1a', '\0']).to_owned();
         Source { path: file.path.clone(), language: self.id.clone(), text }
+    }
+
+    /// An editor that saves a file as UTF-8 leaves the old name in it, so the name is ignored then.
+    fn text_as_declared(&self, file: &File) -> Option<String> {
+        let line = self.encoding_line.as_ref().filter(|_| str::from_utf8(&file.bytes).is_err())?;
+        encoding::decode_as(&line.regex().captures(&file.text())?[1], &file.bytes)
     }
 
     /// Changes those of the student's files that are in this language, if the teacher's tests

@@ -3,6 +3,7 @@
 
 use anyhow::Result;
 use viva_model::dialogue::{End, Limit, Player, Reply, Transcript, Turn, text};
+use viva_model::submission::encoding::{self, Encoding};
 
 use super::meter::MIN_OUTPUT_LIMIT;
 use super::quiet_fallback;
@@ -18,12 +19,18 @@ pub struct DialogueDriver<'a> {
     echo: Option<String>,
     /// Whether the last line was typed in raw mode, and Enter has not been pressed yet.
     enter_pending: bool,
+    input_encoding: Encoding,
 }
 
 impl<'a> DialogueDriver<'a> {
     pub fn new(watcher: Watcher<'a>) -> Self {
         let transcript = Transcript { turns: vec![Turn::default()], ..Transcript::default() };
-        DialogueDriver { watcher, transcript, echo: None, enter_pending: false }
+        let input_encoding = Encoding::default();
+        DialogueDriver { watcher, transcript, echo: None, enter_pending: false, input_encoding }
+    }
+
+    pub fn typing_in(self, input_encoding: Encoding) -> Self {
+        DialogueDriver { input_encoding, ..self }
     }
 
     pub fn run(mut self, player: &mut dyn Player) -> Result<Transcript> {
@@ -84,7 +91,7 @@ impl<'a> DialogueDriver<'a> {
     /// without reading them, returns how it ended.
     fn press(&mut self, keys: &str) -> Result<Option<End>> {
         let idle_time = self.watcher.meter.idle_time();
-        self.watcher.terminal.press(keys)?;
+        self.watcher.terminal.press(self.input_encoding.input(keys.as_bytes()))?;
         if self.watcher.uses_fallback {
             quiet_fallback::confirm(&mut self.watcher, idle_time)
         } else {
@@ -120,7 +127,7 @@ impl<'a> DialogueDriver<'a> {
 
     /// This turn's output as the program wrote it.
     fn output(&self) -> String {
-        let shown = String::from_utf8_lossy(&self.watcher.printed);
+        let shown = encoding::decode(&self.watcher.printed);
         let raw = self.transcript.turns.iter().rev().nth(1).is_some_and(|turn| turn.raw);
         let own = self.echo.as_ref().map_or(&*shown, |typed| without_echo(&shown, typed, raw));
         own.replace("\r\n", "\n")

@@ -10,6 +10,7 @@
 mod child;
 mod driver;
 mod launcher;
+mod layout;
 mod machine;
 mod message_pipes;
 mod meter;
@@ -30,6 +31,7 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 
 pub use launcher::Launcher;
+pub use layout::{Code, ProgramFiles};
 pub use machine::{Machine, Options};
 pub use probe::Protection;
 pub use runner::Runner;

@@ -13,10 +13,11 @@ use viva_model::retry::Retry;
 
 use super::child::Child;
 use super::driver::DialogueDriver;
+use super::layout::{Layout, ProgramFiles};
 use super::message_pipes::MessagePipes;
 use super::meter::{AdaptiveLimits, Meter};
 use super::quiet_fallback::TypedTooEarly;
-use super::scratch::{MIN_FILE_BYTES, Scratch};
+use super::scratch::Scratch;
 use super::slots::MAX_SLEEPING_PROGRAMS;
 use super::terminal::Terminal;
 use super::warm::{ProgramFacts, WarmRuntime, WarmRuntimeFailed};
@@ -36,24 +37,24 @@ pub struct Runner {
     pub(super) launcher: Launcher,
     pub(super) command: Command,
     pub(super) limits: Limits,
-    /// The files that every dialogue finds in its folder.
-    data: Vec<(String, Vec<u8>)>,
+    files: ProgramFiles,
     adaptive_limits: AdaptiveLimits,
 }
 
 /// A newly started process, with everything that its dialogue uses.
-struct StartedProcess {
+struct StartedProcess<'a> {
     child: Child,
     terminal: Terminal,
     message_pipes: Option<MessagePipes>,
     scratch: Scratch,
+    layout: Layout<'a>,
 }
 
 impl Runner {
     pub fn new(
         launcher: Launcher,
         command: Command,
-        data: Vec<(String, Vec<u8>)>,
+        files: ProgramFiles,
         limits: Limits,
     ) -> Runner {
         // A linker cannot make its output executable in the sandbox, where `chmod` does nothing.
@@ -66,7 +67,7 @@ impl Runner {
             launcher,
             command,
             limits,
-            data,
+            files,
             adaptive_limits: AdaptiveLimits::default(),
         }
     }
@@ -99,48 +100,47 @@ impl Runner {
     }
 
     /// Creates the files and the message pipes in a dialogue's folder. Returns the environment
-    /// variables to add, and the pipes.
-    pub(super) fn prepare_folder(
-        &self,
+    /// variables to add, the pipes, and where the files are.
+    pub(super) fn prepare_folder<'a>(
+        &'a self,
         scratch: &Scratch,
-        setup: &Setup,
-    ) -> Result<(Variables, Option<MessagePipes>)> {
-        for (name, bytes) in self.data.iter().chain(&setup.files) {
-            scratch.put(name, bytes)?;
-        }
+        setup: &'a Setup,
+    ) -> Result<(Variables, Option<MessagePipes>, Layout<'a>)> {
+        let layout = Layout::create(&self.files, setup, scratch, self.launcher.folder())?;
         let mut env = setup.env.clone();
-        let Some(variable) = &setup.message_pipes else { return Ok((env, None)) };
+        let Some(variable) = &setup.message_pipes else { return Ok((env, None, layout)) };
         env.push((variable.clone(), scratch.path().display().to_string()));
-        Ok((env, Some(MessagePipes::create(scratch.path())?)))
+        Ok((env, Some(MessagePipes::create(scratch.path())?), layout))
     }
 
-    /// How many bytes the files from [`Runner::prepare_folder`] count for.
-    pub(super) fn supplied_bytes(&self, setup: &Setup) -> u64 {
-        self.data
-            .iter()
-            .chain(&setup.files)
-            .map(|(_, bytes)| bytes.len() as u64 + MIN_FILE_BYTES)
-            .sum()
-    }
-
-    fn start_process(&self, setup: &Setup) -> Result<StartedProcess> {
+    fn start_process<'a>(&'a self, setup: &'a Setup) -> Result<StartedProcess<'a>> {
         let (scratch, terminal) = (self.launcher.scratch()?, Terminal::open()?);
-        let (env, message_pipes) = self.prepare_folder(&scratch, setup)?;
+        let (env, message_pipes, layout) = self.prepare_folder(&scratch, setup)?;
         let mut request =
             self.launcher.request(&self.command, scratch.path(), &terminal, &self.limits);
-        request.command.argv.extend_from_slice(&setup.args);
+        layout.redirect(&mut request.command.argv);
+        request.folder = layout.working_folder(&scratch);
+        let encoded = |bytes: &[u8]| self.files.encoding.input(bytes).into_owned();
+        request.args = setup.args.iter().map(|argument| encoded(argument.as_bytes())).collect();
+        if request.folder != request.writable {
+            let folder = request.folder.display();
+            request
+                .command
+                .env
+                .extend(["HOME", "TMPDIR"].map(|it| (it.into(), folder.to_string())));
+        }
         request.command.env.extend(env);
         let child = match &setup.piped {
             None => self.launcher.spawn(&request, &[])?,
             Some(input) => {
                 let (reader, mut writer) = std::io::pipe()?;
-                let input = input.clone();
+                let input = encoded(input);
                 std::thread::Builder::new().spawn(move || writer.write_all(&input))?;
                 request.reads_terminal = false;
                 self.launcher.spawn(&request, &[reader.as_fd()])?
             }
         };
-        Ok(StartedProcess { child, terminal, message_pipes, scratch })
+        Ok(StartedProcess { child, terminal, message_pipes, scratch, layout })
     }
 
     /// Runs a dialogue in a new process.
@@ -153,19 +153,20 @@ impl Runner {
         let limits = &self.limits;
         let machine = &self.launcher.machine;
         let slot = &mut machine.slots.take();
-        let StartedProcess { mut child, terminal, message_pipes, scratch } =
+        let StartedProcess { mut child, terminal, message_pipes, scratch, layout } =
             RETRY_AFTER_SHORTAGE.run(|| self.start_process(setup))?;
         let meter = Meter::new(limits, adaptive_limits, scratch.path(), slot)
-            .not_counting_files(self.supplied_bytes(setup));
+            .not_counting_files(layout.bytes);
         let mut watcher = Watcher::new(machine, &terminal, &mut child, meter);
         watcher.message_pipes = message_pipes;
         if setup.piped.is_some() {
             watcher = watcher.without_terminal_input();
         }
-        let transcript = DialogueDriver::new(watcher).run(player);
+        let transcript = DialogueDriver::new(watcher).typing_in(self.files.encoding).run(player);
         child.end();
-        let files = scratch.collect(&setup.collect, limits.disk_mb << 20);
-        let transcript = transcript?;
+        let files = layout.collect(&scratch, limits.disk_mb << 20);
+        let mut transcript = transcript?;
+        layout.restore_paths(&mut transcript);
         self.launcher.release_scratch(scratch);
         Ok(Transcript { files, ..transcript })
     }

@@ -1,6 +1,5 @@
 //! The folder that one dialogue works in.
 
-use std::collections::BTreeMap;
 use std::fs;
 use std::io::{ErrorKind, Read};
 use std::os::unix::fs::PermissionsExt;
@@ -38,27 +37,24 @@ impl Scratch {
         &self.path
     }
 
-    pub fn put(&self, name: &str, bytes: &[u8]) -> Result<()> {
-        let inside = Path::new(name).components().all(|part| matches!(part, Component::Normal(_)));
-        ensure!(inside, "`{name}` is not a path within the program's folder");
+    pub fn put(&self, name: impl AsRef<Path>, bytes: &[u8]) -> Result<()> {
+        let name = name.as_ref();
+        let inside = name.components().all(|part| matches!(part, Component::Normal(_)));
+        ensure!(inside, "`{}` is not a path within the program's folder", name.display());
         let path = self.path.join(name);
         fs::create_dir_all(path.parent().unwrap_or(&self.path))
             .and_then(|()| fs::write(&path, bytes))
             .with_context(|| format!("cannot write {}", path.display()))
     }
 
-    /// Reads those of the named files that exist. Call it after the program has ended. viva may
-    /// read more than the program may, so a link that leads outside the folder is treated as
-    /// missing.
-    pub fn collect(&self, names: &[String], max_bytes: u64) -> BTreeMap<String, Vec<u8>> {
-        let read = |name: &String| {
-            let path = self.path.join(name).canonicalize().ok()?;
-            (path.starts_with(&self.path) && path.is_file()).then_some(())?;
-            let mut bytes = Vec::new();
-            fs::File::open(path).ok()?.take(max_bytes).read_to_end(&mut bytes).ok()?;
-            Some((name.clone(), bytes))
-        };
-        names.iter().filter_map(read).collect()
+    /// Reads a file if it exists. Call it after the program has ended. viva may read more than the
+    /// program may, so a link that leads outside the folder is treated as missing.
+    pub fn read(&self, name: impl AsRef<Path>, max_bytes: u64) -> Option<Vec<u8>> {
+        let path = self.path.join(name).canonicalize().ok()?;
+        (path.starts_with(&self.path) && path.is_file()).then_some(())?;
+        let mut bytes = Vec::new();
+        fs::File::open(path).ok()?.take(max_bytes).read_to_end(&mut bytes).ok()?;
+        Some(bytes)
     }
 }
 
@@ -133,8 +129,8 @@ mod tests {
         let scratch = Scratch::create(root.join("scratch")).unwrap();
         scratch.put("own/notes", b"mine").unwrap();
         std::os::unix::fs::symlink(root.join("key"), scratch.path().join("link")).unwrap();
-        let files = scratch.collect(&["link".into(), "own/notes".into(), "none".into()], 100);
-        assert_eq!(files, BTreeMap::from([("own/notes".to_owned(), b"mine".to_vec())]));
+        let files = ["link", "own/notes", "none"].map(|name| scratch.read(name, 100));
+        assert_eq!(files, [None, Some(b"mine".to_vec()), None]);
         assert!(scratch.put("../escape", b"").is_err());
     }
 }

@@ -7,6 +7,7 @@ use std::path::Path;
 use anyhow::{Context, Result};
 use viva_model::dialogue::Place;
 use viva_model::submission::{File, Submission, paths};
+use viva_sandbox::ProgramFiles;
 
 use super::group::Member;
 use super::{BuildSettings, Candidate, advice};
@@ -103,7 +104,7 @@ pub fn data_files(
     candidate: &Candidate,
     submission: &Submission,
     settings: &BuildSettings,
-) -> Vec<File> {
+) -> ProgramFiles {
     let is_data = |file: &&File| {
         Language::of(file).is_none()
             && !Language::all().iter().any(|language| {
@@ -125,6 +126,7 @@ pub fn data_files(
     let mut own: Vec<_> = submission.files.iter().filter(is_data).filter(is_wanted).collect();
     own.sort_by_key(|file| paths::distance(&candidate.main, &file.path));
     let mut data: Vec<File> = settings.supplied.iter().filter(is_data).cloned().collect();
+    let supplied_count = data.len();
     for file in own {
         // The student may have run the program in its own folder, or in a folder above it.
         let path =
@@ -138,5 +140,6 @@ pub fn data_files(
             data.push(File { path: path.to_owned(), bytes: file.bytes.clone() });
         }
     }
-    data
+    let handed_in = data.split_off(supplied_count);
+    ProgramFiles { supplied: data, handed_in, ..ProgramFiles::default() }
 }

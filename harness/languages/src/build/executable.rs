@@ -33,7 +33,8 @@ pub fn prepare(
     }
     let built = Built {
         command: Command { argv: vec![program], ..Command::default() },
-        data: copy::data_files(candidate, submission, settings),
+        files: copy::data_files(candidate, submission, settings),
+        copy,
         ..Built::default()
     };
     Ok((Verdict::passed(BUILDS, format!("`{main}` is ready to run.")), Some(built)))

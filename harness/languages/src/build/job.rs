@@ -7,8 +7,8 @@ use anyhow::{Result, bail};
 use viva_model::dialogue::{End, Limit, Limits};
 use viva_model::result::{BUILDS, Verdict};
 use viva_model::retry::{AFTER_ANY_FAILURE, Retry};
-use viva_model::submission::{File, Submission, paths};
-use viva_sandbox::{Command, Launcher};
+use viva_model::submission::{Submission, paths};
+use viva_sandbox::{Command, Launcher, ProgramFiles};
 
 use super::copy::{self, SourceCopy};
 use super::{
@@ -29,7 +29,6 @@ pub struct BuildJob<'a> {
     pub settings: &'a BuildSettings,
     pub launcher: &'a Launcher,
     pub copy: SourceCopy,
-    data: Vec<File>,
 
     // A language's module may add to the following.
     /// The full paths of libraries.
@@ -41,6 +40,7 @@ pub struct BuildJob<'a> {
     /// The language's own placeholders, with their values.
     pub placeholders: Vec<(&'static str, String)>,
     pub env: Vec<(String, String)>,
+    pub files: ProgramFiles,
 }
 
 pub enum CompileResult {
@@ -84,7 +84,7 @@ impl<'a> BuildJob<'a> {
             settings,
             launcher,
             copy: SourceCopy { root, members: candidate.members.clone() },
-            data: copy::data_files(candidate, submission, settings),
+            files: copy::data_files(candidate, submission, settings),
             library_paths: teachers_library_paths(language, settings)?,
             options: Vec::new(),
             extra_sources: Vec::new(),
@@ -102,7 +102,7 @@ impl<'a> BuildJob<'a> {
         for folder in ["out", "tmp"] {
             std::fs::create_dir_all(copy.path(folder))?;
         }
-        for file in &self.data {
+        for file in self.files.supplied.iter().chain(&self.files.handed_in) {
             copy.write(&format!("{}/{}", copy.main_folder(), file.path), &file.bytes)?;
         }
         for member in &copy.members {
@@ -177,7 +177,7 @@ impl<'a> BuildJob<'a> {
             self.language.tool().find().is_ok_and(|usual| std::ptr::eq(usual, toolchain));
         let built = Built {
             command: self.command(&self.language.run, toolchain, &[]),
-            data: self.data.clone(),
+            files: self.files.clone(),
             runtime: self.language.warm.filter(|_| is_usual),
             language: Some(self.language),
             copy: self.copy.clone(),

@@ -2,6 +2,7 @@
 
 pub(crate) mod advice;
 mod candidates;
+mod code;
 pub(crate) mod compile_errors;
 mod copy;
 mod crash;
@@ -22,8 +23,8 @@ pub use candidates::candidates;
 pub use settings::BuildSettings;
 use viva_model::dialogue::Place;
 use viva_model::result::Verdict;
-use viva_model::submission::{File, Submission};
-use viva_sandbox::{Command, Launcher, Runtime};
+use viva_model::submission::Submission;
+use viva_sandbox::{Command, Launcher, ProgramFiles, Runtime};
 
 use crate::{Language, Source};
 
@@ -44,8 +45,8 @@ pub struct Candidate {
 #[derive(Debug, Default)]
 pub struct Built {
     pub command: Command,
-    /// Files that the program may expect in its working folder.
-    pub data: Vec<File>,
+    /// Files that the program may expect in its working folder. [`Built::files`] adds its code.
+    files: ProgramFiles,
     /// The runtime of `command`, if it can be kept warm.
     pub runtime: Option<Runtime>,
     language: Option<&'static Language>,

@@ -1,5 +1,6 @@
 //! The files that a student handed in.
 
+pub mod encoding;
 pub mod paths;
 
 /// The files of one submission, sorted by path, with archives unpacked and clutter left out.
@@ -50,7 +51,7 @@ impl File {
     }
 
     pub fn text(&self) -> String {
-        encoding_rs::UTF_8.decode(&self.bytes).0.into_owned()
+        encoding::decode_file(&self.bytes)
     }
 
     /// The last part of the path.

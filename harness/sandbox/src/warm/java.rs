@@ -77,13 +77,13 @@ impl Host for Java {
         let WarmDialogue { runner, setup, player, adaptive_limits, slot } = dialogue;
         let idle = self.idle().pop().filter(|jvm| jvm.setup == *setup);
         let mut jvm = idle.map_or_else(|| self.start(runner, setup, slot), Ok)?;
-        let (_, message_pipes) = runner.prepare_folder(&jvm.scratch, setup)?;
+        let (_, message_pipes, layout) = runner.prepare_folder(&jvm.scratch, setup)?;
         jvm.dialogues_with_pipes += usize::from(message_pipes.is_some());
         // Output is buffered until the program reads. With message pipes that would change the
         // order of events, so it is not buffered then.
         jvm.persistent_jvm.command(if message_pipes.is_some() { RUN_UNBUFFERED } else { RUN })?;
         let meter = Meter::new(&runner.limits, adaptive_limits, jvm.scratch.path(), slot)
-            .not_counting_files(runner.supplied_bytes(setup));
+            .not_counting_files(layout.bytes);
         let mut watcher = jvm.persistent_jvm.watch(&runner.launcher.machine, meter);
         watcher.message_pipes = message_pipes;
         let transcript = DialogueDriver::new(watcher).run(player)?;

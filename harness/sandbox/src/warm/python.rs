@@ -92,11 +92,11 @@ impl Host for Python {
             None => guard.insert(self.start(runner)?),
         };
         let scratch = runner.launcher.scratch_within(server.scratch.path())?;
-        let (env, message_pipes) = runner.prepare_folder(&scratch, setup)?;
+        let (env, message_pipes, layout) = runner.prepare_folder(&scratch, setup)?;
         let mut child = server.fork(&scratch, &terminal, &env)?;
         drop(guard);
         let meter = Meter::new(&runner.limits, adaptive_limits, scratch.path(), slot)
-            .not_counting_files(runner.supplied_bytes(setup));
+            .not_counting_files(layout.bytes);
         let mut watcher = Watcher::new(&runner.launcher.machine, &terminal, &mut child, meter);
         watcher.message_pipes = message_pipes;
         let transcript = DialogueDriver::new(watcher).run(player);

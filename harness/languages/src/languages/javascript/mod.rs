@@ -73,7 +73,7 @@ impl LanguageModule for JavaScript {
             if copy.imports().any(|import| import == package) {
                 let quoted = serde_json::json!(keyboard);
                 let text = format!("module.exports = require({quoted}).{export};\n");
-                copy.write(&format!("node_modules/{package}/index.js"), text)?;
+                copy.write(&format!("src/node_modules/{package}/index.js"), text)?;
             }
         }
         if BROWSER_FUNCTIONS.iter().any(|name| copy.mentions(name)) {

@@ -2,6 +2,7 @@
 
 mod cases;
 mod commands;
+mod files;
 mod judges;
 mod mistakes;
 mod suites;
