@@ -2,6 +2,7 @@
 
 use rand_chacha::ChaCha8Rng;
 use rand_chacha::rand_core::{Rng, SeedableRng};
+use viva_model::submission::File;
 
 use super::candidates::MAX_CANDIDATES;
 use super::*;
