@@ -2,8 +2,10 @@
 //!
 //! This crate is internal to viva. Its public items may change in any release.
 
+pub mod answers;
 pub mod numbers;
 pub mod pause;
+pub mod reply;
 pub mod run_cache;
 pub mod words;
 

@@ -2,6 +2,10 @@
 
 use std::ops::Range;
 
+/// Between digits, these marks can only group thousands: three narrow or unbreakable spaces, and
+/// the Swiss apostrophes.
+const GROUP_MARKS: [&str; 5] = ["\u{a0}", "\u{202f}", "\u{2009}", "'", "’"];
+
 /// A number, with the digits that it was written with.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Number {
@@ -46,6 +50,10 @@ pub enum Commas {
     SeparateNumbers,
     /// `98,6` is one number. Before exactly three digits, a comma still groups thousands.
     MarkDecimals,
+    /// `1.234,5` and `1 234,5` are one number, as they are in much of Europe.
+    AlwaysMarkDecimals,
+    /// `1 234.5` and the Indian `1,23,456` are one number.
+    GroupAnyDigits,
 }
 
 impl Notation {
@@ -105,9 +113,14 @@ pub fn find(text: &str, notation: Notation) -> Vec<Found> {
 /// Reads the number whose first digit is at `first_digit`. It starts no earlier than `from`.
 fn read(text: &str, from: usize, first_digit: usize, notation: Notation) -> Found {
     let before = text[..first_digit].strip_suffix('.');
-    // The dots in `no.5` and `so...5` are not decimal points.
+    // The first dots in `no.5`, `so...5` and `($).5.25` are not decimal points.
+    let rest = text[first_digit..].trim_start_matches(|c: char| c.is_ascii_digit());
+    let has_own_point =
+        rest.strip_prefix('.').is_some_and(|it| it.starts_with(|c: char| c.is_ascii_digit()));
     let starts_with_point = notation.expect == Expect::AnyNumber
         && first_digit > from
+        && !has_own_point
+        && !text[..first_digit].ends_with(". .")
         && before.is_some_and(|before| !before.ends_with(|c| c == '.' || is_in_word(c)));
     let mut digits = Digits { text, end: first_digit, read: String::new() };
     if starts_with_point {
@@ -155,22 +168,39 @@ impl Digits<'_> {
 
     fn take_whole_part_and_fraction(&mut self, notation: Notation) {
         self.take("", "");
-        let is_group = |group: &str| match notation.commas {
-            Commas::GroupThousands | Commas::MarkDecimals => group.len() == 3,
-            Commas::GroupBeforeZero => group.len() == 3 && group.starts_with('0'),
-            Commas::SeparateNumbers => false,
-        };
         let first_group = self.read.len();
-        while first_group <= 3 && is_group(self.after(",")) {
-            self.take(",", "");
+        while let Some(mark) = self.group_mark(notation.commas).filter(|_| first_group <= 3) {
+            self.take(mark, "");
         }
-        let is_grouped = self.read.len() > first_group;
-        if notation.commas == Commas::MarkDecimals && !is_grouped && self.take(",", ".") {
+        let marks_decimals = match notation.commas {
+            Commas::MarkDecimals => self.read.len() == first_group,
+            commas => commas == Commas::AlwaysMarkDecimals,
+        };
+        if marks_decimals && self.take(",", ".") {
             return;
         }
         if notation.expect != Expect::Whole || self.after(".").bytes().all(|digit| digit == b'0') {
             self.take(".", ".");
         }
+    }
+
+    /// The mark that separates the digits so far from a further group, if one follows.
+    fn group_mark(&self, commas: Commas) -> Option<&'static str> {
+        let marks: &[_] = match commas {
+            Commas::SeparateNumbers => return None,
+            Commas::AlwaysMarkDecimals => &[".", " "],
+            Commas::GroupAnyDigits => &[",", " "],
+            _ => &[","],
+        };
+        let starts_group = |mark: &&str| match (commas, self.after(mark)) {
+            _ if self.read.starts_with('0') && *mark != "," => false,
+            (Commas::GroupBeforeZero, group) => group.len() == 3 && group.starts_with('0'),
+            (Commas::GroupAnyDigits, group) if group.len() == 2 && *mark == "," => {
+                self.text[self.end + 3..].starts_with(',')
+            }
+            (_, group) => group.len() == 3,
+        };
+        marks.iter().chain(&GROUP_MARKS).copied().find(starts_group)
     }
 
     fn take_exponent(&mut self) {
@@ -223,6 +253,10 @@ mod tests {
             ("(1-4) 212F 1e3 .5 so...5 ---8", Notation::USUAL, "1 4 212 1e3 .5 5 8"),
             ("1,2,3 1,2345 结果是-5", Notation::USUAL, "1 2 3 1 2345 -5"),
             ("98,6 1,000", Notation::with(Commas::MarkDecimals), "98.6 1000"),
+            ("1.234,50 1 234,5 0,125", Notation::with(Commas::AlwaysMarkDecimals), "1234.50 1234.5 0.125"),
+            ("1,23,456 or 1 234.5", Notation::with(Commas::GroupAnyDigits), "123456 1234.5"),
+            ("1\u{202f}234 1'000 1 234", Notation::USUAL, "1234 1000 1 234"),
+            ("Sum ($).12.50, tax . . .7", Notation::USUAL, "12.50 7"),
             ("1-100, it is:-50. --25--", positive, "1 100 50 25"),
             ("(-1/0/1) 62.500000 是4.5e-05吗", positive, "-1 0 1 62.500000 4.5e-05"),
             ("51..100 of 1,024 [25,100]", positive, "51 100 1024 25 100"),

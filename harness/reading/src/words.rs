@@ -3,6 +3,7 @@
 
 use std::ops::Range;
 
+use unicode_normalization::UnicodeNormalization;
 use unicode_normalization::char::is_combining_mark;
 
 use crate::numbers::{self, Notation, Number};
@@ -137,6 +138,16 @@ impl Words {
     pub fn without(&self, phrase: &Words) -> Words {
         self.replace(phrase.as_str(), "\0")
     }
+}
+
+/// A form of the text that is the same for every letter case and every Unicode spelling.
+pub fn fold(text: &str) -> String {
+    if text.is_ascii() {
+        return text.to_ascii_lowercase();
+    }
+    // The way through upper case turns `ß` into `ss`, and `ς` into `σ`.
+    let upper = text.nfkc().flat_map(char::to_lowercase).flat_map(char::to_uppercase);
+    upper.flat_map(char::to_lowercase).nfc().collect::<String>().replace("i\u{307}", "i")
 }
 
 /// The letters of a text, in lower case.

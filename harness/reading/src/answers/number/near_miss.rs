@@ -1,0 +1,83 @@
+//! A second look at wrong answers that may be the right ones, written in another way.
+
+use super::{Doubt, Numbers, Question, Reading, Role, Rule, Said, Wanted, masked};
+use crate::answers::grammar;
+use crate::words::{self, Words};
+
+pub fn reconsider(readings: &mut [Reading], questions: &[Question], runs: &[Numbers], rule: &Rule) {
+    let failed: Vec<_> = (0..readings.len()).filter(|&at| readings[at].is_failure()).collect();
+    let others_pass = failed.len() < readings.len();
+    let second_look = |&at: &usize| {
+        let (wanted, numbers) = (questions[at].wanted, &runs[at]);
+        if !matches!(readings[at], Reading::Wrong | Reading::Missing) {
+            return None;
+        }
+        rounded_half(wanted, numbers, rule).or_else(|| match wanted {
+            [wanted] => in_words(wanted, numbers, others_pass),
+            _ => None,
+        })
+    };
+    // A program that is plainly wrong in one run gets no benefit of the doubt in the others.
+    let Some(second) = failed.iter().map(second_look).collect::<Option<Vec<_>>>() else { return };
+    // Halves are rare. A program that is off by one digit again and again cuts its digits off.
+    let doubts = second.iter().filter(|it| **it == Reading::Unclear(Doubt::Rounding)).count();
+    if doubts <= 1 || doubts * 5 <= readings.len() {
+        failed.into_iter().zip(second).for_each(|(at, reading)| readings[at] = reading);
+    }
+}
+
+/// Python and C round 0.125 to 0.12, and Java and JavaScript round it to 0.13.
+fn rounded_half(wanted: &[Wanted], numbers: &Numbers, rule: &Rule) -> Option<Reading> {
+    let mut said = numbers.said.iter().filter(|it| it.role <= Role::Constant);
+    let mut readings = Vec::new();
+    for wanted in wanted {
+        readings.push(said.find_map(|it| if wanted.is(it) { Some(Reading::Right) } else { is_next_to(wanted, it, rule) })?);
+    }
+    let has_near_miss = wanted.iter().any(|wanted| !numbers.said.iter().take(1000).any(|it| wanted.is(it)));
+    has_near_miss.then(|| Reading::worst(readings))
+}
+
+fn is_next_to(wanted: &Wanted, said: &Said, rule: &Rule) -> Option<Reading> {
+    let (right, given) = (wanted.number.value.abs(), said.number.value.abs());
+    let half = wanted.number.rounding().unwrap_or(0.5);
+    let is_one_off = ((wanted.number.value - said.number.value).abs() / half - 2.0).abs() < 1e-3;
+    if !is_one_off || said.number.rounding() > wanted.number.rounding() && given.fract() != 0.0 && half == 0.5 {
+        return None;
+    }
+    let lower_is_even = (right.min(given) / half / 2.0).round() % 2.0 == 0.0;
+    if wanted.number.rounding().is_none() {
+        return (lower_is_even && rule.asks_for_rounding()).then_some(Reading::Unclear(Doubt::Rounding));
+    }
+    if wanted.within != Some(half) {
+        return None;
+    }
+    // A half that binary numbers hold exactly is a true tie. Cutting digits off never rounds it up.
+    let middle = (right + given) / 2.0 * 1024.0;
+    let is_tie = lower_is_even && (middle - middle.round()).abs() < 1e-6 && half > 1e-4;
+    Some(if is_tie && given > right { Reading::Right } else { Reading::Unclear(Doubt::Rounding) })
+}
+
+/// "No vowels" for 0, "5 below zero" for -5, or "25%" for 0.25.
+fn in_words(wanted: &Wanted, numbers: &Numbers, others_pass: bool) -> Option<Reading> {
+    let lines: Vec<_> = numbers.reply.new_lines().collect();
+    let text = lines.join(" / ");
+    let doubt = Reading::Unclear(Doubt::Meaning(masked(&text)));
+    let mut stated = numbers.said.iter().filter(|it| it.role == Role::Stated || it.role == Role::MaybeEcho);
+    let value = wanted.number.value;
+    let Some(said) = stated.next_back() else {
+        let mut plain_words = text.split(|c: char| !c.is_alphabetic());
+        if !text.contains(char::is_alphabetic) || plain_words.any(grammar::is_missing_value) {
+            return None;
+        }
+        let words = Words::of(&words::fold(&text));
+        let is_said = value == 0.0 && words.has("no|zero|none|nothing|free") || value == 1.0 && words.has("one|once");
+        let is_error = words.has("error|invalid|not|cannot|must");
+        return match is_said && !is_error {
+            true => Some(if others_pass { Reading::Right } else { doubt }),
+            false => (value == 0.0 && others_pass && !is_error).then_some(doubt),
+        };
+    };
+    let is_percentage = said.slot.ends_with('%') && (said.number.value / 100.0 - value).abs() <= wanted.within.unwrap_or(1e-9);
+    let has_sign_in_words = value < 0.0 && said.number.value == -value && Words::of(&text).has("below|minus|negative|loss|owe|overdrawn|debt");
+    (is_percentage || has_sign_in_words).then_some(doubt)
+}
