@@ -78,6 +78,11 @@ impl ClassRecords {
         Ok(())
     }
 
+    /// The id of a check whose rule was reworded so that some verdict may no longer hold.
+    pub fn reworded_check(&self) -> Option<&str> {
+        self.findings.iter().find_map(|it| self.records.assignment.rubric.reworded_check(it))
+    }
+
     /// Only `viva grade` can replace the verdicts of another version of viva.
     pub fn warn_about_other_versions(&self, output: &OutputFolder) {
         let version = Some(output.session.catalog.version);

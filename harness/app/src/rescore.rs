@@ -7,6 +7,7 @@ use viva_model::result::Audience;
 
 use crate::folder::{OutputFolder, paths};
 use crate::publish::ClassRecords;
+use crate::session::fixable;
 use crate::{Published, Session, weights};
 
 pub struct RescoreRequest<'a> {
@@ -27,6 +28,13 @@ pub fn rescore(session: &Session, request: &RescoreRequest) -> Result<Published>
     let previous_rubric = output.assignment(&manifest).ok().map(|stored| stored.rubric);
     let assignment = weights::for_rescoring(&output, &mut manifest, request.weights)?;
     let class = ClassRecords::load(&output, &manifest, assignment)?;
+    if let Some(id) = class.reworded_check() {
+        let problem = format!(
+            "the new rule of `{id}` asks for other words or another order, so the programs must \
+             run again"
+        );
+        return Err(fixable(problem, "give the assignment's folder to `viva grade`"));
+    }
     // If the new course file does not fit the class, nothing must be stored.
     class.records.class_index()?;
     class.warn_about_other_versions(&output);

@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use toml::{Table, Value};
 use viva_languages::build::BuildSettings;
 use viva_model::dialogue::Limits;
-use viva_model::result::Points;
+use viva_model::result::{Findings, Points, Verdict};
 
 use crate::checker::{Checker, CheckerKind, KeyPlace, Subject};
 use crate::{Catalog, RUBRIC_FILE, TomlFile, settings};
@@ -158,6 +158,15 @@ impl Rubric {
     /// A check's key or model answer, which no student may be shown.
     pub fn for_staff(&self, check: &str) -> Option<String> {
         self.checkers().find_map(|checker| checker.for_staff(check))
+    }
+
+    /// The id of a check whose rule was reworded so that these findings may no longer hold.
+    pub fn reworded_check<'a>(&self, findings: &'a Findings) -> Option<&'a str> {
+        let mut verdicts = findings.programs.iter().flat_map(|program| &program.verdicts);
+        let is_outdated = |verdict: &&Verdict| {
+            self.checker_of(&verdict.id).is_some_and(|checker| !checker.still_holds(verdict))
+        };
+        verdicts.find(is_outdated).map(|verdict| verdict.id.as_str())
     }
 
     /// Changes with any value, and not with comments or layout.

@@ -28,9 +28,10 @@ pub fn split<'a>(
     // A table is recognised by a key that only it has.
     let removed = [("format", names(KeyPlace::Section)), ("points", names(KeyPlace::Check))];
     let root = Spanned::new(root.span(), DeValue::Table(root.into_inner()));
-    let rubric = file.convert(root, &removed)?;
+    let rubric: Rubric = file.convert(root, &removed)?;
     file.ensure_utf8()?;
-    Ok((rubric, Settings { file, values, reveal }))
+    let rules = rubric.checks.iter().map(|it| (it.id.clone(), it.rule.clone())).collect();
+    Ok((rubric, Settings { file, values, rules, reveal }))
 }
 
 /// Removes the checkers' keys from a table. An empty list counts as a key that was left out.

@@ -17,6 +17,8 @@ pub fn shown(
     audience: Audience,
 ) -> Verdict {
     let is_hidden_case = verdict.origin.take().is_some_and(|case| case.hidden);
+    verdict.rule_answers.clear();
+    verdict.wording.take_if(|_| audience == Audience::Student);
     let is_decided = matches!(verdict.status, Status::Passed | Status::Failed | Status::Review);
     // A result from a folder without findings has been hidden already, and has lost its cause.
     if !is_decided || verdict.blocked_by.is_some() || verdict.message == HIDDEN {

@@ -57,13 +57,16 @@ pub fn questions<'a>(
 }
 
 /// Returns a key that is equal for answers that must get the same mark. Those are answers with the
-/// same evidence, ignoring letter case and spacing.
+/// same evidence, ignoring letter case and spacing, or with the same open wording.
 fn grouping_key(grade: &Grade, check: &CheckResult) -> String {
     let verdict = &check.verdict;
     let digest = grade.result.as_ref().map_or("", |result| &result.submission);
     // A question about a hand-in time, or about work on paper, applies to only one student.
     if verdict.cause.as_deref() == Some(NO_TIME) || digest.is_empty() {
         return grade.id.clone();
+    }
+    if let Some(wording) = &verdict.wording {
+        return wording.to_lowercase();
     }
     let evidence = match verdict.exhibits.is_empty() {
         true => digest.to_owned(),

@@ -22,6 +22,7 @@ pub fn is_current(
     !findings.has(Status::Error)
         && findings.assignment == assignment.name
         && findings.judged_by == judging_digest
+        && assignment.rubric.reworded_check(findings).is_none()
         && findings.programs.iter().all(|program| has_current_tools(program, assignment))
         && findings.submission == submission.digest()
 }

@@ -253,7 +253,11 @@ mod tests {
             ("(1-4) 212F 1e3 .5 so...5 ---8", Notation::USUAL, "1 4 212 1e3 .5 5 8"),
             ("1,2,3 1,2345 结果是-5", Notation::USUAL, "1 2 3 1 2345 -5"),
             ("98,6 1,000", Notation::with(Commas::MarkDecimals), "98.6 1000"),
-            ("1.234,50 1 234,5 0,125", Notation::with(Commas::AlwaysMarkDecimals), "1234.50 1234.5 0.125"),
+            (
+                "1.234,50 1 234,5 0,125",
+                Notation::with(Commas::AlwaysMarkDecimals),
+                "1234.50 1234.5 0.125",
+            ),
             ("1,23,456 or 1 234.5", Notation::with(Commas::GroupAnyDigits), "123456 1234.5"),
             ("1\u{202f}234 1'000 1 234", Notation::USUAL, "1234 1000 1 234"),
             ("Sum ($).12.50, tax . . .7", Notation::USUAL, "12.50 7"),

@@ -98,6 +98,12 @@ impl Reply {
         }
     }
 
+    /// Whether both are replies to the same prompt, apart from the numbers in it.
+    pub fn has_question_of(&self, other: &Reply) -> bool {
+        let template = |reply: &Reply| Words::template(&reply.question, Notation::USUAL);
+        self.question == other.question || template(self) == template(other)
+    }
+
     pub fn last_line(&self) -> &str {
         self.lines.last().map_or("", |line| &line.text)
     }
@@ -176,7 +182,8 @@ impl History {
         }
         let words = line.trim_end();
         let is_open = reply.ends_with(' ') && !words.ends_with(|c: char| c.is_ascii_digit());
-        let asks = words.ends_with(['?', ':', '>']) || words.ends_with([')', ']']) && words.contains('?');
+        let asks =
+            words.ends_with(['?', ':', '>']) || words.ends_with([')', ']']) && words.contains('?');
         if !asks && !(is_open && words.contains(char::is_alphabetic)) {
             return line.len();
         }

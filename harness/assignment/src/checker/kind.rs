@@ -1,6 +1,8 @@
 //! How a checker is registered: the keys of `assignment.toml` that belong to it, and how it is
 //! made from their values.
 
+use std::collections::BTreeMap;
+
 use anyhow::Result;
 use schemars::{JsonSchema, Schema, SchemaGenerator};
 use serde::de::DeserializeOwned;
@@ -55,6 +57,8 @@ impl Key {
 pub struct Settings<'a> {
     pub(crate) file: TomlFile<'a>,
     pub(crate) values: Vec<Setting<'a>>,
+    /// The rule of each check, by its id.
+    pub(crate) rules: BTreeMap<String, String>,
     /// Whether the teacher has asked to treat hidden cases as ordinary ones.
     pub reveal: bool,
 }
@@ -85,6 +89,11 @@ impl Settings<'_> {
     pub fn mistake_at(&self, key: &str, message: &str, help: &str) -> anyhow::Error {
         let setting = self.values.iter().find(|it| it.key == key);
         self.file.show(setting.map_or(0..0, |it| it.value.span()), message, help)
+    }
+
+    /// A checker whose verdicts depend on this sentence must implement [`Checker::still_holds`].
+    pub fn rule_of(&self, check: &str) -> &str {
+        self.rules.get(check).map_or("", String::as_str)
     }
 
     pub fn has_section(&self, name: &str) -> bool {

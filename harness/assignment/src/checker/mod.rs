@@ -56,6 +56,11 @@ pub trait Checker: Debug + DynClone + Send + Sync {
         Ok(())
     }
 
+    /// Whether it would give a stored verdict again, although the rule may have been reworded.
+    fn still_holds(&self, _verdict: &Verdict) -> bool {
+        true
+    }
+
     /// The cases that a student can replay with `--case`.
     fn cases(&self) -> Vec<CaseRange> {
         Vec::new()

@@ -8,6 +8,7 @@ use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
 use serde::de::value::{MapAccessDeserializer, SeqAccessDeserializer};
 use serde::de::{self, Visitor};
 use serde::{Deserialize, Deserializer, Serialize};
+use viva_reading::words::Words;
 
 /// One scripted run of the program, or one for each row of `each` and `table`.
 #[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
@@ -27,6 +28,8 @@ pub struct Case {
     pub stdin: Option<Scalar>,
     /// What to type and what to expect, in order.
     pub steps: Vec<Step>,
+    /// The `text` steps that apply to one reply must appear in their order.
+    pub ordered: bool,
     /// The program must end by itself after the last step.
     pub ends: bool,
     /// The program must end with this exit status.
@@ -39,6 +42,10 @@ pub struct Case {
     pub hint: Option<String>,
     /// A failure shows neither the input nor the output.
     pub hidden: bool,
+    /// The files that any case of the assignment gives or expects. A copy that the student handed
+    /// in is left out of every run, even of one that tests what happens if the file is missing.
+    #[serde(skip)]
+    pub all_file_names: Vec<String>,
 }
 
 /// A line to type, or what the program's reply to the last line must hold. With both, the
@@ -51,34 +58,69 @@ pub struct Step {
     pub typed: Option<Scalar>,
     /// Presses Ctrl-D, once the program waits.
     pub eof: bool,
-    /// Words that must appear; letter case, spacing and punctuation aside.
+    /// The program must refuse the last line and ask its question again.
+    pub refused: bool,
+    /// The answer, in words. Letter case, spacing and punctuation are ignored, unless it has no
+    /// letter and no digit.
     pub text: Option<Scalar>,
+    /// Other words that are as good as `text`.
+    pub synonyms: Option<Synonyms>,
+    /// The answer, with its letter case, punctuation and layout. Prompts are free.
+    pub exact: Option<Scalar>,
     /// Words that must not appear.
     pub absent: Option<Scalar>,
     /// A regular expression that must match.
     pub pattern: Option<String>,
+    /// What `pattern` demands, in words for a student.
+    pub description: Option<String>,
     /// The number that must be stated. With `text`, on a line that holds the text.
     pub number: Option<Scalar>,
+    /// What the number is, such as "area". The program need not use this word.
+    pub label: Option<String>,
     /// How far off a number may be.
     pub within: Option<f64>,
     /// Expects what the teacher's reference replies at this point.
     pub reference: Option<Part>,
     /// Other answers, which the reply may not give beside `text`. What `text` is in the other
-    /// rows of the same case is added.
+    /// runs of the same check is added.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub rivals: Vec<String>,
 }
 
 /// The part of the reference's reply that counts.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[derive(
+    Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema,
+)]
 #[serde(rename_all = "kebab-case")]
 pub enum Part {
     /// The last number that it states.
     Number,
     /// All of its numbers, in order.
     Numbers,
-    /// All of its words.
+    /// Its answer in words.
     Text,
+    /// Its letters, punctuation and layout, without its prompts.
+    Exact,
+}
+
+/// One list, or a list for each text that the step can have.
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
+#[serde(untagged, expecting = "a list of words, or a table with such a list for each text")]
+pub enum Synonyms {
+    List(Vec<String>),
+    ByText(BTreeMap<String, Vec<String>>),
+}
+
+impl Synonyms {
+    pub fn of(&self, text: &str) -> Vec<String> {
+        match self {
+            Synonyms::List(list) => list.clone(),
+            Synonyms::ByText(lists) => {
+                let own = lists.iter().filter(|(key, _)| Words::of(key) == Words::of(text));
+                own.flat_map(|(_, list)| list).cloned().collect()
+            }
+        }
+    }
 }
 
 impl Case {
@@ -106,7 +148,8 @@ impl Step {
     }
 
     pub fn expects(&self) -> bool {
-        [&self.text, &self.absent, &self.number].iter().any(|value| value.is_some())
+        [&self.text, &self.exact, &self.absent, &self.number].iter().any(|value| value.is_some())
+            || self.refused
             || self.pattern.is_some()
             || self.reference.is_some()
     }

@@ -5,16 +5,21 @@ use toml::{Table, Value};
 use viva_assignment::checker::KitDraft;
 use viva_assignment::checker::teacher::Teacher;
 use viva_assignment::{Withheld, tables};
+use viva_reading::answers::Rule;
 
-use super::{Case, KEY, screen};
+use super::{Case, CheckCases, KEY, screen};
 
 /// Replaces the check's cases by those that are not hidden, with the reference's answers in them.
-pub fn add(id: &str, cases: &[Case], kit: &mut KitDraft, teacher: &dyn Teacher) -> Result<()> {
+pub fn add(
+    CheckCases { id, rule, cases, .. }: &CheckCases,
+    kit: &mut KitDraft,
+    teacher: &dyn Teacher,
+) -> Result<()> {
     if kit.is_hidden(id) || cases.iter().all(|case| case.hidden) {
         kit.withhold(id, Withheld::All);
         return Ok(());
     }
-    let shown = Case::for_students(cases, teacher)?;
+    let shown = Case::for_students(cases, teacher, &Rule::new(rule))?;
     for name in shown.iter().flat_map(Case::rows).filter_map(|row| row.snapshot) {
         kit.include(screen::path(&name));
     }

@@ -1,11 +1,12 @@
 //! Scripted dialogues, written in TOML.
 
-mod answer;
 mod case;
-mod expect;
+mod columns;
+mod expected;
+mod explain;
 mod kit;
-mod mentions;
 mod outcome;
+mod prompts;
 pub mod recording;
 mod reference;
 mod rows;
@@ -14,10 +15,13 @@ mod script;
 mod tally;
 mod validation;
 
-use answer::Constants;
+use std::collections::{BTreeMap, BTreeSet};
+
 use anyhow::{Context, Result};
 pub use case::Case;
+use columns::{CheckRuns, Miss};
 use outcome::CaseRun;
+use rows::PLACEHOLDER;
 use script::Run;
 use tally::CheckOutcomes;
 use viva_assignment::checker::teacher::Teacher;
@@ -28,9 +32,13 @@ use viva_assignment::mistake::{Mistake, each, require};
 use viva_assignment::{Assignment, REFERENCE};
 use viva_model::dialogue::{Program, run_cases};
 use viva_model::result::{CaseOrigin, Verdict};
+use viva_reading::answers::Rule;
+use viva_reading::reply;
 use viva_reading::run_cache::RunCache;
 
 const KEY: &str = "case";
+/// The most file names that every run is told of.
+const MAX_FILE_NAMES: usize = 64;
 
 pub const KIND: CheckerKind = CheckerKind {
     keys: &[Key {
@@ -43,28 +51,94 @@ pub const KIND: CheckerKind = CheckerKind {
 /// The checks that have cases. They are decided together, so that one crash costs points once.
 #[derive(Clone, Debug)]
 struct Cases {
-    checks: Vec<(String, Vec<Case>)>,
-    /// Once prepared: for each check, a case for each row, with the reference's answers in it.
-    rows: Vec<Vec<Case>>,
+    checks: Vec<CheckCases>,
+}
+
+#[derive(Clone, Debug, Default)]
+struct CheckCases {
+    id: String,
+    rule: String,
+    cases: Vec<Case>,
+    /// Once prepared: a case for each row, with the reference's answers in it.
+    rows: Vec<Case>,
+    /// Once prepared: what was taken from the rule in order to read the reference.
+    rule_answers: BTreeMap<String, String>,
 }
 
 impl Cases {
     fn create(settings: &Settings) -> Result<Box<dyn Checker>> {
         let mut checks: Vec<(String, Vec<Case>)> = settings.of_checks(KEY)?;
+        let cases = checks.iter().flat_map(|(_, cases)| cases);
+        let names = cases.flat_map(|case| case.files.keys().chain(case.writes.keys()));
+        let names: BTreeSet<_> = names.filter(|name| !PLACEHOLDER.is_match(name)).collect();
+        let names: Vec<_> = names.into_iter().take(MAX_FILE_NAMES).cloned().collect();
         for case in checks.iter_mut().flat_map(|(_, cases)| cases) {
             case.hidden &= !settings.reveal;
+            case.all_file_names.clone_from(&names);
         }
-        Ok(Box::new(Cases { checks, rows: Vec::new() }))
+        let check = |(id, cases): (String, _)| CheckCases {
+            rule: settings.rule_of(&id).to_owned(),
+            id,
+            cases,
+            ..CheckCases::default()
+        };
+        Ok(Box::new(Cases { checks: checks.into_iter().map(check).collect() }))
     }
 
     fn all(&self) -> impl Iterator<Item = &Case> {
-        self.checks.iter().flat_map(|(_, cases)| cases)
+        self.checks.iter().flat_map(|check| &check.cases)
+    }
+
+    fn check(&self, id: &str) -> Option<&CheckCases> {
+        self.checks.iter().find(|check| check.id == id)
+    }
+
+    /// The runs of each check.
+    fn play(&self, program: &dyn Program) -> Result<Vec<Vec<Run>>> {
+        let mut cache = RunCache::default();
+        let mut all = Vec::new();
+        for CheckCases { rows, .. } in &self.checks {
+            let runs = run_cases(program, rows, |case| case.recall_or_play(&cache, program))?;
+            for (case, run) in rows.iter().zip(&runs) {
+                cache.add(&case.setup(), &run.transcript);
+            }
+            all.push(runs);
+        }
+        reply::compare_numbers(all.iter_mut().flatten().flat_map(|run| &mut run.replies));
+        Ok(all)
+    }
+}
+
+impl CheckCases {
+    fn outcomes(
+        &self,
+        runs: &[Run],
+        misses: &[Vec<Miss>],
+        work: &Work,
+    ) -> Result<CheckOutcomes<'_>> {
+        let uses_scanf = work.sources.iter().any(|source| source.text.contains("scanf"));
+        let outcomes = self.rows.iter().zip(runs).zip(misses).map(|((case, run), misses)| {
+            let run = CaseRun { id: &self.id, case, run, misses, uses_scanf };
+            Ok((case, run.outcome(work.assignment)?))
+        });
+        let wordings: Option<BTreeSet<_>> = misses.iter().flatten().map(Miss::wording).collect();
+        Ok(CheckOutcomes {
+            id: &self.id,
+            of: self.rows.len(),
+            outcomes: outcomes.collect::<Result<_>>()?,
+            wording: wordings.map(|all| Vec::from_iter(all).join("; ")),
+        })
+    }
+
+    /// Hidden cases have no number, so a case has the same one in the kit.
+    fn shown_rows(&self) -> impl Iterator<Item = Case> {
+        self.cases.iter().filter(|case| !case.hidden).flat_map(Case::rows)
     }
 }
 
 impl Checker for Cases {
     fn check_ids(&self) -> Vec<String> {
-        self.checks.iter().map(|(id, _)| id.clone()).collect()
+        self.checks.iter().map(|check| check.id.clone()).collect()
     }
 
     fn needs(&self) -> Needs {
@@ -78,49 +152,49 @@ impl Checker for Cases {
             let has_one = !case.needs_reference() || assignment.contains(REFERENCE);
             require(has_one, "steps", "this case asks the reference, but there is none", &help)
         };
-        self.checks.iter().try_for_each(|(id, cases)| {
+        self.checks.iter().try_for_each(|CheckCases { id, cases, .. }| {
             each(KEY, cases, validate).map_err(|mistake| assignment.rubric.in_check(id, mistake))
         })
     }
 
     fn prepare(&mut self, teacher: &dyn Teacher) -> Result<()> {
         let reference = self.needs().reference.then(|| teacher.reference()).transpose()?;
-        let rows = |(id, cases): &(String, Vec<Case>)| {
-            let mut rows: Vec<_> = cases.iter().flat_map(Case::rows).collect();
+        for check in &mut self.checks {
+            let rule = Rule::new(&check.rule);
+            check.rows = check.cases.iter().flat_map(Case::rows).collect();
             if let Some(reference) = &reference {
-                reference::fill_in(&mut rows, &**reference)
-                    .with_context(|| format!("cannot learn what `{id}` expects"))?;
+                reference::fill_in(&mut check.rows, &**reference, &rule)
+                    .with_context(|| format!("cannot learn what `{}` expects", check.id))?;
             }
-            Ok(rows)
-        };
-        self.rows = self.checks.iter().map(rows).collect::<Result<_>>()?;
+            check.rule_answers = rule.answers();
+        }
         Ok(())
     }
 
     fn run(&self, work: &Work, program: &dyn Program) -> Result<Vec<Verdict>> {
-        let mut cache = RunCache::default();
-        let mut checks = Vec::new();
-        for ((id, _), cases) in self.checks.iter().zip(&self.rows) {
-            let runs = run_cases(program, cases, |case| case.recall_or_play(&cache, program))?;
-            for (case, run) in cases.iter().zip(&runs) {
-                cache.add(&case.setup(), &run.transcript);
-            }
-            let constants = &constants(cases, &runs);
-            let outcomes = cases.iter().zip(&runs).map(|(case, run)| {
-                Ok((case, CaseRun { id, case, run, constants }.outcome(work.assignment)?))
-            });
-            checks.push(CheckOutcomes {
-                id,
-                of: cases.len(),
-                outcomes: outcomes.collect::<Result<_>>()?,
-            });
+        let runs = self.play(program)?;
+        let rules: Vec<_> = self.checks.iter().map(|check| Rule::new(&check.rule)).collect();
+        let check_runs = self.checks.iter().zip(&rules).zip(&runs);
+        let check_runs =
+            check_runs.map(|((it, rule), runs)| CheckRuns { rule, cases: &it.rows, runs });
+        let misses = columns::misses(&check_runs.collect::<Vec<_>>());
+        let outcomes = self.checks.iter().zip(&runs).zip(&misses);
+        let outcomes = outcomes.map(|((check, runs), misses)| check.outcomes(runs, misses, work));
+        let mut verdicts = tally::verdicts(outcomes.collect::<Result<_>>()?);
+        for ((verdict, check), rule) in verdicts.iter_mut().zip(&self.checks).zip(rules) {
+            verdict.rule_answers = check.rule_answers.clone();
+            verdict.rule_answers.extend(rule.answers());
         }
-        Ok(tally::verdicts(checks))
+        Ok(verdicts)
+    }
+
+    fn still_holds(&self, verdict: &Verdict) -> bool {
+        let agrees = |check: &CheckCases| Rule::new(&check.rule).agrees_with(&verdict.rule_answers);
+        self.check(&verdict.id).is_none_or(agrees)
     }
 
     fn hint(&self, check: &str, CaseOrigin { mut index, .. }: CaseOrigin) -> Option<String> {
-        let (_, cases) = self.checks.iter().find(|(id, _)| id == check)?;
-        for case in cases {
+        for case in &self.check(check)?.cases {
             match index.checked_sub(case.count_rows()) {
                 Some(later) => index = later,
                 None => {
@@ -136,7 +210,7 @@ impl Checker for Cases {
     }
 
     fn add_to_kit(&self, kit: &mut KitDraft, teacher: &dyn Teacher) -> Result<()> {
-        self.checks.iter().try_for_each(|(id, cases)| kit::add(id, cases, kit, teacher))
+        self.checks.iter().try_for_each(|check| kit::add(check, kit, teacher))
     }
 
     fn snapshots(&self, teacher: &dyn Teacher) -> Result<Vec<Snapshot>> {
@@ -161,9 +235,9 @@ impl Checker for Cases {
     }
 
     fn cases(&self) -> Vec<CaseRange> {
-        let series = |(id, cases): &(String, Vec<Case>)| CaseRange {
-            check: Some(id.clone()),
-            numbers: 1..=shown_rows(cases).count() as i64,
+        let series = |check: &CheckCases| CaseRange {
+            check: Some(check.id.clone()),
+            numbers: 1..=check.shown_rows().count() as i64,
         };
         self.checks.iter().map(series).collect()
     }
@@ -175,8 +249,8 @@ impl Checker for Cases {
         _: &Work,
         program: &dyn Program,
     ) -> Result<ReplayedCase> {
-        let named = self.checks.iter().filter(|(id, _)| Some(id.as_str()) == check);
-        let case = named.flat_map(|(_, cases)| shown_rows(cases)).nth(number as usize - 1);
+        let named = check.and_then(|id| self.check(id));
+        let case = named.and_then(|check| check.shown_rows().nth(number as usize - 1));
         let case = case.context("there is no such case")?;
         Ok(ReplayedCase {
             caption: format!("In the case {}", CaseRange::name(check, number)),
@@ -184,19 +258,4 @@ impl Checker for Cases {
             transcript: case.play(program)?.transcript,
         })
     }
-}
-
-/// Hidden cases have no number, so a case has the same one in the kit.
-fn shown_rows(cases: &[Case]) -> impl Iterator<Item = Case> {
-    cases.iter().filter(|case| !case.hidden).flat_map(Case::rows)
-}
-
-/// Ignores numbers that appear in every run, unless every case expects the same answer.
-fn constants(cases: &[Case], runs: &[Run]) -> Constants {
-    let numbers =
-        |case: &Case| case.steps.iter().map(|step| step.number.clone()).collect::<Vec<_>>();
-    if cases[..runs.len()].iter().all(|case| numbers(case) == numbers(&cases[0])) {
-        return Constants::default();
-    }
-    Constants::among(runs.iter().map(|run| run.replies.as_slice()))
 }

@@ -3,12 +3,12 @@
 use anyhow::Result;
 use viva_assignment::checker::ending;
 use viva_model::dialogue::{End, Limit};
-use viva_model::result::{Exhibit, Status, Verdict};
+use viva_model::result::{Exhibit, Verdict};
 use viva_model::submission::File;
 
-use super::answer::Constants;
 use super::case::Case;
-use super::expect::{Miss, ReplyCheck};
+use super::columns::Miss;
+use super::explain::Explanation;
 use super::screen;
 use super::script::Run;
 
@@ -17,7 +17,11 @@ pub enum CaseOutcome {
     /// It failed, or a person must decide.
     Missed(Verdict),
     /// All that the case expects came, and only then did the program crash or hang.
-    CrashedAfterAnswering(Verdict),
+    CrashedAfterAnswering {
+        fault: Verdict,
+        /// What a person must decide if the crash costs points in another check.
+        doubt: Option<Box<Verdict>>,
+    },
 }
 
 /// One run that is being checked.
@@ -25,7 +29,8 @@ pub struct CaseRun<'a> {
     pub id: &'a str,
     pub case: &'a Case,
     pub run: &'a Run,
-    pub constants: &'a Constants,
+    pub misses: &'a [Miss],
+    pub uses_scanf: bool,
 }
 
 impl CaseRun<'_> {
@@ -36,25 +41,31 @@ impl CaseRun<'_> {
         let fault = ending::fault(self.id, &self.caption(), &self.run.transcript);
         let flooded = self.run.transcript.end == End::Limit(Limit::Output);
         let last = self.run.replies.len() - 1;
-        let misses = self.misses();
-        let failure = misses.iter().find(|(_, miss)| miss.verdict.status == Status::Failed);
+        let failure = self.misses.iter().find(|miss| miss.reading.is_failure());
         let missed = match (failure, fault) {
+            (Some(miss), None) => self.shown(self.explain(miss)),
             // A wrong answer is the cause, even if a crash follows it.
-            (Some((at, miss)), fault)
-                if fault.is_none() || *at < last || miss.said_something_wrong && !flooded =>
+            (Some(miss), Some(fault))
+                if miss.at < last || miss.is_wrong_statement() && !flooded =>
             {
-                self.shown(miss.verdict.clone())
+                let verdict = self.explain(miss);
+                let message = format!("{} {}", verdict.message, fault.message);
+                self.shown(Verdict { message, ..verdict })
             }
             (failure, Some(fault)) => {
                 let complete =
                     failure.is_none() && self.unreached().is_none() && snapshot.is_none();
                 if complete && !flooded && !self.case.needs_the_end() {
-                    return Ok(CaseOutcome::CrashedAfterAnswering(fault));
+                    let doubt = self.misses.first().map(|miss| self.shown(self.explain(miss)));
+                    return Ok(CaseOutcome::CrashedAfterAnswering {
+                        fault,
+                        doubt: doubt.map(Box::new),
+                    });
                 }
                 fault
             }
-            (_, None) => {
-                let doubt = misses.first().map(|(_, miss)| miss.verdict.clone());
+            (None, None) => {
+                let doubt = self.misses.first().map(|miss| self.explain(miss));
                 let ending =
                     self.unreached().or_else(|| self.wrong_end()).or_else(|| self.wrong_file());
                 match ending.or_else(|| self.wrong_screen(snapshot?)).or(doubt) {
@@ -66,39 +77,28 @@ impl CaseRun<'_> {
         Ok(CaseOutcome::Missed(missed))
     }
 
-    /// Each miss, with the index of its reply.
-    fn misses(&self) -> Vec<(usize, Miss)> {
-        let replies = &self.run.replies;
-        let mut misses = Vec::new();
-        for (at, (reply, steps)) in replies.iter().zip(self.case.steps_by_reply()).enumerate() {
-            let unprompted = reply.text.is_empty() || reply.text.ends_with('\n');
-            let next = replies.get(at + 1).filter(|_| unprompted);
-            let late =
-                next.and_then(|next| next.text.split_inclusive([':', '?', '>', '\n']).next());
-            let late = late.filter(|prompt| prompt.ends_with([':', '?', '>'])).unwrap_or_default();
-            let opening = if at == 0 { "" } else { &replies[0].text };
-            let reply_check = ReplyCheck {
-                id: self.id,
-                when: self.when(at),
-                reply,
-                late,
-                opening,
-                constants: self.constants,
-            };
-            misses.extend(reply_check.misses(&steps).into_iter().map(|miss| (at, miss)));
-        }
-        misses
+    fn explain(&self, miss: &Miss) -> Verdict {
+        let is_last = miss.at + 1 == self.run.replies.len();
+        let explanation = Explanation {
+            id: self.id,
+            miss,
+            reply: &self.run.replies[miss.at],
+            subject: self.subject(miss.at),
+            is_left_waiting: is_last && self.run.transcript.end == End::Stopped,
+            uses_scanf: self.uses_scanf,
+        };
+        explanation.verdict()
     }
 
-    fn when(&self, reply: usize) -> String {
+    fn subject(&self, reply: usize) -> String {
         let mut typing = self.case.steps.iter().filter(|step| step.types());
         let Some(step) = reply.checked_sub(1).and_then(|before| typing.nth(before)) else {
-            return String::new();
+            return "Your program".to_owned();
         };
         match step.typed.as_ref().map(|line| line.0.as_str()) {
-            None => "At the end of its input, ".to_owned(),
-            Some("") => "After I pressed Enter, ".to_owned(),
-            Some(line) => format!("After I typed `{line}`, "),
+            None => "At the end of its input, your program".to_owned(),
+            Some("") => "After I pressed Enter, your program".to_owned(),
+            Some(line) => format!("After I typed `{line}`, your program"),
         }
     }
 

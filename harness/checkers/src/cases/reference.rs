@@ -1,22 +1,55 @@
 //! Fills in what a case expects from the teacher's reference solution.
 
-use anyhow::{Context, Result, anyhow, ensure};
+use std::collections::BTreeMap;
+
+use anyhow::{Context, Result, anyhow};
 use viva_assignment::checker::teacher::{Teacher, ensure_no_fault};
 use viva_model::dialogue::{Program, run_cases};
-use viva_reading::numbers::{Commas, Number};
+use viva_reading::answers::{Rule, layout, number, text};
+use viva_reading::reply::{self, Reply};
 use viva_reading::words::Words;
 
-use super::answer::{Constants, Reading};
 use super::case::{Case, Part, Scalar, Step};
-use super::script::{Reply, Run};
+use super::expected::is_only_signs;
+use super::prompts::PipedPrompts;
+use super::script::Run;
 
-/// Gives the cases plain values, so that they no longer need the reference.
-pub fn fill_in(cases: &mut [Case], reference: &dyn Program) -> Result<()> {
+/// A step that asks the reference, in one run.
+struct Request {
+    case: usize,
+    step: usize,
+    /// If the step has a `text`, only the lines with that text.
+    reply: Reply,
+}
+
+/// Gives the cases of one check plain values, so that they no longer need the reference.
+pub fn fill_in(cases: &mut [Case], reference: &dyn Program, rule: &Rule) -> Result<()> {
     let mut open: Vec<_> = cases.iter_mut().filter(|case| case.needs_reference()).collect();
-    let runs = run_cases(reference, &open, |case| case.play_reference(reference))?;
-    for (case, run) in open.iter_mut().zip(&runs) {
-        case.steps =
-            case.steps_answered_by(run).map_err(|error| case.without_hidden_input(error))?;
+    let mut runs = run_cases(reference, &open, |case| case.play_reference(reference))?;
+    reply::compare_numbers(runs.iter_mut().flat_map(|run| &mut run.replies));
+    let mut columns: BTreeMap<_, Vec<Request>> = BTreeMap::new();
+    for (index, (case, run)) in open.iter().zip(&runs).enumerate() {
+        let requests = case.requests(index, run).map_err(|it| case.without_hidden_input(it))?;
+        for (nth, (part, request)) in requests.into_iter().enumerate() {
+            columns.entry((nth, part)).or_default().push(request);
+        }
+    }
+    let prompts = PipedPrompts::learn(open.iter().map(|case| &**case), reference)?;
+    let mut answers = BTreeMap::new();
+    for ((_, part), column) in columns {
+        for (request, steps) in column.iter().zip(expectations(part, &column, &prompts, rule)) {
+            if steps.is_empty() {
+                let after = request.reply.typed.last().map_or("nothing", String::as_str);
+                let error = anyhow!("given `{after}`, the reference prints nothing to expect");
+                return Err(open[request.case].without_hidden_input(error));
+            }
+            answers.insert((request.case, request.step), steps);
+        }
+    }
+    // From the last step to the first, so that the earlier indexes stay right.
+    for ((case, step), answers) in answers.into_iter().rev() {
+        let steps = open[case].steps[step].answered_by(answers);
+        open[case].steps.splice(step..=step, steps);
     }
     Ok(())
 }
@@ -24,14 +57,15 @@ pub fn fill_in(cases: &mut [Case], reference: &dyn Program) -> Result<()> {
 impl Case {
     /// The cases that are not hidden. One that asks the reference becomes a case for each row,
     /// with the answers in it.
-    pub fn for_students(cases: &[Case], teacher: &dyn Teacher) -> Result<Vec<Case>> {
-        let shown = cases.iter().filter(|case| !case.hidden);
+    pub fn for_students(cases: &[Case], teacher: &dyn Teacher, rule: &Rule) -> Result<Vec<Case>> {
         let open =
             |case: &Case| if case.needs_reference() { case.rows() } else { vec![case.clone()] };
-        let mut cases: Vec<_> = shown.flat_map(open).collect();
-        if cases.iter().any(Case::needs_reference) {
-            fill_in(&mut cases, &*teacher.reference()?)?;
+        // The hidden rows are read too, so that the answers are those that `viva grade` expects.
+        let mut cases: Vec<_> = cases.iter().flat_map(open).collect();
+        if cases.iter().any(|case| case.needs_reference() && !case.hidden) {
+            fill_in(&mut cases, &*teacher.reference()?, rule)?;
         }
+        cases.retain(|case| !case.hidden);
         Ok(cases)
     }
 
@@ -56,50 +90,92 @@ impl Case {
         }
     }
 
-    fn steps_answered_by(&self, run: &Run) -> Result<Vec<Step>> {
-        let mut steps = Vec::new();
-        let mut reply = 0;
-        for step in &self.steps {
-            reply += usize::from(step.types());
-            steps.push(Step {
-                reference: None,
-                within: step.number.as_ref().and(step.within),
-                ..step.clone()
-            });
-            if let Some(part) = step.reference {
-                let reply =
-                    run.replies.get(reply).context("the reference ends before the case does")?;
-                let after = reply.typed.lines().last().unwrap_or("nothing");
-                let expected = expectations(step, part, reply);
-                ensure!(
-                    !expected.is_empty(),
-                    "given `{after}`, the reference prints nothing to expect"
-                );
-                steps.extend(expected);
-            }
+    fn requests(&self, case: usize, run: &Run) -> Result<Vec<(Part, Request)>> {
+        let (mut requests, mut at) = (Vec::new(), 0);
+        for (index, step) in self.steps.iter().enumerate() {
+            at += usize::from(step.types());
+            let Some(part) = step.reference else { continue };
+            let whole = run.replies.get(at).context("the reference ends before the case does")?;
+            let reply = match step.wanted_text() {
+                None => whole.clone(),
+                Some(label) => text::lines_with(whole, &label)
+                    .with_context(|| format!("the reference does not say `{}`", label.text))?,
+            };
+            requests.push((part, Request { case, step: index, reply }));
         }
-        steps.retain(|step| step.types() || step.expects());
-        Ok(steps)
+        Ok(requests)
     }
 }
 
-fn expectations(step: &Step, part: Part, reply: &Reply) -> Vec<Step> {
-    let lines = step.text.as_ref().map(|text| reply.lines_with(&Words::of(&text.0)));
-    let reply = lines.as_ref().unwrap_or(reply);
-    let reading = Reading::of(reply, &Constants::default(), Commas::GroupThousands);
-    let expect = |number: &Number| Step {
-        number: Some(Scalar(number.text.clone())),
-        within: step.within.or(number.rounding()),
-        text: step.text.clone(),
+impl Step {
+    /// The steps that take the place of this one.
+    fn answered_by(&self, answers: Vec<Step>) -> Vec<Step> {
+        let mut rest =
+            Step { reference: None, within: None, text: None, synonyms: None, ..self.clone() };
+        let rivals = std::mem::take(&mut rest.rivals);
+        let complete = |answer: Step| {
+            let is_number = answer.number.is_some();
+            let text = if is_number { self.text.clone() } else { answer.text.clone() };
+            Step {
+                synonyms: self.synonyms.clone().filter(|_| text.is_some()),
+                rivals: if text.is_some() { rivals.clone() } else { Vec::new() },
+                within: self.within.or(answer.within).filter(|_| is_number),
+                text,
+                ..answer
+            }
+        };
+        let rest = (rest.types() || rest.expects()).then_some(rest);
+        rest.into_iter().chain(answers.into_iter().map(complete)).collect()
+    }
+}
+
+/// For each request, the steps that expect the reference's answer.
+fn expectations(
+    part: Part,
+    column: &[Request],
+    prompts: &PipedPrompts,
+    rule: &Rule,
+) -> Vec<Vec<Step>> {
+    let replies: Vec<_> = column.iter().map(|request| &request.reply).collect();
+    let numbers = match part {
+        Part::Number => number::last_number_of_each(&replies),
+        Part::Numbers => number::numbers_of_each(&replies, rule),
+        Part::Text | Part::Exact => return texts(part, &replies, prompts, rule),
+    };
+    let step = |number::Stated { number, label }| Step {
+        within: number.rounding(),
+        number: Some(Scalar(number.text)),
+        label: Some(label).filter(|label| !label.is_empty()),
         ..Step::default()
     };
-    match part {
-        Part::Number => reading.last().map(expect).into_iter().collect(),
-        Part::Numbers => reading.numbers().map(expect).collect(),
-        Part::Text => {
-            let text = reply.without_prompt();
-            let step = Step { text: Some(Scalar(text.to_owned())), ..Step::default() };
-            (!Words::of(text).is_empty()).then_some(step).into_iter().collect()
-        }
+    numbers.into_iter().map(|stated| stated.into_iter().map(step).collect()).collect()
+}
+
+fn texts(part: Part, replies: &[&Reply], prompts: &PipedPrompts, rule: &Rule) -> Vec<Vec<Step>> {
+    let answer = |reply: &&Reply| layout::lines(&prompts.remove_from(reply)).join("\n");
+    let mut texts: Vec<_> = replies.iter().map(answer).collect();
+    if texts.iter().all(String::is_empty) {
+        return vec![Vec::new(); texts.len()];
     }
+    if part == Part::Text {
+        texts = without_wording(&texts, replies, rule).unwrap_or(texts);
+    }
+    let step = |text: String| match part == Part::Exact || is_only_signs(&text) {
+        true => Step { exact: Some(Scalar(text)), ..Step::default() },
+        false => Step { text: Some(Scalar(text)), ..Step::default() },
+    };
+    texts.into_iter().map(|text| vec![step(text)]).collect()
+}
+
+/// What the reference says in every run is its own wording, unless the rule demands it.
+fn without_wording(texts: &[String], replies: &[&Reply], rule: &Rule) -> Option<Vec<String>> {
+    if texts.iter().any(|text| is_only_signs(text)) || rule.fixes_format() {
+        return None;
+    }
+    let runs = texts.iter().zip(replies).map(|(text, reply)| (text.as_str(), &reply.typed[..]));
+    let parts = text::varying_parts(&runs.collect::<Vec<_>>())?;
+    let (whole, part) = (Words::of(&texts[0]), Words::of(&parts[0]));
+    let mut removed = whole.as_str().split(' ').filter(|word| !part.has(word));
+    let is_demanded = |word: &str| word.contains(char::is_alphabetic) && rule.fixes(word);
+    (!removed.any(is_demanded)).then_some(parts)
 }

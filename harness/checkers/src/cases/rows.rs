@@ -1,16 +1,14 @@
 //! From a case with `each` or `table` to the plain cases that it stands for.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 use std::sync::LazyLock;
 
 use regex::{Captures, Regex};
 
-use super::case::{Case, Interval, Scalar, Step, Values};
+use super::case::{Case, Interval, Scalar, Step, Synonyms, Values};
 
 /// The most runs that one case may stand for.
 pub const MAX_ROWS: usize = 10_000;
-/// A step with more texts than this among its rows is not a choice between a few answers.
-const MAX_RIVALS: usize = 8;
 
 pub static PLACEHOLDER: LazyLock<Regex> =
     LazyLock::new(|| Regex::new(r"\{([A-Za-z_][\w-]*)\}").expect("a valid pattern"));
@@ -48,18 +46,23 @@ impl Case {
             rows =
                 rows.iter().flat_map(|row| values.iter().map(|value| with(row, value))).collect();
         }
-        let mut cases: Vec<_> = rows.iter().map(|row| self.filled(row)).collect();
-        for step in 0..self.steps.len() {
-            name_rivals(&mut cases, step);
-        }
-        cases
+        rows.iter().map(|row| self.filled(row)).collect()
     }
 
     fn filled(&self, row: &Row) -> Case {
         let text = |text: &String| fill(text, row, str::to_owned);
         let scalar = |value: &Scalar| Scalar(text(&value.0));
         let files = |files: &Row| files.iter().map(|(name, is)| (text(name), scalar(is))).collect();
+        // A row may leave a synonym empty.
+        let list = |list: &[String]| list.iter().map(text).filter(|it| !it.is_empty()).collect();
         let step = |step: &Step| Step {
+            synonyms: match &step.synonyms {
+                Some(Synonyms::List(synonyms)) => Some(Synonyms::List(list(synonyms))),
+                other => other.clone(),
+            },
+            rivals: list(&step.rivals),
+            exact: step.exact.as_ref().map(scalar),
+            description: step.description.as_ref().map(text),
             typed: step.typed.as_ref().map(scalar),
             text: step.text.as_ref().map(scalar),
             absent: step.absent.as_ref().map(scalar),
@@ -78,6 +81,7 @@ impl Case {
             writes: files(&self.writes),
             snapshot: self.snapshot.as_ref().map(text),
             hint: self.hint.as_ref().map(text),
+            all_file_names: self.all_file_names.clone(),
             ..*self
         }
     }
@@ -90,19 +94,6 @@ fn fill(text: &str, row: &Row, quote: fn(&str) -> String) -> String {
         None => found[0].to_owned(),
     };
     PLACEHOLDER.replace_all(text, value).into_owned()
-}
-
-/// Where one row expects `even` and another `odd`, a program that says both has not answered.
-fn name_rivals(cases: &mut [Case], step: usize) {
-    let texts = cases.iter().filter_map(|case| Some(case.steps[step].text.clone()?.0));
-    let texts: BTreeSet<_> = texts.collect();
-    if texts.len() <= MAX_RIVALS {
-        for case in cases {
-            let own: Vec<_> = case.steps.iter().filter_map(|step| step.text.clone()).collect();
-            let others = texts.iter().filter(|text| own.iter().all(|own| own.0 != **text));
-            case.steps[step].rivals.extend(others.cloned());
-        }
-    }
 }
 
 #[cfg(test)]

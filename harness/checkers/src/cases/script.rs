@@ -1,12 +1,12 @@
 //! Plays one case, and cuts the dialogue into the program's replies.
 
-use std::collections::{HashSet, VecDeque};
+use std::collections::VecDeque;
 
 use anyhow::Result;
-use viva_model::dialogue::{self, End, Player, Program, Setup, Transcript};
+use viva_model::dialogue::{self, End, Limit, Player, Program, Setup, Transcript};
 use viva_reading::pause::PauseSkipper;
+use viva_reading::reply::{Given, Output, Reply};
 use viva_reading::run_cache::RunCache;
-use viva_reading::words::Words;
 
 use super::case::{Case, Scalar};
 
@@ -17,53 +17,35 @@ pub struct Run {
     pub replies: Vec<Reply>,
 }
 
-/// What the program printed between two lines of the script.
-#[derive(Clone, Default)]
-pub struct Reply {
-    pub text: String,
-    /// All that the program was given so far, a line each.
-    pub typed: String,
-    /// The lines of `text` that it had printed before, and the prompt that it waits at.
-    pub fixed: HashSet<String>,
-}
-
 impl AsRef<Transcript> for Run {
     fn as_ref(&self) -> &Transcript {
         &self.transcript
     }
 }
 
-impl Reply {
-    pub fn is_fixed(&self, line: &str) -> bool {
-        self.fixed.contains(line)
-    }
-
-    /// Prompts are the student's own.
-    pub fn without_prompt(&self) -> &str {
-        let (before, last) = self.text.rsplit_once('\n').unwrap_or(("", &self.text));
-        if self.is_fixed(last) { before } else { &self.text }
-    }
-
-    /// Only the lines that hold the words; for a heading with no number, the next line too.
-    pub fn lines_with(&self, words: &Words) -> Reply {
-        let mut heading = false;
-        let lines = self.text.lines().filter(|line| {
-            let holds = Words::of(line).contains(words);
-            std::mem::replace(&mut heading, holds && !line.contains(|c: char| c.is_ascii_digit()))
-                || holds
-        });
-        Reply { text: lines.collect::<Vec<_>>().join("\n"), ..self.clone() }
+impl Run {
+    /// Whether a flood filled the reply at this index, or a crash or a limit left it empty.
+    pub fn is_cut_off(&self, at: usize) -> bool {
+        at + 1 == self.replies.len()
+            && match self.transcript.end {
+                End::Stopped | End::Exited(_) => false,
+                End::Limit(Limit::Output) => true,
+                _ => self.replies[at].new_lines().next().is_none(),
+            }
     }
 }
 
 impl Case {
     pub fn setup(&self) -> Setup {
         let bytes = |text: &Scalar| text.0.clone().into_bytes();
+        let is_own =
+            |name: &String| self.files.contains_key(name) || self.writes.contains_key(name);
+        let others = self.all_file_names.iter().filter(|name| !is_own(name));
         Setup {
             args: self.args.iter().map(|arg| arg.0.clone()).collect(),
             files: self.files.iter().map(|(name, text)| (name.clone(), bytes(text))).collect(),
             piped: self.stdin.as_ref().map(bytes),
-            collect: self.writes.keys().cloned().collect(),
+            collect: self.writes.keys().chain(others).cloned().collect(),
             ..Setup::default()
         }
     }
@@ -86,10 +68,8 @@ impl Case {
     }
 
     fn replies(&self, transcript: &Transcript, paused_at: &[usize]) -> Vec<Reply> {
-        let given = self.args.iter().chain(&self.stdin);
-        let mut typed: String = given.map(|text| format!("{}\n", text.0)).collect();
-        let mut seen = HashSet::new();
-        let mut replies = Vec::new();
+        let steps = self.steps_by_reply();
+        let mut outputs = Vec::new();
         let mut text = String::new();
         for (index, turn) in transcript.turns.iter().enumerate() {
             text += &turn.text();
@@ -97,15 +77,15 @@ impl Case {
                 text.push('\n');
                 continue;
             }
-            let waits = turn.typed.is_some() || transcript.end == End::Stopped;
-            let prompt = text.rsplit('\n').next().filter(|_| waits);
-            let fixed = text.lines().filter(|line| seen.contains(*line)).chain(prompt);
-            let fixed = fixed.map(str::to_owned).collect();
-            seen.extend(text.lines().map(str::to_owned));
-            replies.push(Reply { text: std::mem::take(&mut text), typed: typed.clone(), fixed });
-            typed += &format!("{}\n", turn.typed.as_deref().unwrap_or_default());
+            outputs.push(Output {
+                text: std::mem::take(&mut text),
+                typed: turn.typed.clone(),
+                is_examined: !steps[outputs.len()].is_empty(),
+            });
         }
-        replies
+        let args: Vec<_> = self.args.iter().map(|arg| arg.0.clone()).collect();
+        let given = Given { args: &args, piped: self.stdin.as_ref().map(|text| text.0.as_str()) };
+        Reply::all_of(&given, outputs, transcript.end == End::Stopped)
     }
 }
 

@@ -12,6 +12,8 @@ pub struct CheckOutcomes<'a> {
     pub id: &'a str,
     pub of: usize,
     pub outcomes: Vec<(&'a Case, CaseOutcome)>,
+    /// See [`Verdict::wording`].
+    pub wording: Option<String>,
 }
 
 /// A crash or a limit, and the check that loses points for it.
@@ -32,7 +34,8 @@ pub fn verdicts(checks: Vec<CheckOutcomes>) -> Vec<Verdict> {
         for tally in &checks {
             for (_, outcome) in &tally.outcomes {
                 if let (CaseOutcome::Missed(verdict), false)
-                | (CaseOutcome::CrashedAfterAnswering(verdict), true) = (outcome, afterwards)
+                | (CaseOutcome::CrashedAfterAnswering { fault: verdict, .. }, true) =
+                    (outcome, afterwards)
                 {
                     charges.push(ChargedFault { fault: fault(verdict), id: tally.id });
                 }
@@ -58,10 +61,13 @@ impl CheckOutcomes<'_> {
             match outcome {
                 CaseOutcome::Passed => {}
                 CaseOutcome::Missed(verdict) => misses.push((case, named(verdict))),
-                CaseOutcome::CrashedAfterAnswering(verdict) => {
+                CaseOutcome::CrashedAfterAnswering { fault: verdict, doubt } => {
                     let fault = fault(&verdict);
                     match charges.iter().find(|charge| charge.fault == fault) {
-                        Some(charge) if charge.id != id => paid_by = Some(charge.id),
+                        Some(charge) if charge.id != id => {
+                            paid_by = Some(charge.id);
+                            misses.extend(doubt.map(|doubt| (case, named(*doubt))));
+                        }
                         _ => misses.push((case, named(verdict))),
                     }
                 }
@@ -77,6 +83,7 @@ impl CheckOutcomes<'_> {
             // Students see the notes even if the case is hidden, so no note may be about a case.
             Some((_, verdict)) => Verdict { notes: Vec::new(), ..verdict },
         };
+        verdict.wording = self.wording.filter(|_| verdict.status == Status::Review);
         if failed > 0 && self.of > 1 {
             verdict = verdict.credit(tried - failed, tried);
             verdict = verdict.note(match self.of - tried {
@@ -87,7 +94,9 @@ impl CheckOutcomes<'_> {
             });
         }
         let paid = paid_by.map(|payer| {
-            format!("Your program broke down after its answers. That counts under `{payer}` alone.")
+            format!(
+                "Your program crashed or hung after its answers. That counts under `{payer}` alone."
+            )
         });
         verdict.notes.extend(paid);
         verdict

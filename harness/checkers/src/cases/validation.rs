@@ -9,7 +9,7 @@ use super::case::{Case, Part, Scalar, Step};
 use super::rows::{MAX_ROWS, PLACEHOLDER};
 
 /// A terminal drops the rest of a longer line.
-const MAX_LINE_BYTES: usize = 4000;
+pub const MAX_LINE_BYTES: usize = 4000;
 
 impl Case {
     pub fn validate(&self) -> Result<(), Mistake> {
@@ -30,6 +30,13 @@ impl Case {
                 "add a step such as { text = \"hello\" } or { number = 42 }, or `ends = true`",
             ));
         }
+        let mut opening = self.steps.iter().take_while(|step| !step.types());
+        require(
+            !opening.any(|step| step.refused),
+            "steps",
+            "`refused` comes before anything is typed",
+            "write it beside the input, as in { type = -1, refused = true }",
+        )?;
         self.rows().iter().try_for_each(Case::validate_filled)
     }
 
@@ -72,7 +79,7 @@ impl Case {
         each("args", &self.args, known)?;
         self.stdin.iter().try_for_each(known).map_err(|mistake| mistake.at("stdin"))?;
         each("steps", &self.steps, |step| {
-            [&step.typed, &step.text, &step.absent, &step.number]
+            [&step.typed, &step.text, &step.exact, &step.absent, &step.number]
                 .into_iter()
                 .flatten()
                 .try_for_each(known)
@@ -95,17 +102,13 @@ impl Case {
 impl Step {
     fn validate(&self) -> Result<(), Mistake> {
         if !self.types() && !self.expects() {
-            let help = "give it `type`, `text`, `number`, `pattern`, `absent` or `reference`";
+            let help =
+                "give it `type`, `text`, `number`, `exact`, `pattern`, `absent` or `reference`";
             return Err(Mistake::new("this step does nothing", help));
         }
         self.validate_typing()?;
         self.validate_numbers()?;
-        for (key, text) in [("text", &self.text), ("absent", &self.absent)] {
-            let has_words = text.as_ref().is_none_or(|text| !Words::of(&text.0).is_empty());
-            let help =
-                "`text` and `absent` ignore spacing and punctuation: use `pattern` for those";
-            require(has_words, key, &format!("`{key}` holds no word"), help)?;
-        }
+        self.validate_words()?;
         if let Some(Err(error)) = self.pattern.as_deref().map(Regex::new) {
             let why = error.to_string();
             let why = why.lines().last().unwrap_or_default().trim_start_matches("error: ");
@@ -113,6 +116,29 @@ impl Step {
             return Err(
                 Mistake::new(format!("this pattern is not valid: {why}"), help).at("pattern")
             );
+        }
+        Ok(())
+    }
+
+    fn validate_words(&self) -> Result<(), Mistake> {
+        let has_text = self.text.as_ref().is_none_or(|text| !text.0.trim().is_empty());
+        require(has_text, "text", "`text` is empty", "to expect no output, write exact = \"\"")?;
+        let has_words = self.absent.as_ref().is_none_or(|text| !Words::of(&text.0).is_empty());
+        let help = "`absent` ignores spacing and punctuation: use `exact` or `pattern` for those";
+        require(has_words, "absent", "`absent` holds no word", help)?;
+        let has_answer = self.text.is_some() || self.reference == Some(Part::Text);
+        for (key, is_set, other, has_other) in [
+            ("synonyms", self.synonyms.is_some(), "text", has_answer),
+            ("description", self.description.is_some(), "pattern", self.pattern.is_some()),
+            ("label", self.label.is_some(), "number", self.number.is_some()),
+        ] {
+            let message = format!("`{key}` has no `{other}` to apply to");
+            require(
+                !is_set || has_other,
+                key,
+                &message,
+                &format!("put it in the same braces as `{other}`"),
+            )?;
         }
         Ok(())
     }

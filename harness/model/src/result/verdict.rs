@@ -1,5 +1,7 @@
 //! What a check decided and why, with no points in it.
 
+use std::collections::BTreeMap;
+
 use serde::{Deserialize, Serialize};
 
 use super::Exhibit;
@@ -85,6 +87,14 @@ pub struct Verdict {
     /// The case that the verdict describes. Findings keep it, and results leave it out.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub origin: Option<CaseOrigin>,
+    /// For a `review` in which only the meaning of some words is open: those words. One decision
+    /// settles everyone who has the same ones. Only staff see them.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub wording: Option<String>,
+    /// What the checker took from the sentence of the rule. Findings keep it, and results leave it
+    /// out.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub rule_answers: BTreeMap<String, String>,
 }
 
 /// One of a check's cases. Its hint is looked up, and its details are hidden, only when the
@@ -113,6 +123,8 @@ impl Verdict {
             place: None,
             exhibits: Vec::new(),
             origin: None,
+            wording: None,
+            rule_answers: BTreeMap::new(),
         }
     }
 

@@ -56,8 +56,11 @@ pub fn is_content(word: &str) -> bool {
     const OTHERS: &str = "it its this that these your you my i we their them there here has have \
         had do does can will get got gets as or then all s number numbers value values about \
         approximately exactly really actually maybe perhaps wait sorry correction oops yes";
-    let kinds = [is_article, is_negation, is_copula, is_preposition, starts_clause, is_general_label];
-    word.starts_with(char::is_alphabetic) && !kinds.iter().any(|it| it(word)) && !is_in(OTHERS, word)
+    let kinds =
+        [is_article, is_negation, is_copula, is_preposition, starts_clause, is_general_label];
+    word.starts_with(char::is_alphabetic)
+        && !kinds.iter().any(|it| it(word))
+        && !is_in(OTHERS, word)
 }
 
 /// Whether two words name the same quantity, as "min", "minimum" and "smallest" do.

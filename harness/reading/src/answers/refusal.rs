@@ -24,13 +24,20 @@ pub fn read(question: &Question, accepted: &[&Reply]) -> Reading {
     let asked = masked(&reply.question);
     let accepted: Vec<_> = accepted.iter().filter(|it| masked(&it.question) == asked).collect();
     let said = new_words(reply);
-    let is_same_reply = |it: &&&Reply| new_words(it) == said && masked(it.last_line()) == masked(reply.last_line());
-    if accepted.iter().any(|it| is_same_reply(&it) && (!said.is_empty() || masked(it.last_line()) != asked)) {
+    let is_same_reply =
+        |it: &&&Reply| new_words(it) == said && masked(it.last_line()) == masked(reply.last_line());
+    if accepted
+        .iter()
+        .any(|it| is_same_reply(&it) && (!said.is_empty() || masked(it.last_line()) != asked))
+    {
         return Reading::Wrong;
     }
     // A program that asks again after every input shows a refusal only by what it says.
-    let mut looping = accepted.iter().filter(|it| it.waits && masked(it.last_line()) == masked(reply.last_line()));
-    let is_like_an_answer = looping.any(|it| !said.is_empty() && new_words(it).intersection(&said).count() * 2 >= said.len());
+    let mut looping = accepted
+        .iter()
+        .filter(|it| it.waits && masked(it.last_line()) == masked(reply.last_line()));
+    let is_like_an_answer = looping
+        .any(|it| !said.is_empty() && new_words(it).intersection(&said).count() * 2 >= said.len());
     let asks_again = !asked.is_empty() && masked(reply.last_line()).ends_with(&asked);
     match (asks_again || question.is_tested_later) && !is_like_an_answer {
         true => Reading::Right,
@@ -63,7 +70,11 @@ mod tests {
         ] {
             let replies = sample(dialogue);
             let accepted: Vec<_> = replies.iter().skip(2).collect();
-            assert_eq!(read(&Question { reply: &replies[1], is_tested_later }, &accepted), expected, "{dialogue}");
+            assert_eq!(
+                read(&Question { reply: &replies[1], is_tested_later }, &accepted),
+                expected,
+                "{dialogue}"
+            );
         }
     }
 }

@@ -16,7 +16,8 @@ const PRINTING: &str = "print|prints|show|shows|display|displays|output|outputs|
     write|writes|say|says|tell|state|give";
 const COMPUTING: &str = "compute|calculate|count|find|convert";
 /// What follows one of these is the very text to print.
-const DEMANDS: &str = "print|prints|output|outputs|write|say|word|words|message|text|exactly|either";
+const DEMANDS: &str =
+    "print|prints|output|outputs|write|say|word|words|message|text|exactly|either";
 
 /// A check's rule. It records what it is asked and what it answers. If the teacher rewords the rule
 /// and those answers stay the same, so does the verdict, and no program needs to run again.
@@ -67,6 +68,10 @@ impl Rule {
 
     pub fn fixes_order(&self) -> bool {
         self.holds("orders")
+    }
+
+    pub fn asks_for_labels(&self) -> bool {
+        self.holds("has label|labels|labelled|labeled")
     }
 
     pub fn asks_for_rounding(&self) -> bool {

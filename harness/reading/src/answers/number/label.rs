@@ -75,12 +75,17 @@ impl Label {
     pub fn fit(&self, names: &[String]) -> Fit {
         let is_name = |word: &String| names.iter().any(|name| grammar::name_the_same(word, name));
         // "F" may stand for "Fahrenheit".
-        let is_initial = |word: &String| word.len() == 1 && names.iter().any(|it| it.starts_with(word));
+        let is_initial =
+            |word: &String| word.len() == 1 && names.iter().any(|it| it.starts_with(word));
         let is_unit = |word: &String| word.len() <= 2;
         if !self.words.iter().any(is_name) {
             let may_be_it = self.is_general || self.words.iter().any(is_initial);
             return if may_be_it { Fit::Partial } else { Fit::None };
         }
-        if self.words.iter().all(|it| is_name(it) || is_unit(it)) { Fit::Full } else { Fit::Partial }
+        if self.words.iter().all(|it| is_name(it) || is_unit(it)) {
+            Fit::Full
+        } else {
+            Fit::Partial
+        }
     }
 }

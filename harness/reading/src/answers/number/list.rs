@@ -13,7 +13,9 @@ pub fn read(questions: &[Question], runs: &[Numbers], context: &Context) -> Vec<
         let is_candidate = |it: &&Said| !echoes.contains(&*it.slot);
         let mut said: Vec<_> = numbers.said.iter().filter(is_candidate).collect();
         // A program that only repeats its input is right where the input is the answer.
-        if said.iter().all(|it| it.role != Role::Stated && it.role != Role::MaybeEcho) && by_slot(&said).values().all(|it| it.len() != question.wanted.len()) {
+        if said.iter().all(|it| it.role != Role::Stated && it.role != Role::MaybeEcho)
+            && by_slot(&said).values().all(|it| it.len() != question.wanted.len())
+        {
             said = numbers.said.iter().collect();
         }
         List { wanted: question.wanted, question, numbers, said, context }.read()
@@ -28,7 +30,10 @@ fn echo_slots<'a>(questions: &[Question], runs: &'a [Numbers]) -> HashSet<&'a st
         for (slot, members) in by_slot(&numbers.said.iter().collect::<Vec<_>>()) {
             if !repeats_input(&members, numbers) {
                 others.insert(slot);
-            } else if !is_exactly(&members, question.wanted) && members.iter().any(|it| it.role == Role::Echo) && members.len() >= question.wanted.len().min(2) {
+            } else if !is_exactly(&members, question.wanted)
+                && members.iter().any(|it| it.role == Role::Echo)
+                && members.len() >= question.wanted.len().min(2)
+            {
                 echoes.insert(slot);
             }
         }
@@ -50,7 +55,8 @@ fn is_exactly(said: &[&Said], wanted: &[Wanted]) -> bool {
 fn repeats_input(said: &[&Said], numbers: &Numbers) -> bool {
     let equal_from = |start: usize| {
         let typed = &numbers.typed[start..];
-        said.len() <= typed.len() && said.iter().zip(typed).all(|(it, typed)| it.number.is(typed, it.number.rounding()))
+        said.len() <= typed.len()
+            && said.iter().zip(typed).all(|(it, typed)| it.number.is(typed, it.number.rounding()))
     };
     let spare = numbers.typed.len().saturating_sub(said.len());
     [0, 1.min(spare), spare.saturating_sub(1), spare].into_iter().any(equal_from)
@@ -67,22 +73,36 @@ struct List<'a> {
 impl List<'_> {
     fn read(&self) -> Reading {
         let Some(found) = self.find() else { return self.without_the_list() };
-        Reading::worst([self.extra_members(&found), self.second_list(&found), self.crossed_labels(&found)])
+        Reading::worst([
+            self.extra_members(&found),
+            self.second_list(&found),
+            self.crossed_labels(&found),
+        ])
     }
 
     /// The indexes of the wanted numbers: in one slot if they can be, and as late as they can be.
     fn find(&self) -> Option<Vec<usize>> {
         let among = |places: &[usize]| {
             let mut places = places.iter().rev();
-            let found = self.wanted.iter().rev().map(|it| places.find(|&&at| it.is(self.said[at])).copied());
+            let found = self
+                .wanted
+                .iter()
+                .rev()
+                .map(|it| places.find(|&&at| it.is(self.said[at])).copied());
             let mut found = found.collect::<Option<Vec<_>>>()?;
             found.reverse();
             Some(found)
         };
         let mut slots: HashMap<&str, Vec<usize>> = HashMap::new();
         (0..self.said.len()).for_each(|at| slots.entry(&self.said[at].slot).or_default().push(at));
-        let in_one_slot = slots.values().filter_map(|places| Some((places.len() == self.wanted.len(), among(places)?)));
-        let up_to = |role| among(&(0..self.said.len()).filter(|&at| self.said[at].role <= role).collect::<Vec<_>>());
+        let in_one_slot = slots
+            .values()
+            .filter_map(|places| Some((places.len() == self.wanted.len(), among(places)?)));
+        let up_to = |role| {
+            among(
+                &(0..self.said.len()).filter(|&at| self.said[at].role <= role).collect::<Vec<_>>(),
+            )
+        };
         let roles = [Role::MaybeEcho, Role::Constant, Role::Echo, Role::Aside];
         in_one_slot.max().map(|(_, found)| found).or_else(|| roles.into_iter().find_map(up_to))
     }
@@ -97,14 +117,20 @@ impl List<'_> {
     fn extra_members(&self, found: &[usize]) -> Reading {
         let slots: HashSet<_> = found.iter().map(|&at| &self.said[at].slot).collect();
         let lines: HashSet<_> = found.iter().map(|&at| self.said[at].line).collect();
-        let is_extra = |(_, it): &(usize, &Said)| slots.contains(&it.slot) && it.role != Role::Standing;
+        let is_extra =
+            |(_, it): &(usize, &Said)| slots.contains(&it.slot) && it.role != Role::Standing;
         let (extra_at, extra): (Vec<_>, Vec<_>) = self.others(found).filter(is_extra).unzip();
         let Some(&last) = extra_at.last() else { return Reading::Right };
         let is_apart = last < found[0] && extra.iter().all(|it| !lines.contains(&it.line));
-        let is_whole_input = extra.len() + 1 >= self.numbers.typed.len() && repeats_input(&extra, self.numbers);
+        let is_whole_input =
+            extra.len() + 1 >= self.numbers.typed.len() && repeats_input(&extra, self.numbers);
         if is_apart && is_whole_input && (extra.len() > 1 || extra[0].role == Role::Echo) {
             Reading::Right
-        } else if is_apart && extra.len() > self.wanted.len() && lines.len() == 1 && self.wanted.len() > 1 {
+        } else if is_apart
+            && extra.len() > self.wanted.len()
+            && lines.len() == 1
+            && self.wanted.len() > 1
+        {
             // These may be the steps of a sort.
             Reading::Unclear(Doubt::SeveralAnswers)
         } else if is_apart && extra.len() == self.wanted.len() {
@@ -117,12 +143,19 @@ impl List<'_> {
     /// A later list of the same length, in other words, may be the program's real answer.
     fn second_list(&self, found: &[usize]) -> Reading {
         let answer: Vec<_> = found.iter().map(|&at| self.said[at]).collect();
-        let later = self.others(found).filter(|(at, it)| *at > found[found.len() - 1] && it.role <= Role::MaybeEcho);
+        let later = self
+            .others(found)
+            .filter(|(at, it)| *at > found[found.len() - 1] && it.role <= Role::MaybeEcho);
         let slots = by_slot(&later.map(|(_, it)| it).collect::<Vec<_>>());
         let is_rival = |members: &&Vec<&Said>| {
-            members.len() == answer.len() && members.len() > 1 && !is_exactly(members, self.wanted) && !repeats_input(members, self.numbers)
+            members.len() == answer.len()
+                && members.len() > 1
+                && !is_exactly(members, self.wanted)
+                && !repeats_input(members, self.numbers)
         };
-        let Some(rival) = slots.values().filter(is_rival).min_by_key(|it| it[0].line) else { return Reading::Right };
+        let Some(rival) = slots.values().filter(is_rival).min_by_key(|it| it[0].line) else {
+            return Reading::Right;
+        };
         let names = self.context.rule.names();
         match answer[0].label.fit(&names) > rival[0].label.fit(&names) {
             true => Reading::Right,
@@ -138,7 +171,9 @@ impl List<'_> {
         }
         let names = self.context.rule.names();
         let place = |said: &&Said| {
-            let is_own = |name: &String| said.label.has(name) && answer.iter().filter(|it| it.label.has(name)).count() == 1;
+            let is_own = |name: &String| {
+                said.label.has(name) && answer.iter().filter(|it| it.label.has(name)).count() == 1
+            };
             names.iter().position(is_own)
         };
         answer.iter().map(place).collect()
@@ -147,7 +182,8 @@ impl List<'_> {
     fn crossed_labels(&self, found: &[usize]) -> Reading {
         let answer: Vec<_> = found.iter().map(|&at| self.said[at]).collect();
         let Some(places) = self.places_in_rule(&answer) else { return Reading::Right };
-        let is_crossed = |at: usize| places[at] < places[at - 1] && !self.wanted[at - 1].is(answer[at]);
+        let is_crossed =
+            |at: usize| places[at] < places[at - 1] && !self.wanted[at - 1].is(answer[at]);
         match (1..answer.len()).any(is_crossed) {
             false => Reading::Right,
             true if self.context.rule.fixes_order() => Reading::WrongLabel,
@@ -156,12 +192,18 @@ impl List<'_> {
     }
 
     fn without_the_list(&self) -> Reading {
-        let stated: Vec<_> = self.said.iter().copied().filter(|it| it.role != Role::Standing).collect();
-        if by_slot(&stated).values().any(|it| it.len() < self.wanted.len() && is_exactly(it, &self.wanted[..it.len()]) && it.len() == stated.len()) {
+        let stated: Vec<_> =
+            self.said.iter().copied().filter(|it| it.role != Role::Standing).collect();
+        if by_slot(&stated).values().any(|it| {
+            it.len() < self.wanted.len()
+                && is_exactly(it, &self.wanted[..it.len()])
+                && it.len() == stated.len()
+        }) {
             return Reading::Missing;
         }
         let Some(answer) = self.in_any_order() else { return wrong_or_missing(self.numbers) };
-        let labels: HashSet<_> = answer.iter().map(|it| &it.label.words).filter(|it| !it.is_empty()).collect();
+        let labels: HashSet<_> =
+            answer.iter().map(|it| &it.label.words).filter(|it| !it.is_empty()).collect();
         if labels.len() < answer.len() || self.context.rule.fixes_order() {
             return Reading::WrongOrder;
         }
@@ -173,9 +215,11 @@ impl List<'_> {
     }
 
     fn in_any_order(&self) -> Option<Vec<&Said>> {
-        let mut unused: Vec<_> = self.said.iter().copied().filter(|it| it.role <= Role::Constant).collect();
+        let mut unused: Vec<_> =
+            self.said.iter().copied().filter(|it| it.role <= Role::Constant).collect();
         let wanted = self.wanted.get(..).filter(|it| it.len() <= MAX_NAMED)?;
-        let take = |wanted: &Wanted| Some(unused.remove(unused.iter().rposition(|it| wanted.is(it))?));
+        let take =
+            |wanted: &Wanted| Some(unused.remove(unused.iter().rposition(|it| wanted.is(it))?));
         wanted.iter().map(take).collect()
     }
 }

@@ -102,7 +102,8 @@ impl Sentence<'_> {
     }
 
     fn touches_previous(&self, at: usize) -> bool {
-        at > 0 && self.tokens.get(at).is_some_and(|it| it.span.start == self.tokens[at - 1].span.end)
+        at > 0
+            && self.tokens.get(at).is_some_and(|it| it.span.start == self.tokens[at - 1].span.end)
     }
 
     fn text(&self, at: usize) -> &str {
@@ -128,7 +129,8 @@ impl Sentence<'_> {
         }
         let (gap, at) = (self.gap(nth), self.places[nth]);
         let is_separator = |it: &&str| {
-            matches!(*it, "and" | "or" | "x") || !it.starts_with(char::is_alphabetic) && !"=:()".contains(it)
+            matches!(*it, "and" | "or" | "x")
+                || !it.starts_with(char::is_alphabetic) && !"=:()".contains(it)
         };
         match gap[..] {
             ["/"] | ["of"] | ["out", "of"] => Link::Denominator,
@@ -158,10 +160,12 @@ impl Sentence<'_> {
     fn share(&self, nth: usize, link: Link) -> (Vec<&str>, Vec<&str>) {
         let mut gap = self.gap(nth);
         let is_last = nth == self.places.len();
-        let has_final_unit = self.tokens[self.places[self.places.len() - 1]..].iter().take(3).any(Token::is_word);
+        let has_final_unit =
+            self.tokens[self.places[self.places.len() - 1]..].iter().take(3).any(Token::is_word);
         let words = gap.iter().filter(|it| it.starts_with(char::is_alphabetic)).count();
         let first_word = gap.iter().position(|it| it.starts_with(char::is_alphabetic));
-        let after_unit = first_word.filter(|&at| grammar::is_content(gap[at])).map_or(0, |at| at + 1);
+        let after_unit =
+            first_word.filter(|&at| grammar::is_content(gap[at])).map_or(0, |at| at + 1);
         let cut = match gap.iter().position(|it| ends_clause(it) || matches!(*it, "(" | ")")) {
             _ if nth == 0 => 0,
             Some(end) if link != Link::Result => end,
@@ -183,7 +187,8 @@ impl Sentence<'_> {
         let mut depth = 0usize;
         for (nth, (&at, &link)) in self.places.iter().zip(&links).enumerate() {
             for token in self.gap(nth) {
-                depth = (depth + usize::from(token == "(")).saturating_sub(usize::from(token == ")"));
+                depth =
+                    (depth + usize::from(token == "(")).saturating_sub(usize::from(token == ")"));
             }
             let before = self.share(nth, link).1;
             let after = self.share(nth + 1, links.get(nth + 1).copied().unwrap_or(Link::None)).0;
@@ -196,7 +201,11 @@ impl Sentence<'_> {
                     (first, lead) = (nth, before.join(" "));
                 }
                 Link::Result => {
-                    let rest = if subject.is_empty() || before.last() == Some(&":") { own } else { Label::default() };
+                    let rest = if subject.is_empty() || before.last() == Some(&":") {
+                        own
+                    } else {
+                        Label::default()
+                    };
                     subject = subject.joined(&rest);
                     found[first..].iter_mut().for_each(|it| it.form = it.form.or(Form::Operand));
                     first = nth;
@@ -204,11 +213,15 @@ impl Sentence<'_> {
                 }
                 _ => {}
             }
-            let unit_word = after.iter().find(|it| it.starts_with(char::is_alphabetic) || **it == "%");
+            let unit_word =
+                after.iter().find(|it| it.starts_with(char::is_alphabetic) || **it == "%");
             let slot = match link {
                 Link::List => found[nth - 1].slot.clone(),
                 Link::Denominator => format!("{}/", end_of(&found[nth - 1].slot)).into(),
-                _ => format!("{} #{}", end_of(&lead), unit_word.unwrap_or(&"").trim_end_matches('s')).into(),
+                _ => {
+                    format!("{} #{}", end_of(&lead), unit_word.unwrap_or(&"").trim_end_matches('s'))
+                        .into()
+                }
             };
             found.push(Mention {
                 number: self.tokens[at].number.clone().expect("it is a number"),
@@ -222,7 +235,8 @@ impl Sentence<'_> {
                 label: subject.joined(&unit).into(),
                 form: self.form(nth, link),
                 in_brackets: depth > 0,
-                ends_clause: after.len() <= 3 && !after.first().is_some_and(|it| grammar::is_preposition(it)),
+                ends_clause: after.len() <= 3
+                    && !after.first().is_some_and(|it| grammar::is_preposition(it)),
             });
         }
         found
@@ -233,12 +247,16 @@ impl Sentence<'_> {
         let is_operator = |text: &str| matches!(text, "+" | "*" | "x" | "×" | "^" | "÷");
         let is_number = |at: usize| self.tokens.get(at).is_some_and(|it| it.number.is_some());
         let in_formula = is_operator(self.text(at + 1)) && is_number(at + 2)
-            || at > 1 && is_operator(self.text(at - 1)) && (is_number(at - 2) || self.touches_previous(at));
+            || at > 1
+                && is_operator(self.text(at - 1))
+                && (is_number(at - 2) || self.touches_previous(at));
         if self.opens_range(nth) || nth > 0 && self.opens_range(nth - 1) {
             Form::Menu
         } else if link == Link::Denominator || in_formula {
             Form::Operand
-        } else if self.touches_previous(at) && self.text(at - 1).ends_with(|c: char| c.is_ascii_alphabetic() || c == '#') {
+        } else if self.touches_previous(at)
+            && self.text(at - 1).ends_with(|c: char| c.is_ascii_alphabetic() || c == '#')
+        {
             Form::Attached
         } else {
             Form::Plain
@@ -259,7 +277,9 @@ fn ends_clause(token: &str) -> bool {
 /// Whether the last word or sign, apart from a currency, is one such as "is", "=" or ":".
 fn ends_with_connector(gap: &[&str]) -> bool {
     let is_connector = |it: &str| matches!(it, ":" | "=" | ">" | "→") || grammar::is_copula(it);
-    let last = gap.iter().rfind(|it| is_connector(it) || grammar::is_content(it) || grammar::is_preposition(it));
+    let last = gap
+        .iter()
+        .rfind(|it| is_connector(it) || grammar::is_content(it) || grammar::is_preposition(it));
     last.is_some_and(|it| is_connector(it))
 }
 

@@ -88,18 +88,20 @@ fn could_be_thousandths(questions: &[Question]) -> bool {
 }
 
 fn read_in(commas: Commas, questions: &[Question], context: &Context) -> Vec<Reading> {
-    let values = |it: &Question| it.wanted.iter().map(|it| it.number.identity()).collect::<Vec<_>>();
+    let values =
+        |it: &Question| it.wanted.iter().map(|it| it.number.identity()).collect::<Vec<_>>();
     let Some(first) = questions.first() else { return Vec::new() };
     let first_values = values(first);
     let answers_differ = questions.iter().any(|it| values(it) != first_values);
     let replies: Vec<_> = questions.iter().map(|it| it.reply).collect();
     let runs = roles::read(&replies, Notation::with(commas), answers_differ);
     let count = first.wanted.len();
-    let mut readings = if questions.iter().all(|it| it.wanted.len() == count && are_named(it.wanted)) {
-        single::read(questions, &runs, context)
-    } else {
-        list::read(questions, &runs, context)
-    };
+    let mut readings =
+        if questions.iter().all(|it| it.wanted.len() == count && are_named(it.wanted)) {
+            single::read(questions, &runs, context)
+        } else {
+            list::read(questions, &runs, context)
+        };
     near_miss::reconsider(&mut readings, questions, &runs, context.rule);
     readings
 }
@@ -115,6 +117,6 @@ fn are_named(wanted: &[Wanted]) -> bool {
 
 /// The reading of a reply in which no number is right.
 fn wrong_or_missing(numbers: &Numbers) -> Reading {
-    let is_answer = |it: &Said| numbers.reply.lines[it.line].is_new() && it.role != Role::Aside;
+    let is_answer = |it: &Said| numbers.reply.lines[it.line].is_new() && it.role == Role::Stated;
     if numbers.said.iter().any(is_answer) { Reading::Wrong } else { Reading::Missing }
 }

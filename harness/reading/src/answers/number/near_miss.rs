@@ -31,9 +31,12 @@ fn rounded_half(wanted: &[Wanted], numbers: &Numbers, rule: &Rule) -> Option<Rea
     let mut said = numbers.said.iter().filter(|it| it.role <= Role::Constant);
     let mut readings = Vec::new();
     for wanted in wanted {
-        readings.push(said.find_map(|it| if wanted.is(it) { Some(Reading::Right) } else { is_next_to(wanted, it, rule) })?);
+        readings.push(said.find_map(|it| {
+            if wanted.is(it) { Some(Reading::Right) } else { is_next_to(wanted, it, rule) }
+        })?);
     }
-    let has_near_miss = wanted.iter().any(|wanted| !numbers.said.iter().take(1000).any(|it| wanted.is(it)));
+    let has_near_miss =
+        wanted.iter().any(|wanted| !numbers.said.iter().take(1000).any(|it| wanted.is(it)));
     has_near_miss.then(|| Reading::worst(readings))
 }
 
@@ -41,12 +44,15 @@ fn is_next_to(wanted: &Wanted, said: &Said, rule: &Rule) -> Option<Reading> {
     let (right, given) = (wanted.number.value.abs(), said.number.value.abs());
     let half = wanted.number.rounding().unwrap_or(0.5);
     let is_one_off = ((wanted.number.value - said.number.value).abs() / half - 2.0).abs() < 1e-3;
-    if !is_one_off || said.number.rounding() > wanted.number.rounding() && given.fract() != 0.0 && half == 0.5 {
+    if !is_one_off
+        || said.number.rounding() > wanted.number.rounding() && given.fract() != 0.0 && half == 0.5
+    {
         return None;
     }
     let lower_is_even = (right.min(given) / half / 2.0).round() % 2.0 == 0.0;
     if wanted.number.rounding().is_none() {
-        return (lower_is_even && rule.asks_for_rounding()).then_some(Reading::Unclear(Doubt::Rounding));
+        return (lower_is_even && rule.asks_for_rounding())
+            .then_some(Reading::Unclear(Doubt::Rounding));
     }
     if wanted.within != Some(half) {
         return None;
@@ -62,7 +68,8 @@ fn in_words(wanted: &Wanted, numbers: &Numbers, others_pass: bool) -> Option<Rea
     let lines: Vec<_> = numbers.reply.new_lines().collect();
     let text = lines.join(" / ");
     let doubt = Reading::Unclear(Doubt::Meaning(masked(&text)));
-    let mut stated = numbers.said.iter().filter(|it| it.role == Role::Stated || it.role == Role::MaybeEcho);
+    let mut stated =
+        numbers.said.iter().filter(|it| it.role == Role::Stated || it.role == Role::MaybeEcho);
     let value = wanted.number.value;
     let Some(said) = stated.next_back() else {
         let mut plain_words = text.split(|c: char| !c.is_alphabetic());
@@ -70,14 +77,18 @@ fn in_words(wanted: &Wanted, numbers: &Numbers, others_pass: bool) -> Option<Rea
             return None;
         }
         let words = Words::of(&words::fold(&text));
-        let is_said = value == 0.0 && words.has("no|zero|none|nothing|free") || value == 1.0 && words.has("one|once");
+        let is_said = value == 0.0 && words.has("no|zero|none|nothing|free")
+            || value == 1.0 && words.has("one|once");
         let is_error = words.has("error|invalid|not|cannot|must");
         return match is_said && !is_error {
             true => Some(if others_pass { Reading::Right } else { doubt }),
             false => (value == 0.0 && others_pass && !is_error).then_some(doubt),
         };
     };
-    let is_percentage = said.slot.ends_with('%') && (said.number.value / 100.0 - value).abs() <= wanted.within.unwrap_or(1e-9);
-    let has_sign_in_words = value < 0.0 && said.number.value == -value && Words::of(&text).has("below|minus|negative|loss|owe|overdrawn|debt");
+    let is_percentage = said.slot.ends_with('%')
+        && (said.number.value / 100.0 - value).abs() <= wanted.within.unwrap_or(1e-9);
+    let has_sign_in_words = value < 0.0
+        && said.number.value == -value
+        && Words::of(&text).has("below|minus|negative|loss|owe|overdrawn|debt");
     (is_percentage || has_sign_in_words).then_some(doubt)
 }

@@ -42,14 +42,20 @@ impl Contest<'_> {
             others.partition(|(_, it)| it.slot == right.slot && it.row == right.row);
         let may_compete = |(_, it): &&(usize, &Said)| match it.role {
             Role::Stated => !self.is_rounded_answer(it),
-            Role::Constant => it.form == Form::Plain && it.ends_clause && self.numbers.reply.lines[it.line].is_new(),
+            Role::Constant => {
+                it.form == Form::Plain
+                    && it.ends_clause
+                    && self.numbers.reply.lines[it.line].is_new()
+            }
             Role::MaybeEcho => self.is_wanted_too(it),
             _ => false,
         };
         let names = LazyCell::new(|| self.names());
         let rivals = different.iter().rev().filter(may_compete).take(MAX_RIVALS);
         let by_label = rivals.map(|&(at, rival)| self.compare(at, rival, &names));
-        Reading::worst([self.in_the_same_words(&alike), self.then_no_value()].into_iter().chain(by_label))
+        Reading::worst(
+            [self.in_the_same_words(&alike), self.then_no_value()].into_iter().chain(by_label),
+        )
     }
 
     /// The names of the answer. The teacher's label is preferred if the program uses it.
@@ -78,7 +84,9 @@ impl Contest<'_> {
         let is_excused = |&&(at, said): &&(usize, &Said)| {
             self.is_wanted_too(said)
                 || matches!(said.role, Role::Aside | Role::Standing)
-                || at < self.at && matches!(said.role, Role::Echo | Role::MaybeEcho) && self.right().role == Role::Stated
+                || at < self.at
+                    && matches!(said.role, Role::Echo | Role::MaybeEcho)
+                    && self.right().role == Role::Stated
                 || at < self.at && said.role == Role::Echo
         };
         let rivals: Vec<_> = alike.iter().filter(|it| !is_excused(it)).collect();
@@ -99,7 +107,9 @@ impl Contest<'_> {
     /// answer by the last input.
     fn is_old_value(&self, said: &Said) -> bool {
         let change = (said.number.value - self.right().number.value).abs();
-        let shows = |line: &String| numbers::find(line, Notation::USUAL).iter().any(|it| it.number == said.number);
+        let shows = |line: &String| {
+            numbers::find(line, Notation::USUAL).iter().any(|it| it.number == said.number)
+        };
         self.numbers.typed.last().is_some_and(|typed| is_close(typed.value.abs(), change))
             || self.numbers.reply.earlier.iter().any(shows)
     }
@@ -113,7 +123,9 @@ impl Contest<'_> {
             let word = words.find(|word| grammar::is_missing_value(word))?;
             Some(masked(&line.replace(word, "0")))
         };
-        match answer != "#" && reply.new_lines().any(|line| replaced(line).as_ref() == Some(&answer)) {
+        match answer != "#"
+            && reply.new_lines().any(|line| replaced(line).as_ref() == Some(&answer))
+        {
             true => Reading::TwoAnswers,
             false => Reading::Right,
         }
@@ -127,7 +139,10 @@ impl Contest<'_> {
         let is_side_remark = right.in_brackets && !rival.in_brackets;
         let has_own_name = rival.label.words.iter().any(|word| !right.label.has(word));
         let is_right = if rival_fit > right_fit {
-            if rival_fit == Fit::Full && right_fit == Fit::None && self.is_mislabelled(is_later, is_side_remark) {
+            if rival_fit == Fit::Full
+                && right_fit == Fit::None
+                && self.is_mislabelled(is_later, is_side_remark)
+            {
                 return Reading::WrongLabel;
             }
             let refines = right_fit > Fit::None || right.label.is_refinement;
@@ -137,14 +152,22 @@ impl Contest<'_> {
             true
         } else if right_fit > rival_fit {
             has_own_name || !is_later || rival.in_brackets
-        } else if is_side_remark || right.role > Role::Stated && right_fit == Fit::None && right.role != Role::Constant && rival.role == Role::Stated && !self.is_made_of_inputs(rival) {
+        } else if is_side_remark
+            || right.role > Role::Stated
+                && right_fit == Fit::None
+                && right.role != Role::Constant
+                && rival.role == Role::Stated
+                && !self.is_made_of_inputs(rival)
+        {
             false
         } else if !is_later {
             rival.label != right.label || rival.row != right.row
         } else {
             let names_differ = right_fit > Fit::None && !rival.label.has_any(&right.label.words);
-            let is_explained = rival.in_brackets || self.is_made_of_inputs(rival) || self.is_part_of_answer(rival);
-            has_own_name && (names_differ || is_explained) || rival.in_brackets && rival.label.is_empty()
+            let is_explained =
+                rival.in_brackets || self.is_made_of_inputs(rival) || self.is_part_of_answer(rival);
+            has_own_name && (names_differ || is_explained)
+                || rival.in_brackets && rival.label.is_empty()
         };
         match is_right {
             true => Reading::Right,
@@ -156,7 +179,8 @@ impl Contest<'_> {
     /// Another number has the answer's name. This says whether the right one surely does not.
     fn is_mislabelled(&self, rival_is_later: bool, is_side_remark: bool) -> bool {
         let label = &self.right().label;
-        let siblings = self.question.wanted.iter().chain(self.question.also_right).map(|it| &it.label);
+        let siblings =
+            self.question.wanted.iter().chain(self.question.also_right).map(|it| &it.label);
         let mut others = siblings.chain(self.context.other_labels).map(|it| Label::of(it).words);
         let is_something_else = others.any(|names| label.has_any(&names));
         let is_input = matches!(self.right().role, Role::Echo | Role::MaybeEcho | Role::Aside);
@@ -174,7 +198,8 @@ impl Contest<'_> {
         let lists = [typed.get(..), typed.get(1..), typed.get(..typed.len().saturating_sub(1))];
         lists.into_iter().flatten().filter(|list| list.len() > 1).any(|list| {
             let (sum, count) = (list.iter().sum::<f64>(), list.len() as f64);
-            let extremes = [f64::min, f64::max].map(|pick| list.iter().copied().fold(list[0], pick));
+            let extremes =
+                [f64::min, f64::max].map(|pick| list.iter().copied().fold(list[0], pick));
             let allowed = said.number.rounding().unwrap_or(0.0) + 1e-9;
             let mut summaries = [sum, count, sum / count].into_iter().chain(extremes);
             summaries.any(|it| (it - said.number.value).abs() <= allowed)
@@ -191,10 +216,15 @@ impl Contest<'_> {
                 && is_close(parts.iter().map(|it| it.number.value).sum(), answer)
         };
         let typed = self.numbers.typed.iter().rev().take(MAX_RIVALS).map(|it| it.value);
-        let mut rest = parts.iter().filter(|it| !std::ptr::eq(**it, said)).map(|it| it.number.value).chain(typed);
+        let mut rest = parts
+            .iter()
+            .filter(|it| !std::ptr::eq(**it, said))
+            .map(|it| it.number.value)
+            .chain(typed);
         (2..=parts.len().min(8)).any(|length| parts.windows(length).any(adds_up))
             || rest.any(|other| {
-                is_close(said.number.value + other, answer) || is_close(other - said.number.value, answer)
+                is_close(said.number.value + other, answer)
+                    || is_close(other - said.number.value, answer)
             })
     }
 }

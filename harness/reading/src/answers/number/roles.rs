@@ -62,7 +62,11 @@ struct History {
 
 /// `answers_differ` says whether the runs need different answers. If they do not, a number that
 /// never changes may well be the answer.
-pub fn read<'a>(replies: &[&'a Reply], notation: Notation, answers_differ: bool) -> Vec<Numbers<'a>> {
+pub fn read<'a>(
+    replies: &[&'a Reply],
+    notation: Notation,
+    answers_differ: bool,
+) -> Vec<Numbers<'a>> {
     let typed = |reply: &Reply| -> Vec<Number> {
         let found = reply.typed.iter().flat_map(|line| numbers::find(line, Notation::USUAL));
         found.map(|found| found.number).collect()
@@ -71,7 +75,8 @@ pub fn read<'a>(replies: &[&'a Reply], notation: Notation, answers_differ: bool)
     let mut histories: HashMap<Place, History> = HashMap::new();
     for (found, typed) in &runs {
         for (mention, place) in found.iter().zip(places(found)) {
-            let (value, inputs) = (mention.number.identity(), equal_inputs(mention, place.1, typed));
+            let (value, inputs) =
+                (mention.number.identity(), equal_inputs(mention, place.1, typed));
             let new = History { runs: 0, first: value, changes: false, inputs };
             let history = histories.entry(place).or_insert(new);
             history.runs += 1;
@@ -103,7 +108,9 @@ fn role(
     let was_typed = (is_echo || !history.changes && !is_constant) && unsaid.take(&mention.number);
     let quotes_input = ["entered", "typed"].iter().any(|word| mention.label.has(word));
     Some(match mention.form {
-        _ if quotes_input && was_typed && !is_echo && mention.label.words.len() == 1 => return None,
+        _ if quotes_input && was_typed && !is_echo && mention.label.words.len() == 1 => {
+            return None;
+        }
         _ if is_constant => Role::Constant,
         _ if is_echo => Role::Echo,
         Form::Attached if history.changes => Role::Stated,
@@ -151,7 +158,10 @@ fn equal_inputs(mention: &Mention, position: usize, typed: &[Number]) -> u64 {
     let is_equal = |at: Option<usize>| {
         at.and_then(|at| typed.get(at)).is_some_and(|typed| repeats(&mention.number, typed))
     };
-    from_first.chain(from_last).chain(from_own).fold(0, |bits, at| bits << 1 | u64::from(is_equal(at)))
+    from_first
+        .chain(from_last)
+        .chain(from_own)
+        .fold(0, |bits, at| bits << 1 | u64::from(is_equal(at)))
 }
 
 /// The typed numbers that the reply has not repeated yet. Each may be repeated once.
@@ -183,7 +193,8 @@ impl Numbers<'_> {
         let mut lines: Vec<_> = said.into_iter().map(|it| it.line).collect();
         lines.sort_unstable();
         lines.dedup();
-        let mut texts: Vec<_> = lines.iter().map(|&at| masked(&self.reply.lines[at].text)).collect();
+        let mut texts: Vec<_> =
+            lines.iter().map(|&at| masked(&self.reply.lines[at].text)).collect();
         texts.dedup();
         texts.join(" / ")
     }

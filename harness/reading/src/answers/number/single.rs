@@ -19,7 +19,9 @@ struct Record {
 impl Record {
     /// Whether it is right too often for that to be chance.
     fn follows_the_answer(&self) -> bool {
-        self.values.len() > 1 && self.right * 2 > self.runs && (!self.is_echo || self.is_always_right())
+        self.values.len() > 1
+            && self.right * 2 > self.runs
+            && (!self.is_echo || self.is_always_right())
     }
 
     fn is_always_right(&self) -> bool {
@@ -38,7 +40,8 @@ pub fn read(questions: &[Question], runs: &[Numbers], context: &Context) -> Vec<
     let column = |nth| Column { nth, records: records(nth, questions, runs), context };
     let columns: Vec<_> = (0..questions[0].wanted.len()).map(column).collect();
     let reading = |(question, numbers): (&Question, &Numbers)| {
-        let found: Result<Vec<_>, _> = columns.iter().map(|it| it.find(question, numbers)).collect();
+        let found: Result<Vec<_>, _> =
+            columns.iter().map(|it| it.find(question, numbers)).collect();
         let found = match found {
             Ok(found) => found,
             Err(reading) => return reading,
@@ -50,13 +53,18 @@ pub fn read(questions: &[Question], runs: &[Numbers], context: &Context) -> Vec<
     questions.iter().zip(runs).map(reading).collect()
 }
 
-fn records<'a>(nth: usize, questions: &[Question], runs: &'a [Numbers]) -> HashMap<&'a str, Record> {
+fn records<'a>(
+    nth: usize,
+    questions: &[Question],
+    runs: &'a [Numbers],
+) -> HashMap<&'a str, Record> {
     let mut records: HashMap<&str, Record> = HashMap::new();
     for (question, numbers) in questions.iter().zip(runs) {
         let wanted = &question.wanted[nth];
         let (mut seen, mut right) = (HashSet::new(), HashSet::new());
         for said in &numbers.said {
-            let record = records.entry(&said.slot).or_insert(Record { is_echo: true, ..Record::default() });
+            let record =
+                records.entry(&said.slot).or_insert(Record { is_echo: true, ..Record::default() });
             record.is_echo &= said.role == Role::Echo;
             record.runs += usize::from(seen.insert(&said.slot));
             if wanted.is(said) && right.insert(&said.slot) {
@@ -88,16 +96,23 @@ impl Column<'_> {
         let right = numbers.said.iter().enumerate().filter(|(_, said)| wanted.is(said));
         let (at, right) = right.max_by_key(merit).ok_or_else(|| wrong_or_missing(numbers))?;
         let record = self.record(right);
-        let right_slots: HashSet<_> = numbers.said.iter().filter(|it| wanted.is(it)).map(|it| &it.slot).collect();
+        let right_slots: HashSet<_> =
+            numbers.said.iter().filter(|it| wanted.is(it)).map(|it| &it.slot).collect();
         let mut others = numbers.said.iter().filter(|it| !right_slots.contains(&it.slot));
-        let is_usual_place =
-            |it: &Said| self.record(it).follows_the_answer() && self.record(it).right > record.right;
+        let is_usual_place = |it: &Said| {
+            self.record(it).follows_the_answer() && self.record(it).right > record.right
+        };
         // The program's usual place for the answer is wrong, and this one is right only by chance.
         if !record.is_always_right() && others.clone().any(is_usual_place) {
             let is_sure = self.context.is_one_table || right.role != Role::Stated;
-            return Err(if is_sure { Reading::Wrong } else { Reading::Unclear(Doubt::SeveralAnswers) });
+            return Err(if is_sure {
+                Reading::Wrong
+            } else {
+                Reading::Unclear(Doubt::SeveralAnswers)
+            });
         }
-        let is_chance = matches!(right.role, Role::Echo | Role::Constant) && !record.is_always_right();
+        let is_chance =
+            matches!(right.role, Role::Echo | Role::Constant) && !record.is_always_right();
         let is_answer = |it: &Said| it.role <= Role::MaybeEcho && it.role != Role::Standing;
         if is_chance && question.wanted.len() == 1 && others.any(is_answer) {
             return Err(Reading::Wrong);
@@ -110,14 +125,17 @@ impl Column<'_> {
 fn order(found: &[usize], question: &Question, numbers: &Numbers, context: &Context) -> Reading {
     let value = |nth: usize| numbers.said[found[nth]].number.identity();
     let swapped = |nth: &usize| found[*nth] < found[nth - 1] && value(*nth) != value(nth - 1);
-    let mut rest = numbers.said.iter().filter(|it| found.iter().any(|&at| numbers.said[at].slot == it.slot));
+    let mut rest =
+        numbers.said.iter().filter(|it| found.iter().any(|&at| numbers.said[at].slot == it.slot));
     if !(1..found.len()).any(|nth| swapped(&nth))
         || question.wanted.iter().all(|wanted| rest.any(|it| wanted.is(it)))
     {
         return Reading::Right;
     }
     let said = || found.iter().map(|&at| &numbers.said[at]);
-    let fits = said().zip(question.wanted).map(|(it, wanted)| it.label.fit(&Label::of(&wanted.label).words));
+    let fits = said()
+        .zip(question.wanted)
+        .map(|(it, wanted)| it.label.fit(&Label::of(&wanted.label).words));
     let labels: HashSet<_> = said().map(|it| &it.label.words).collect();
     if labels.len() < found.len() || context.rule.fixes_order() {
         Reading::WrongOrder

@@ -13,9 +13,19 @@ fn verdict(rule: &str, runs: &[(String, String)]) -> &'static str {
         let number = Number::parse(number).unwrap();
         Wanted { within: number.rounding(), number, label: label.into() }
     };
-    let wanted: Vec<Vec<_>> = runs.iter().map(|(_, it)| it.split(' ').map(wanted).collect()).collect();
-    let questions: Vec<_> = dialogues.iter().zip(&wanted).map(|(it, wanted)| Question { reply: it.last().unwrap(), wanted, also_right: &[] }).collect();
-    let context = Context { rule: &Rule::new(rule), other_labels: &[], is_label_demanded: false, is_one_table: true };
+    let wanted: Vec<Vec<_>> =
+        runs.iter().map(|(_, it)| it.split(' ').map(wanted).collect()).collect();
+    let questions: Vec<_> = dialogues
+        .iter()
+        .zip(&wanted)
+        .map(|(it, wanted)| Question { reply: it.last().unwrap(), wanted, also_right: &[] })
+        .collect();
+    let context = Context {
+        rule: &Rule::new(rule),
+        other_labels: &[],
+        is_label_demanded: false,
+        is_one_table: true,
+    };
     match Reading::worst(read(&questions, &context)) {
         Reading::Right => "right",
         Reading::Unclear(_) => "unclear",
@@ -26,12 +36,20 @@ fn verdict(rule: &str, runs: &[(String, String)]) -> &'static str {
 /// Fills `{0}`, `{1}` and so on from each row.
 fn runs(dialogue: &str, wanted: &str, rows: &[&[&str]]) -> Vec<(String, String)> {
     let fill = |text: &str, row: &[&str]| {
-        row.iter().enumerate().fold(text.to_owned(), |text, (at, it)| text.replace(&format!("{{{at}}}"), it))
+        row.iter()
+            .enumerate()
+            .fold(text.to_owned(), |text, (at, it)| text.replace(&format!("{{{at}}}"), it))
     };
     rows.iter().map(|row| (fill(dialogue, row), fill(wanted, row))).collect()
 }
 
-fn assert_verdicts(rule: &str, typed: &str, wanted: &str, rows: &[&[&str]], cases: &[(&str, &str)]) {
+fn assert_verdicts(
+    rule: &str,
+    typed: &str,
+    wanted: &str,
+    rows: &[&[&str]],
+    cases: &[(&str, &str)],
+) {
     let differs = |(output, expected): &(&str, &str)| {
         let found = verdict(rule, &runs(&format!("{typed}{output}"), wanted, rows));
         (found != *expected).then(|| format!("{output:?} is {found}, and not {expected}"))
@@ -42,69 +60,100 @@ fn assert_verdicts(rule: &str, typed: &str, wanted: &str, rows: &[&[&str]], case
 
 #[test]
 fn one_reply_is_read_by_its_grammar() {
-    assert_verdicts("Print the temperature in Fahrenheit.", "Celsius: «100»", "212", &[&[]], &[
-        ("212", "right"),
-        ("212.0°F is what 100.0°C comes to\n", "right"),
-        ("Try 1 of 3: 100 C = 212 F\n", "right"),
-        ("100 * 9/5 + 32 = 212\n", "right"),
-        ("Fahrenheit......212\nKelvin....373.15\n", "right"),
-        ("It is212\nPress 1 to continue\n", "right"),
-        ("２１２\n", "right"),
-        ("2120\n", "wrong"),
-        ("-212\n", "wrong"),
-        ("It is 212 F\nIt is 213 F\n", "wrong"),
-        ("It is 213 F\nIt is 212 F\n", "wrong"),
-        ("212 or 213\n", "wrong"),
-        ("Ergebnis: 17,212\n", "wrong"),
-        ("Kelvin: 212\nFahrenheit: 373\n", "wrong"),
-        ("Result: 212\nResult: None\n", "wrong"),
-        ("212 F\nNo, 213\n", "unclear"),
-    ]);
+    assert_verdicts(
+        "Print the temperature in Fahrenheit.",
+        "Celsius: «100»",
+        "212",
+        &[&[]],
+        &[
+            ("212", "right"),
+            ("212.0°F is what 100.0°C comes to\n", "right"),
+            ("Try 1 of 3: 100 C = 212 F\n", "right"),
+            ("100 * 9/5 + 32 = 212\n", "right"),
+            ("Fahrenheit......212\nKelvin....373.15\n", "right"),
+            ("It is212\nPress 1 to continue\n", "right"),
+            ("２１２\n", "right"),
+            ("2120\n", "wrong"),
+            ("-212\n", "wrong"),
+            ("It is 212 F\nIt is 213 F\n", "wrong"),
+            ("It is 213 F\nIt is 212 F\n", "wrong"),
+            ("212 or 213\n", "wrong"),
+            ("Ergebnis: 17,212\n", "wrong"),
+            ("Kelvin: 212\nFahrenheit: 373\n", "wrong"),
+            ("Result: 212\nResult: None\n", "wrong"),
+            ("212 F\nNo, 213\n", "unclear"),
+        ],
+    );
 }
 
 #[test]
 fn a_menu_or_a_prompt_is_no_answer() {
     const MENU: &str = "1) Deposit\n3) Balance\n0) Quit\nChoose (0-3): ";
-    let silent = [MENU, "Number (0 to quit): ", "Enter a number, or 0 to quit\n> ", "Side up to 0: "];
+    let silent =
+        [MENU, "Number (0 to quit): ", "Enter a number, or 0 to quit\n> ", "Side up to 0: "];
     for prompt in silent {
-        let cases = [(prompt, "wrong"), (&*format!("Left: 0\n{prompt}"), "right"), (&*format!("Left: 4\n{prompt}"), "wrong")];
+        let cases = [
+            (prompt, "wrong"),
+            (&*format!("Left: 0\n{prompt}"), "right"),
+            (&*format!("Left: 4\n{prompt}"), "wrong"),
+        ];
         assert_verdicts("", &format!("{prompt}«3»"), "0", &[&[]], &cases);
     }
     assert_verdicts("", "Balance: 0\n> «3»", "0", &[&[]], &[("Balance: 0\n> ", "right")]);
     assert_verdicts("", "«50»", "150", &[&[]], &[("Balance: 100\nBalance: 150\n", "right")]);
-    assert_verdicts("", "«-40»", "-40", &[&[]], &[("You entered -40\n", "wrong"), ("-40.0 C is -40.0 F\n", "right")]);
+    assert_verdicts(
+        "",
+        "«-40»",
+        "-40",
+        &[&[]],
+        &[("You entered -40\n", "wrong"), ("-40.0 C is -40.0 F\n", "right")],
+    );
 }
 
 #[test]
 fn further_numbers_cost_nothing_if_they_are_something_else() {
-    let rows: &[&[&str]] = &[&["1 2 6", "3.0", "9"], &["4 4 7", "5.0", "15"], &["0 9 3", "4.0", "12"]];
-    assert_verdicts("Print the mean of the numbers.", "«{0}»", "{1}", rows, &[
-        ("The mean of 3 numbers is {1}\n", "right"),
-        ("You typed {0}\nSum: {2}\nMean: {1}\n", "right"),
-        ("Average: {1}, sum: {2}\n", "right"),
-        ("Media: {1}\nSuma: {2}\n", "right"),
-        ("{2} / 3 = {1}\n", "right"),
-        ("Score: {1}/100 (CS101)\n", "right"),
-        ("Mean: {2} (raw value {1})\n", "wrong"),
-        ("Sum: {1}\nMean: {2}\n", "wrong"),
-        ("Mean: {2}\nMean: {1}\n", "wrong"),
-        ("{1}\nNo wait, it is 0 degrees\n", "right"),
-        ("{1}\nNo wait, it is 0\n", "unclear"),
-        ("Preis: {2} (netto {1})\n", "unclear"),
-    ]);
+    let rows: &[&[&str]] =
+        &[&["1 2 6", "3.0", "9"], &["4 4 7", "5.0", "15"], &["0 9 3", "4.0", "12"]];
+    assert_verdicts(
+        "Print the mean of the numbers.",
+        "«{0}»",
+        "{1}",
+        rows,
+        &[
+            ("The mean of 3 numbers is {1}\n", "right"),
+            ("You typed {0}\nSum: {2}\nMean: {1}\n", "right"),
+            ("Average: {1}, sum: {2}\n", "right"),
+            ("Media: {1}\nSuma: {2}\n", "right"),
+            ("{2} / 3 = {1}\n", "right"),
+            ("Score: {1}/100 (CS101)\n", "right"),
+            ("Mean: {2} (raw value {1})\n", "wrong"),
+            ("Sum: {1}\nMean: {2}\n", "wrong"),
+            ("Mean: {2}\nMean: {1}\n", "wrong"),
+            ("{1}\nNo wait, it is 0 degrees\n", "right"),
+            ("{1}\nNo wait, it is 0\n", "unclear"),
+            ("Preis: {2} (netto {1})\n", "unclear"),
+        ],
+    );
 }
 
 #[test]
 fn an_answer_that_equals_an_input_is_no_echo() {
-    let rows: &[&[&str]] = &[&["6 2 1", "6", "6", "2"], &["1 9 4", "9", "1", "4"], &["3 5 8", "8", "3", "5"]];
-    assert_verdicts("Print the largest.", "«{0}»", "{1}", rows, &[
-        ("{1}\n", "right"),
-        ("The largest of {0} is {1}\n", "right"),
-        ("{0}\n{1}\n", "right"),
-        ("{0}\n", "wrong"),
-        ("The largest of {0} is {2}\n", "wrong"),
-        ("{1}\n{3}\n", "wrong"),
-    ]);
+    let rows: &[&[&str]] =
+        &[&["6 2 1", "6", "6", "2"], &["1 9 4", "9", "1", "4"], &["3 5 8", "8", "3", "5"]];
+    assert_verdicts(
+        "Print the largest.",
+        "«{0}»",
+        "{1}",
+        rows,
+        &[
+            ("{1}\n", "right"),
+            ("The largest of {0} is {1}\n", "right"),
+            ("{0}\n{1}\n", "right"),
+            ("{0}\n", "wrong"),
+            ("The largest of {0} is {2}\n", "wrong"),
+            ("{1}\n{3}\n", "wrong"),
+        ],
+    );
 }
 
 #[test]
@@ -122,44 +171,78 @@ fn labels_say_which_number_is_which() {
     for wanted in ["area={1} perimeter={2}", "{1} {2}"] {
         assert_verdicts("Print the area and the perimeter.", "«{0}»", wanted, rows, &cases);
     }
-    assert_verdicts("", "«{0}»", "area={1} perimeter={2}", rows, &[("Perimeter: {1}\nArea: {2}\n", "wrong")]);
+    assert_verdicts(
+        "",
+        "«{0}»",
+        "area={1} perimeter={2}",
+        rows,
+        &[("Perimeter: {1}\nArea: {2}\n", "wrong")],
+    );
 }
 
 #[test]
 fn a_list_has_no_further_member_and_no_rival() {
-    let rows: &[&[&str]] = &[&["10 6 2", "2 6 10", "2 10 6"], &["1 3 2", "1 2 3", "1 3 3"], &["4 5 6", "4 5 6", "4 6 5"]];
-    assert_verdicts("Sort the numbers.", "«{0}»", "{1}", rows, &[
-        ("Sorted: [{1}]\n", "right"),
-        ("You gave {0}\nIn order: {1}\n3 numbers\n", "right"),
-        ("{0}\n{1}\n", "right"),
-        ("{0}\n", "wrong"),
-        ("0 {1}\n", "wrong"),
-        ("{2}\n{1}\n", "wrong"),
-        ("{1}\n{2}\n", "wrong"),
-    ]);
-    assert_verdicts("", "«7»", "7 14 21", &[&[]], &[
-        ("7 x 1 = 7\n7 x 2 = 14\n7 x 3 = 21\n", "right"),
-        ("7,14 and 21\n", "right"),
-        ("7 x 1 = 7\n7 x 2 = 14\n7 x 3 = 21\n7 x 4 = 28\n", "wrong"),
-    ]);
+    let rows: &[&[&str]] = &[
+        &["10 6 2", "2 6 10", "2 10 6"],
+        &["1 3 2", "1 2 3", "1 3 3"],
+        &["4 5 6", "4 5 6", "4 6 5"],
+    ];
+    assert_verdicts(
+        "Sort the numbers.",
+        "«{0}»",
+        "{1}",
+        rows,
+        &[
+            ("Sorted: [{1}]\n", "right"),
+            ("You gave {0}\nIn order: {1}\n3 numbers\n", "right"),
+            ("{0}\n{1}\n", "right"),
+            ("{0}\n", "wrong"),
+            ("0 {1}\n", "wrong"),
+            ("{2}\n{1}\n", "wrong"),
+            ("{1}\n{2}\n", "wrong"),
+        ],
+    );
+    assert_verdicts(
+        "",
+        "«7»",
+        "7 14 21",
+        &[&[]],
+        &[
+            ("7 x 1 = 7\n7 x 2 = 14\n7 x 3 = 21\n", "right"),
+            ("7,14 and 21\n", "right"),
+            ("7 x 1 = 7\n7 x 2 = 14\n7 x 3 = 21\n7 x 4 = 28\n", "wrong"),
+        ],
+    );
 }
 
 #[test]
 fn numbers_may_be_written_as_in_any_country() {
-    assert_verdicts("", "«7»", "1234.5", &[&[]], &[
-        ("1.234,50 €\n", "right"),
-        ("1 234,5\n", "right"),
-        ("CHF 1'234.50\n", "right"),
-        ("1234,5\n", "right"),
-        ("1.2345\n", "wrong"),
-    ]);
+    assert_verdicts(
+        "",
+        "«7»",
+        "1234.5",
+        &[&[]],
+        &[
+            ("1.234,50 €\n", "right"),
+            ("1 234,5\n", "right"),
+            ("CHF 1'234.50\n", "right"),
+            ("1234,5\n", "right"),
+            ("1.2345\n", "wrong"),
+        ],
+    );
     assert_verdicts("", "«7»", "1234", &[&[]], &[("1.234\n", "unclear")]);
     assert_verdicts("", "«7»", "5", &[&[]], &[("17,5\n", "wrong")]);
 }
 
 #[test]
 fn a_half_may_be_rounded_either_way_but_digits_may_not_be_cut_off() {
-    assert_verdicts("", "«1»", "0.12", &[&[]], &[("0.13\n", "right"), ("0.11\n", "unclear"), ("0.14\n", "wrong")]);
+    assert_verdicts(
+        "",
+        "«1»",
+        "0.12",
+        &[&[]],
+        &[("0.13\n", "right"), ("0.11\n", "unclear"), ("0.14\n", "wrong")],
+    );
     let rows: &[&[&str]] = &[&["0.67", "0.66"], &["1.67", "1.66"], &["0.33", "0.33"]];
     assert_verdicts("", "«x»", "{0}", rows, &[("{1}\n", "wrong")]);
 }

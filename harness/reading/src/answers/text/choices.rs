@@ -47,13 +47,15 @@ pub fn are_computed(questions: &[Question]) -> bool {
             || letters > 2 && question.reply.typed.iter().any(has_same_length)
     };
     let computed = questions.iter().zip(&texts).filter(is_computed).count();
-    different.len() > MAX_CHOICES || computed * 3 >= questions.len() * 2 && different.len() * 3 > questions.len() * 2
+    different.len() > MAX_CHOICES
+        || computed * 3 >= questions.len() * 2 && different.len() * 3 > questions.len() * 2
 }
 
 /// "7 is prime" and "11 is prime" are the same answer.
 fn short_texts(questions: &[Question]) -> Vec<String> {
     let whole = || questions.iter().map(|it| it.wanted.text.clone()).collect();
-    let texts: Vec<_> = questions.iter().map(|it| (it.wanted.text.as_str(), &it.reply.typed[..])).collect();
+    let texts: Vec<_> =
+        questions.iter().map(|it| (it.wanted.text.as_str(), &it.reply.typed[..])).collect();
     let Some(keys) = keys::varying_parts(&texts) else { return whole() };
     let count = |texts: &[String]| texts.iter().collect::<HashSet<_>>().len();
     if count(&keys) < count(&whole()) { keys } else { whole() }
@@ -82,7 +84,10 @@ impl Choices {
         let phrase = Phrase::flexible(text);
         let index = self.all.iter().position(|it| it.phrase == phrase).unwrap_or(self.all.len());
         if index == self.all.len() {
-            let forms = vec![Form { phrase: phrase.clone(), is_shortened: text != wanted.text && !wanted.text.is_empty() }];
+            let forms = vec![Form {
+                phrase: phrase.clone(),
+                is_shortened: text != wanted.text && !wanted.text.is_empty(),
+            }];
             self.all.push(Choice { text: text.to_owned(), phrase, forms, is_own });
         }
         for synonym in &wanted.synonyms {
@@ -102,10 +107,12 @@ impl Choices {
             let others = self.all.iter().map(|it| &it.phrase).filter(|it| it.words != phrase.words);
             let shared: HashSet<_> = others.flat_map(|it| &it.words).collect();
             let is_letter = |word: &String| word == "a" && phrase.is_literal;
-            let is_telling = |it: &&String| (grammar::is_content(it) || is_letter(it)) && !shared.contains(it);
+            let is_telling =
+                |it: &&String| (grammar::is_content(it) || is_letter(it)) && !shared.contains(it);
             let telling: Vec<_> = phrase.words.iter().filter(is_telling).cloned().collect();
             let has_opposite = self.opposite(index).is_some();
-            if phrase.words.len() > 1 && (telling.len() == 1 || has_opposite && !telling.is_empty()) {
+            if phrase.words.len() > 1 && (telling.len() == 1 || has_opposite && !telling.is_empty())
+            {
                 let words = telling[..1].to_vec();
                 self.all[index].add_form(Phrase { words, ..phrase }, true);
             }
@@ -143,7 +150,9 @@ impl Choice {
     pub fn is_denial_of(&self, other: &Choice) -> bool {
         let (word, other_word) = (self.phrase.words.concat(), other.phrase.words.concat());
         self.phrase.is_negated && self.phrase.is_opposite_of(&other.phrase)
-            || ["in", "un", "im"].iter().any(|prefix| word.strip_prefix(prefix) == Some(&other_word))
+            || ["in", "un", "im"]
+                .iter()
+                .any(|prefix| word.strip_prefix(prefix) == Some(&other_word))
             || (self.truth(), other.truth()) == (Some(false), Some(true))
     }
 

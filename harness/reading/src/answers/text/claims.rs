@@ -39,15 +39,25 @@ pub fn claims(passage: &Passage, choices: &Choices) -> Vec<Claim> {
                 let negation = passage.negation(&span, &form.phrase);
                 let stance = stance(&form.phrase, negation, has_opposite);
                 let is_negated = negation != Negation::None;
-                found.push(Claim { choice: index, stance, span, is_negated, is_weak, is_shortened: form.is_shortened });
+                found.push(Claim {
+                    choice: index,
+                    stance,
+                    span,
+                    is_negated,
+                    is_weak,
+                    is_shortened: form.is_shortened,
+                });
             }
         }
     }
     // "Fizz Buzz" does not say "Fizz".
     let covers = |long: &Claim, short: &Claim| {
-        long.span.len() > short.span.len() && long.span.start <= short.span.start && short.span.end <= long.span.end
+        long.span.len() > short.span.len()
+            && long.span.start <= short.span.start
+            && short.span.end <= long.span.end
     };
-    let mut kept: Vec<_> = found.iter().filter(|it| !found.iter().any(|long| covers(long, it))).cloned().collect();
+    let mut kept: Vec<_> =
+        found.iter().filter(|it| !found.iter().any(|long| covers(long, it))).cloned().collect();
     kept.sort_by_key(|it| it.span.start);
     kept
 }
@@ -69,7 +79,8 @@ fn stance(phrase: &Phrase, negation: Negation, has_opposite: bool) -> Stance {
 /// Whether the words at `span` may be no answer. `None` if they surely are not.
 fn weakness(passage: &Passage, span: &Range<usize>) -> Option<bool> {
     let (first, last) = (span.start, span.end - 1);
-    let (before, after) = (passage.beside(first, first.wrapping_sub(1)), passage.beside(last, span.end));
+    let (before, after) =
+        (passage.beside(first, first.wrapping_sub(1)), passage.beside(last, span.end));
     let next_word = after.filter(|it| !it.is_sign()).map(|it| it.text.as_str());
     if let (1, Some(next)) = (span.len(), next_word) {
         let word = &passage.0[first];
@@ -81,17 +92,23 @@ fn weakness(passage: &Passage, span: &Range<usize>) -> Option<bool> {
             _ => {}
         }
     }
-    let offers = [before, after].into_iter().flatten().any(|it| matches!(it.text.as_str(), "or" | "/"));
+    let offers =
+        [before, after].into_iter().flatten().any(|it| matches!(it.text.as_str(), "or" | "/"));
     let end = passage.clause_around(span).last().filter(|&at| at > last).unwrap_or(last);
-    let is_answered = passage.0.get(end + 1).is_some_and(|it| !grammar::is_content(&it.text) || it.text == "true" || it.text == "false");
-    let is_condition = passage.clause_around(span).any(|at| at < first && matches!(passage.text(at), "if" | "whether"));
+    let is_answered = passage.0.get(end + 1).is_some_and(|it| {
+        !grammar::is_content(&it.text) || it.text == "true" || it.text == "false"
+    });
+    let is_condition = passage
+        .clause_around(span)
+        .any(|at| at < first && matches!(passage.text(at), "if" | "whether"));
     Some(offers || is_condition || passage.0[end].mark == Some('?') && !is_answered)
 }
 
 impl Claim {
     /// The other words of its clause, with `#` for each number.
     pub fn frame<'a>(&self, passage: &'a Passage) -> Vec<&'a str> {
-        let words = passage.clause_around(&self.span).map(|at| &passage.0[at]).filter(|it| !it.is_sign());
+        let words =
+            passage.clause_around(&self.span).map(|at| &passage.0[at]).filter(|it| !it.is_sign());
         let words = words.map(|it| if it.is_number || it.is_echo { "#" } else { it.text.as_str() });
         words.filter(|it| !grammar::is_article(it) && !grammar::is_negation(it)).collect()
     }

@@ -10,8 +10,10 @@ use crate::words::{self, Token};
 /// that were typed. `None` if the texts do not differ, or if nothing would be left of one.
 pub fn varying_parts(texts: &[(&str, &[String])]) -> Option<Vec<String>> {
     let tokens: Vec<_> = texts.iter().map(|(text, _)| words_of(text)).collect();
-    let typed: Vec<Vec<Vec<String>>> = texts.iter().map(|(_, typed)| ways_to_repeat(typed)).collect();
-    let folded: Vec<Vec<_>> = tokens.iter().map(|it| it.iter().map(|it| words::fold(it.text)).collect()).collect();
+    let typed: Vec<Vec<Vec<String>>> =
+        texts.iter().map(|(_, typed)| ways_to_repeat(typed)).collect();
+    let folded: Vec<Vec<_>> =
+        tokens.iter().map(|it| it.iter().map(|it| words::fold(it.text)).collect()).collect();
     let mut parts: Vec<_> = folded.iter().map(Vec::as_slice).collect();
     let mut starts = vec![0; texts.len()];
     for at_start in [true, false] {
@@ -37,25 +39,38 @@ pub fn varying_parts(texts: &[(&str, &[String])]) -> Option<Vec<String>> {
 
 fn words_of(text: &str) -> Vec<Token<'_>> {
     let mut tokens = words::tokens(text, Notation::USUAL);
-    tokens.retain(|it| !matches!(it.text, "." | "," | ":" | ";" | "!" | "?" | "'" | "\"" | "(" | ")" | "[" | "]"));
+    tokens.retain(|it| {
+        !matches!(it.text, "." | "," | ":" | ";" | "!" | "?" | "'" | "\"" | "(" | ")" | "[" | "]")
+    });
     tokens
 }
 
 /// The last few lines of input, whole and word by word.
 fn ways_to_repeat(typed: &[String]) -> Vec<Vec<String>> {
-    let fold = |line: &String| words_of(line).iter().map(|it| words::fold(it.text)).collect::<Vec<_>>();
+    let fold =
+        |line: &String| words_of(line).iter().map(|it| words::fold(it.text)).collect::<Vec<_>>();
     let lines: Vec<_> = typed.iter().rev().take(8).map(fold).collect();
     let words = lines.iter().flatten().take(8).map(|word| vec![word.clone()]);
     lines.iter().cloned().chain(words).collect()
 }
 
 /// How many words each text loses at one end: the same word, or the same input, in all of them.
-fn wording_at_edge(parts: &[&[String]], typed: &[Vec<Vec<String>>], at_start: bool) -> Option<Vec<usize>> {
+fn wording_at_edge(
+    parts: &[&[String]],
+    typed: &[Vec<Vec<String>>],
+    at_start: bool,
+) -> Option<Vec<usize>> {
     let lengths = |edge: &dyn Fn(usize) -> Option<Vec<String>>| -> Option<Vec<usize>> {
         let length = |at: usize| {
             let edge = edge(at).filter(|it| !it.is_empty())?;
-            let rest = if at_start { parts[at].strip_prefix(&edge[..]) } else { parts[at].strip_suffix(&edge[..]) }?;
-            let is_answer = |it: &String| !grammar::is_negation(it) && (rest.len() == 1 || !grammar::is_article(it));
+            let rest = if at_start {
+                parts[at].strip_prefix(&edge[..])
+            } else {
+                parts[at].strip_suffix(&edge[..])
+            }?;
+            let is_answer = |it: &String| {
+                !grammar::is_negation(it) && (rest.len() == 1 || !grammar::is_article(it))
+            };
             // "not" is no answer without the word that it denies.
             let is_only_denial = !rest.iter().any(is_answer) && rest != ["no"];
             (!is_only_denial && (at_start || !denies_at_end(parts))).then_some(edge.len())
@@ -70,7 +85,10 @@ fn wording_at_edge(parts: &[&[String]], typed: &[Vec<Vec<String>>], at_start: bo
 /// Whether the texts are like "a leap year" and "not a leap year", whose ends must stay.
 fn denies_at_end(parts: &[&[String]]) -> bool {
     let core = |part: &[String]| -> Vec<String> {
-        part.iter().filter(|it| !grammar::is_negation(it) && !grammar::is_article(it)).cloned().collect()
+        part.iter()
+            .filter(|it| !grammar::is_negation(it) && !grammar::is_article(it))
+            .cloned()
+            .collect()
     };
     let first = core(parts[0]);
     first.len() <= 3 && parts.iter().all(|part| core(part) == first)
@@ -84,13 +102,17 @@ mod tests {
     fn the_part_that_varies_is_the_answer() {
         for (texts, expected) in [
             (["7|7 is prime.", "9|9 is not prime."], Some("prime|not prime")),
-            (["4|It is a leap year", "5|It is not a leap year"], Some("a leap year|not a leap year")),
+            (
+                ["4|It is a leap year", "5|It is not a leap year"],
+                Some("a leap year|not a leap year"),
+            ),
             (["95|Grade: A (well done)", "85|Grade: B+ (well done)"], Some("A|B+")),
             (["ab c|ab c reversed is c ba", "xy|xy reversed is yx"], Some("c ba|yx")),
             (["Ann|Hello, Ann!", "Bo|Hello, Bo!"], Some("Ann|Bo")),
             (["1|Done", "2|Done"], None),
         ] {
-            let rows = texts.map(|row| row.split_once('|').map(|(a, b)| (b, [a.to_owned()])).unwrap());
+            let rows =
+                texts.map(|row| row.split_once('|').map(|(a, b)| (b, [a.to_owned()])).unwrap());
             let parts = varying_parts(&rows.each_ref().map(|(text, typed)| (*text, &typed[..])));
             assert_eq!(parts.map(|it| it.join("|")).as_deref(), expected);
         }

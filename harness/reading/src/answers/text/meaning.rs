@@ -30,12 +30,18 @@ pub struct Reader<'a> {
 }
 
 impl<'a> Reader<'a> {
-    pub fn new(choices: &'a Choices, runs: &'a [Run<'a>], own: usize, context: &'a Context<'a>) -> Self {
+    pub fn new(
+        choices: &'a Choices,
+        runs: &'a [Run<'a>],
+        own: usize,
+        context: &'a Context<'a>,
+    ) -> Self {
         let own = &runs[..own];
         let mut votes: HashMap<(&str, usize), usize> = HashMap::new();
         let mut counts: HashMap<usize, (usize, usize)> = HashMap::new();
         for run in own {
-            *votes.entry((&run.content, run.choice)).or_default() += if run.is_right() { own.len() } else { 1 };
+            *votes.entry((&run.content, run.choice)).or_default() +=
+                if run.is_right() { own.len() } else { 1 };
             let count = counts.entry(run.choice).or_default();
             *count = (count.0 + 1, count.1 + usize::from(run.is_right()));
         }
@@ -43,7 +49,9 @@ impl<'a> Reader<'a> {
         votes.sort_by_key(|&((_, choice), count)| (count, std::cmp::Reverse(choice)));
         let mut frames: HashMap<_, HashSet<_>> = HashMap::new();
         for run in runs.iter().filter(|run| run.is_right()) {
-            run.claims.iter().for_each(|it| drop(frames.entry(it.choice).or_default().insert(it.frame(&run.passage))));
+            run.claims.iter().for_each(|it| {
+                drop(frames.entry(it.choice).or_default().insert(it.frame(&run.passage)))
+            });
         }
         let is_constant = runs.len() > 1 && runs.iter().all(|it| it.content == runs[0].content);
         let meanings = votes.into_iter().map(|(meaning, _)| meaning).collect();
@@ -56,7 +64,9 @@ impl<'a> Reader<'a> {
         let is_open = |it: &Reading| matches!(it, Reading::Unclear(Doubt::Meaning(_)));
         let open = self.own.iter().zip(&readings).filter(|(_, it)| is_open(it));
         let pairs: BTreeSet<_> = open.map(|(run, _)| (run.choice, &run.wording)).collect();
-        let pair = |(choice, wording): &(usize, &String)| format!("`{wording:.120}` for `{}`", self.choices.all[*choice].text);
+        let pair = |(choice, wording): &(usize, &String)| {
+            format!("`{wording:.120}` for `{}`", self.choices.all[*choice].text)
+        };
         let mut question = pairs.iter().take(MAX_WORDINGS).map(pair).collect::<Vec<_>>().join(", ");
         if pairs.len() > MAX_WORDINGS {
             question += &format!(", and {} more", pairs.len() - MAX_WORDINGS);
@@ -78,32 +88,57 @@ impl<'a> Reader<'a> {
     fn read_run(&self, run: &Run) -> Reading {
         let answer = run.saying(run.choice).min_by_key(|it| (it.is_weak, it.is_shortened));
         match answer {
-            Some(answer) if answer.is_shortened && !self.has_whole_text(run) && self.context.rule.fixes(&run.question.wanted.text) => Reading::Wrong,
-            Some(answer) => Reading::worst(run.contradictions().map(|rival| self.weigh(run, answer, rival))),
+            Some(answer)
+                if answer.is_shortened
+                    && !self.has_whole_text(run)
+                    && self.context.rule.fixes(&run.question.wanted.text) =>
+            {
+                Reading::Wrong
+            }
+            Some(answer) => {
+                Reading::worst(run.contradictions().map(|rival| self.weigh(run, answer, rival)))
+            }
             None => self.without_the_answer(run),
         }
     }
 
     fn has_whole_text(&self, run: &Run) -> bool {
-        !Passage::of(run.question.reply).find(&Phrase::flexible(&run.question.wanted.text)).is_empty()
+        !Passage::of(run.question.reply)
+            .find(&Phrase::flexible(&run.question.wanted.text))
+            .is_empty()
     }
 
     /// The right answer is there, and so is a claim against it.
     fn weigh(&self, run: &Run, answer: &Claim, rival: &Claim) -> Reading {
         let choice = &self.choices.all[rival.choice];
-        let is_wanted_too = run.question.also_right.iter().any(|it| Phrase::flexible(it) == choice.phrase);
-        let was_typed = || !Passage::of_text(&run.question.reply.typed.join("\n")).find(&choice.phrase).is_empty();
+        let is_wanted_too =
+            run.question.also_right.iter().any(|it| Phrase::flexible(it) == choice.phrase);
+        let was_typed = || {
+            !Passage::of_text(&run.question.reply.typed.join("\n")).find(&choice.phrase).is_empty()
+        };
         let overlaps = answer.span.start < rival.span.end && rival.span.start < answer.span.end;
-        let is_opposite = rival.choice == run.choice || choice.phrase.is_opposite_of(&self.choice(run).phrase);
-        if is_wanted_too || overlaps || was_typed() || !(choice.is_own || is_opposite || self.is_constant) {
+        let is_opposite =
+            rival.choice == run.choice || choice.phrase.is_opposite_of(&self.choice(run).phrase);
+        if is_wanted_too
+            || overlaps
+            || was_typed()
+            || !(choice.is_own || is_opposite || self.is_constant)
+        {
             return Reading::Right;
         }
         let (frame, rival_frame) = (answer.frame(&run.passage), rival.frame(&run.passage));
         let is_about_input = |at: usize| {
             let word = &run.passage.0[at];
-            !word.is_number || run.question.reply.typed.iter().any(|line| Passage::of_text(line).0.iter().any(|it| it.text == word.text))
+            !word.is_number
+                || run
+                    .question
+                    .reply
+                    .typed
+                    .iter()
+                    .any(|line| Passage::of_text(line).0.iter().any(|it| it.text == word.text))
         };
-        let new_words = rival_frame.iter().filter(|it| grammar::is_content(it) && !frame.contains(it));
+        let new_words =
+            rival_frame.iter().filter(|it| grammar::is_content(it) && !frame.contains(it));
         let is_about_something_else = !run.passage.clause_around(&rival.span).all(is_about_input)
             || rival_frame.iter().any(|it| grammar::is_conditional(it))
             || new_words.count() >= 2;
@@ -119,12 +154,20 @@ impl<'a> Reader<'a> {
     fn without_the_answer(&self, run: &Run) -> Reading {
         let is_contradicted = run.contradictions().next().is_some();
         let is_only_answer = self.choices.count_own() == 1;
-        let is_late = !Passage::of_text(&run.question.reply.late_prompt).find(&self.choice(run).phrase).is_empty();
+        let is_late = !Passage::of_text(&run.question.reply.late_prompt)
+            .find(&self.choice(run).phrase)
+            .is_empty();
         if is_only_answer && is_late {
             return Reading::Right;
         }
-        if is_only_answer && run.is_in_prompt && !run.claims.iter().any(|it| it.choice == run.choice) && self.choices.opposite(run.choice).is_none() {
-            return match self.context.rule.is_about_prompts() || self.context.rule.fixes(&self.choice(run).text) {
+        if is_only_answer
+            && run.is_in_prompt
+            && !run.claims.iter().any(|it| it.choice == run.choice)
+            && self.choices.opposite(run.choice).is_none()
+        {
+            return match self.context.rule.is_about_prompts()
+                || self.context.rule.fixes(&self.choice(run).text)
+            {
                 true => Reading::Right,
                 false => Reading::Unclear(Doubt::OnlyInPrompt),
             };
@@ -144,7 +187,11 @@ impl<'a> Reader<'a> {
             return Reading::Wrong;
         }
         if is_contradicted {
-            return if run.contradictions().all(|it| self.may_be_negated(run, it)) { open } else { Reading::Wrong };
+            return if run.contradictions().all(|it| self.may_be_negated(run, it)) {
+                open
+            } else {
+                Reading::Wrong
+            };
         }
         match self.implied_answer(run) {
             Some(choice) if choice == run.choice => Reading::Right,
@@ -155,37 +202,61 @@ impl<'a> Reader<'a> {
     }
 
     fn says_no_value(&self, run: &Run) -> bool {
-        let is_missing = |line: &str| line.split([' ', ':']).next_back().is_some_and(grammar::is_missing_value);
-        run.question.reply.new_lines().any(is_missing) && run.wording.lines().count() == 1 && !run.wording.contains(" / ")
+        let is_missing =
+            |line: &str| line.split([' ', ':']).next_back().is_some_and(grammar::is_missing_value);
+        run.question.reply.new_lines().any(is_missing)
+            && run.wording.lines().count() == 1
+            && !run.wording.contains(" / ")
     }
 
     /// The claim has a word beside it that it never has where it is right. That word may be a "not"
     /// that viva does not know.
     fn may_be_negated(&self, run: &Run, claim: &Claim) -> bool {
         let frame = claim.frame(&run.passage);
-        let is_other_question = !self.choices.all[claim.choice].is_own && self.choices.opposite(run.choice) != Some(claim.choice);
-        let differs = |known: &Vec<&str>| frame.iter().any(|it| grammar::is_content(it) && !known.contains(it));
-        let is_new = self.frames.get(&claim.choice).is_some_and(|frames| frames.iter().all(differs));
-        !claim.is_negated && !self.choice(run).is_code() && (is_new || is_other_question && self.own.iter().all(|it| !it.is_right()) && self.choices.count_own() > 1)
+        let is_other_question = !self.choices.all[claim.choice].is_own
+            && self.choices.opposite(run.choice) != Some(claim.choice);
+        let differs = |known: &Vec<&str>| {
+            frame.iter().any(|it| grammar::is_content(it) && !known.contains(it))
+        };
+        let is_new =
+            self.frames.get(&claim.choice).is_some_and(|frames| frames.iter().all(differs));
+        !claim.is_negated
+            && !self.choice(run).is_code()
+            && (is_new
+                || is_other_question
+                    && self.own.iter().all(|it| !it.is_right())
+                    && self.choices.count_own() > 1)
     }
 
     /// With only two answers, a program can give one by denying the other, or by a plain "no".
     fn implied_answer(&self, run: &Run) -> Option<usize> {
         let other = self.choices.only_other(run.choice)?;
-        let denies = |choice| run.claims.iter().any(|it| it.choice == choice && it.stance == Stance::Denies);
+        let denies =
+            |choice| run.claims.iter().any(|it| it.choice == choice && it.stance == Stance::Denies);
         if denies(other) {
             return Some(run.choice);
         }
         let is_denial = |a: usize, b: usize| self.choices.all[a].is_denial_of(&self.choices.all[b]);
-        let (yes, no) = [(run.choice, other), (other, run.choice)].into_iter().find(|&(yes, no)| is_denial(no, yes))?;
+        let (yes, no) = [(run.choice, other), (other, run.choice)]
+            .into_iter()
+            .find(|&(yes, no)| is_denial(no, yes))?;
         let words: Vec<_> = run.content.split_whitespace().collect();
-        let is_plain = words.iter().all(|it| grammar::truth(it).is_some() || !grammar::is_content(it));
+        let is_plain =
+            words.iter().all(|it| grammar::truth(it).is_some() || !grammar::is_content(it));
         let truths: BTreeSet<_> = words.iter().filter_map(|it| grammar::truth(it)).collect();
-        let stated = if is_plain && truths.len() == 1 { truths.first().copied() } else { self.says_what_yes_means(run, yes) };
+        let stated = if is_plain && truths.len() == 1 {
+            truths.first().copied()
+        } else {
+            self.says_what_yes_means(run, yes)
+        };
         // If it says "prime" for exactly the primes, then its other wording means "not prime".
         let is_the_rest = || {
-            let own_words = self.own.iter().filter(|it| it.choice == no).all(|it| it.wording == run.wording);
-            run.choice == no && own_words && self.counts[&no].0 > 1 && self.counts.get(&yes).is_some_and(|it| it.0 > 1 && it.0 == it.1)
+            let own_words =
+                self.own.iter().filter(|it| it.choice == no).all(|it| it.wording == run.wording);
+            run.choice == no
+                && own_words
+                && self.counts[&no].0 > 1
+                && self.counts.get(&yes).is_some_and(|it| it.0 > 1 && it.0 == it.1)
         };
         stated.map(|it| if it { yes } else { no }).or_else(|| is_the_rest().then_some(no))
     }
@@ -196,7 +267,8 @@ impl<'a> Reader<'a> {
         let phrase = Phrase::flexible(&self.context.rule.yes_means()?);
         let is_affirmed = |run: &Run| {
             let mut spans = run.passage.find(&phrase).into_iter();
-            let span = spans.rfind(|it| run.question.reply.lines[run.passage.0[it.start].line].is_new())?;
+            let span = spans
+                .rfind(|it| run.question.reply.lines[run.passage.0[it.start].line].is_new())?;
             Some(run.passage.negation(&span, &phrase) == Negation::None)
         };
         // An unknown word for "not" would leave it affirmed in every run.
@@ -210,16 +282,25 @@ impl<'a> Reader<'a> {
         }
         if self.choices.count_own() == 1 {
             // The wording must be particular to this situation, which needs others to compare with.
-            let lines: HashSet<_> = run.question.reply.new_lines().map(crate::answers::number::masked).collect();
+            let lines: HashSet<_> =
+                run.question.reply.new_lines().map(crate::answers::number::masked).collect();
             let is_alike = |other: &&crate::reply::Reply| {
-                let theirs: HashSet<_> = other.new_lines().map(crate::answers::number::masked).collect();
+                let theirs: HashSet<_> =
+                    other.new_lines().map(crate::answers::number::masked).collect();
                 lines.is_subset(&theirs)
             };
             let elsewhere = self.context.elsewhere;
-            return !elsewhere.is_empty() && (self.runs.len() > self.own.len() && self.is_constant && self.choices.only_other(run.choice).is_some() && !self.runs.iter().any(Run::is_right) || !elsewhere.iter().any(is_alike));
+            return !elsewhere.is_empty()
+                && (self.runs.len() > self.own.len()
+                    && self.is_constant
+                    && self.choices.only_other(run.choice).is_some()
+                    && !self.runs.iter().any(Run::is_right)
+                    || !elsewhere.iter().any(is_alike));
         }
         let (expected, right) = self.counts[&run.choice];
         let all_right: usize = self.counts.values().map(|it| it.1).sum();
-        expected > 1 && right == 0 || all_right * 2 < self.own.len() || self.counts.len() <= FEW_CHOICES
+        expected > 1 && right == 0
+            || all_right * 2 < self.own.len()
+            || self.counts.len() <= FEW_CHOICES
     }
 }

@@ -4,6 +4,7 @@ mod choices;
 mod claims;
 mod computed;
 mod keys;
+mod labels;
 mod meaning;
 mod passage;
 mod runs;
@@ -12,6 +13,7 @@ mod tests;
 
 use choices::Choices;
 pub use keys::varying_parts;
+pub use labels::{lines_with, read_labels};
 use meaning::Reader;
 use passage::{Negation, Passage, Phrase};
 use runs::Run;
@@ -52,7 +54,8 @@ pub fn read(questions: &[Question], context: &Context) -> Vec<Reading> {
     }
     let related = if choices::are_computed(context.related) { &[] } else { context.related };
     let choices = Choices::of(questions, related);
-    let runs = Run::all(&questions.iter().chain(related).collect::<Vec<_>>(), questions.len(), &choices);
+    let runs =
+        Run::all(&questions.iter().chain(related).collect::<Vec<_>>(), questions.len(), &choices);
     Reader::new(&choices, &runs, questions.len(), context).read()
 }
 
@@ -66,31 +69,16 @@ pub fn says(reply: &Reply, text: &str) -> bool {
 }
 
 /// Whether those of the answers that the reply has come in this order.
-pub fn are_in_order(reply: &Reply, wanted: &[&Wanted]) -> bool {
+pub fn are_in_order(reply: &Reply, wanted: &[Wanted]) -> bool {
     let passage = Passage::of(reply);
     let mut from = 0;
     wanted.iter().all(|wanted| {
         let texts = [&wanted.text].into_iter().chain(&wanted.synonyms);
         let spans = texts.flat_map(|text| passage.find(&Phrase::flexible(text)));
-        let spans: Vec<_> = spans.filter(|it| runs::is_readable(reply, passage.0[it.start].line)).collect();
+        let spans: Vec<_> =
+            spans.filter(|it| runs::is_readable(reply, passage.0[it.start].line)).collect();
         let next = spans.iter().filter(|it| it.start >= from).map(|it| it.end).min();
         from = next.unwrap_or(from);
         next.is_some() || spans.is_empty()
     })
-}
-
-/// The reply with only the lines that have one of these labels. A label with no number beside it
-/// is a heading, so the next line is kept too. `None` if no line has one.
-pub fn lines_with(reply: &Reply, wanted: &Wanted) -> Option<Reply> {
-    let passage = Passage::of(reply);
-    let mut kept = vec![false; reply.lines.len() + 1];
-    for text in [&wanted.text].into_iter().chain(&wanted.synonyms) {
-        for span in passage.find(&Phrase::flexible(text)) {
-            let line = passage.0[span.end - 1].line;
-            kept[line] = true;
-            kept[line + 1] |= !reply.lines[line].text.contains(|c: char| c.is_ascii_digit());
-        }
-    }
-    let lines: Vec<_> = reply.lines.iter().zip(kept).filter(|(_, kept)| *kept).map(|(line, _)| line.clone()).collect();
-    (!lines.is_empty()).then(|| Reply { lines, ..reply.clone() })
 }

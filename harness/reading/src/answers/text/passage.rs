@@ -112,7 +112,9 @@ impl Passage {
 
     fn add(&mut self, tokens: &[Token], at: usize, line: usize, clause: &mut usize) {
         let token = &tokens[at];
-        let touches = |at: usize| at > 0 && tokens.get(at).is_some_and(|it| it.span.start == tokens[at - 1].span.end);
+        let touches = |at: usize| {
+            at > 0 && tokens.get(at).is_some_and(|it| it.span.start == tokens[at - 1].span.end)
+        };
         let text = match &token.number {
             Some(it) if it.text.contains('.') && !it.text.contains(['e', 'E']) => {
                 it.text.trim_end_matches('0').trim_end_matches('.').to_owned()
@@ -128,7 +130,11 @@ impl Passage {
             ("+" | "-", Some(last)) if is_grade && !joins => last.text += &text,
             ("-", _) if follows_word => {}
             ("\"" | "“" | "”" | "‘" | "`" | "[" | "]", _) => {}
-            ("." | "..." | "," | ";" | ":" | "!" | "?" | "(" | ")" | "。" | "、" | "¡" | "¿" | "—" | "–", last) => {
+            (
+                "." | "..." | "," | ";" | ":" | "!" | "?" | "(" | ")" | "。" | "、" | "¡" | "¿"
+                | "—" | "–",
+                last,
+            ) => {
                 *clause += 1;
                 if let Some(last) = last {
                     last.mark = last.mark.or(text.chars().next());
@@ -136,7 +142,11 @@ impl Passage {
             }
             _ => {
                 let is_subject = matches!(text.as_str(), "it" | "this" | "that");
-                *clause += usize::from(is_subject || grammar::starts_clause(&text) || matches!(text.as_str(), "-" | "=" | "|" | ">"));
+                *clause += usize::from(
+                    is_subject
+                        || grammar::starts_clause(&text)
+                        || matches!(text.as_str(), "-" | "=" | "|" | ">"),
+                );
                 let word = |text: &str| Word {
                     text: text.to_owned(),
                     line,
@@ -166,22 +176,28 @@ impl Passage {
     /// The indexes of the words near `span` in its clause.
     pub fn clause_around(&self, span: &Range<usize>) -> impl Iterator<Item = usize> {
         let (first, last) = (span.start, span.end - 1);
-        let before = (first.saturating_sub(MAX_REACH)..first).filter(move |&at| self.beside(first, at).is_some());
-        before.chain((span.end..span.end + MAX_REACH).filter(move |&at| self.beside(last, at).is_some()))
+        let before = (first.saturating_sub(MAX_REACH)..first)
+            .filter(move |&at| self.beside(first, at).is_some());
+        before.chain(
+            (span.end..span.end + MAX_REACH).filter(move |&at| self.beside(last, at).is_some()),
+        )
     }
 
     /// Every place where the phrase stands. Signs that the phrase does not have are passed over.
     pub fn find(&self, phrase: &Phrase) -> Vec<Range<usize>> {
         // Without a mark between words, "Fizz Buzz" is "FizzBuzz". Numbers must stay apart.
         let push = |joined: &mut String, word: &str| {
-            let mark = if phrase.is_literal || !word.starts_with(char::is_alphabetic) { " " } else { "" };
+            let mark =
+                if phrase.is_literal || !word.starts_with(char::is_alphabetic) { " " } else { "" };
             joined.extend([mark, word, mark]);
         };
         let signs: std::collections::HashSet<_> = phrase.words.iter().collect();
         let (mut joined, mut wanted) = (String::new(), String::new());
         let mut starts = Vec::new();
         for (at, word) in self.0.iter().enumerate() {
-            if (phrase.is_literal || !is_skipped(&word.text)) && (!word.is_sign() || signs.contains(&word.text)) {
+            if (phrase.is_literal || !is_skipped(&word.text))
+                && (!word.is_sign() || signs.contains(&word.text))
+            {
                 starts.push((joined.len(), at));
                 push(&mut joined, if word.is_echo { "\0" } else { &word.text });
             }
@@ -189,13 +205,22 @@ impl Passage {
         starts.push((joined.len(), self.0.len()));
         phrase.words.iter().for_each(|word| push(&mut wanted, word));
         let index = |offset| starts.binary_search_by_key(&offset, |start| start.0).ok();
-        let span = |(offset, _)| Some(starts[index(offset)?].1..starts[index(offset + wanted.len())?.checked_sub(1)?].1 + 1);
+        let span = |(offset, _)| {
+            Some(
+                starts[index(offset)?].1
+                    ..starts[index(offset + wanted.len())?.checked_sub(1)?].1 + 1,
+            )
+        };
         joined.match_indices(&wanted).filter(|_| !wanted.is_empty()).filter_map(span).collect()
     }
 
     pub fn negation(&self, span: &Range<usize>, phrase: &Phrase) -> Negation {
-        let is_inside = !phrase.is_literal && span.clone().any(|at| grammar::is_negation(self.text(at)));
-        match (if is_inside { Negation::Direct } else { self.negation_before(span.start) }, self.is_denied_after(span)) {
+        let is_inside =
+            !phrase.is_literal && span.clone().any(|at| grammar::is_negation(self.text(at)));
+        match (
+            if is_inside { Negation::Direct } else { self.negation_before(span.start) },
+            self.is_denied_after(span),
+        ) {
             (Negation::None, true) => Negation::Direct,
             (_, true) => Negation::None,
             (negation, false) => negation,
@@ -208,9 +233,17 @@ impl Passage {
             let Some(word) = self.beside(start, at).filter(|it| !it.is_echo) else { break };
             if grammar::is_negation(&word.text) {
                 // In "No 9 is odd", the "no" is an answer of its own.
-                let is_answer = word.text == "no" && (self.0[at + 1].is_number || self.text(at + 1) == "the");
-                let is_modal = matches!(self.text(at.wrapping_sub(1)), "can" | "must" | "may" | "should");
-                return if is_answer { Negation::None } else if is_modal { Negation::Modal } else { negation };
+                let is_answer =
+                    word.text == "no" && (self.0[at + 1].is_number || self.text(at + 1) == "the");
+                let is_modal =
+                    matches!(self.text(at.wrapping_sub(1)), "can" | "must" | "may" | "should");
+                return if is_answer {
+                    Negation::None
+                } else if is_modal {
+                    Negation::Modal
+                } else {
+                    negation
+                };
             }
             if grammar::is_preposition(&word.text) {
                 break;
@@ -224,15 +257,27 @@ impl Passage {
 
     /// "Prime: no", "prime number = false", or "Is it prime? It is not."
     fn is_denied_after(&self, span: &Range<usize>) -> bool {
-        let end = self.clause_around(span).last().filter(|&at| at >= span.end).unwrap_or(span.end - 1);
-        let is_open = matches!(self.0[end].mark, Some(':' | '?')) || matches!(self.text(end + 1), "=" | "-" | ">");
-        let same_line = |it: &&Word| it.line == self.0[end].line || self.0[end].mark.is_some() && it.line == self.0[end].line + 1;
-        let rest = self.0[end + 1..].iter().take_while(same_line).filter(|it| !it.is_sign()).take(MAX_REACH);
+        let end =
+            self.clause_around(span).last().filter(|&at| at >= span.end).unwrap_or(span.end - 1);
+        let is_open = matches!(self.0[end].mark, Some(':' | '?'))
+            || matches!(self.text(end + 1), "=" | "-" | ">");
+        let same_line = |it: &&Word| {
+            it.line == self.0[end].line
+                || self.0[end].mark.is_some() && it.line == self.0[end].line + 1
+        };
+        let rest = self.0[end + 1..]
+            .iter()
+            .take_while(same_line)
+            .filter(|it| !it.is_sign())
+            .take(MAX_REACH);
         let mut rest = rest.peekable();
         let clause = rest.peek().map(|it| it.clause);
-        let answer: Vec<_> = rest.take_while(|it| Some(it.clause) == clause).map(|it| it.text.as_str()).collect();
+        let answer: Vec<_> =
+            rest.take_while(|it| Some(it.clause) == clause).map(|it| it.text.as_str()).collect();
         let denies = |word: &&str| grammar::is_negation(word) || *word == "false";
-        is_open && answer.iter().any(denies) && answer.iter().all(|it| denies(it) || !grammar::is_content(it))
+        is_open
+            && answer.iter().any(denies)
+            && answer.iter().all(|it| denies(it) || !grammar::is_content(it))
     }
 }
 
@@ -246,6 +291,8 @@ fn expand_contractions(line: &str) -> String {
         ("N'T", " NOT"),
         ("isnt", "is not"),
     ];
-    let line = FORMS.iter().fold(line.replace('’', "'"), |line, (short, long)| line.replace(short, long));
+    let line = FORMS
+        .iter()
+        .fold(line.replace('’', "'"), |line, (short, long)| line.replace(short, long));
     line.replace('\'', "")
 }

@@ -2,10 +2,10 @@
 
 use std::collections::{HashMap, HashSet};
 
+use super::Question;
 use super::choices::Choices;
 use super::claims::{Claim, Stance, claims};
 use super::passage::{Passage, Phrase};
-use super::Question;
 use crate::answers::number::masked;
 use crate::reply::Reply;
 use crate::words::{self, Words};
@@ -33,12 +33,19 @@ pub struct Run<'a> {
 pub fn passages(questions: &[&Question]) -> Vec<Passage> {
     let mut passages: Vec<_> = questions.iter().map(|it| Passage::of(it.reply)).collect();
     for back in (1..=MAX_ECHOES).rev() {
-        let typed = |it: &Question| it.reply.typed.iter().nth_back(back - 1).map(|line| Phrase::literal(line));
-        let Some(typed) = questions.iter().map(|it| typed(it)).collect::<Option<Vec<_>>>() else { continue };
+        let typed = |it: &Question| {
+            it.reply.typed.iter().nth_back(back - 1).map(|line| Phrase::literal(line))
+        };
+        let Some(typed) = questions.iter().map(|it| typed(it)).collect::<Option<Vec<_>>>() else {
+            continue;
+        };
         let is_in_answer = |(question, typed): (&&Question, &Phrase)| {
             !Passage::of_text(&question.wanted.text).find(typed).is_empty()
         };
-        let spans = passages.iter().zip(&typed).map(|(passage, typed)| passage.find(typed).into_iter().next());
+        let spans = passages
+            .iter()
+            .zip(&typed)
+            .map(|(passage, typed)| passage.find(typed).into_iter().next());
         let Some(spans) = spans.collect::<Option<Vec<_>>>() else { continue };
         if !questions.iter().zip(&typed).all(is_in_answer) {
             for (passage, span) in passages.iter_mut().zip(spans) {
@@ -58,11 +65,17 @@ impl<'a> Run<'a> {
     /// The first `own` questions are those of the check that is being read.
     pub fn all(questions: &[&'a Question<'a>], own: usize, choices: &Choices) -> Vec<Run<'a>> {
         let passages = passages(&questions[..own]).into_iter().chain(passages(&questions[own..]));
-        let mut runs: Vec<_> = questions.iter().zip(passages).zip(&choices.of_run).map(|((it, passage), &choice)| Run::new(it, passage, choice, choices)).collect();
+        let mut runs: Vec<_> = questions
+            .iter()
+            .zip(passages)
+            .zip(&choices.of_run)
+            .map(|((it, passage), &choice)| Run::new(it, passage, choice, choices))
+            .collect();
         let differ = |runs: &[Run]| runs.iter().any(|it| it.choice != runs[0].choice);
         let has_opposite = choices.opposite(runs[0].choice).is_some();
         let compared = if differ(&runs[..own]) || !has_opposite { own } else { runs.len() };
-        let shared = shared_lines(if differ(&runs[..own]) { &runs[..own] } else { &runs }, differ(&runs));
+        let shared =
+            shared_lines(if differ(&runs[..own]) { &runs[..own] } else { &runs }, differ(&runs));
         runs.iter_mut().for_each(|run| run.describe(&shared));
         if differ(&runs[..compared]) && runs[..compared].iter().all(|run| !run.wording.is_empty()) {
             drop_constant_claims(&mut runs[..compared]);
@@ -73,36 +86,59 @@ impl<'a> Run<'a> {
         runs
     }
 
-    fn new(question: &'a Question<'a>, passage: Passage, choice: usize, choices: &Choices) -> Run<'a> {
+    fn new(
+        question: &'a Question<'a>,
+        passage: Passage,
+        choice: usize,
+        choices: &Choices,
+    ) -> Run<'a> {
         let all = claims(&passage, choices).into_iter();
-        let (claims, in_prompt): (Vec<_>, Vec<_>) = all.partition(|it| is_readable(question.reply, passage.0[it.span.start].line));
-        let is_in_prompt = in_prompt.iter().any(|it| it.choice == choice && it.stance == Stance::Says);
-        Run { question, passage, choice, claims, is_in_prompt, wording: String::new(), content: String::new() }
+        let (claims, in_prompt): (Vec<_>, Vec<_>) =
+            all.partition(|it| is_readable(question.reply, passage.0[it.span.start].line));
+        let is_in_prompt =
+            in_prompt.iter().any(|it| it.choice == choice && it.stance == Stance::Says);
+        Run {
+            question,
+            passage,
+            choice,
+            claims,
+            is_in_prompt,
+            wording: String::new(),
+            content: String::new(),
+        }
     }
 
     /// Each new line, with `#` for the input and for each number, and then with its numbers.
     fn lines(&self) -> Vec<(String, String)> {
         let typed = &self.question.reply.typed;
-        let typed: Vec<_> = typed.iter().rev().take(MAX_ECHOES).map(|it| words::fold(it.trim())).collect();
+        let typed: Vec<_> =
+            typed.iter().rev().take(MAX_ECHOES).map(|it| words::fold(it.trim())).collect();
         let numbers: HashSet<_> = typed.iter().flat_map(|line| line.split_whitespace()).collect();
-        let echoes: HashSet<_> = self.passage.0.iter().filter(|it| it.is_echo).map(|it| it.line).collect();
+        let echoes: HashSet<_> =
+            self.passage.0.iter().filter(|it| it.is_echo).map(|it| it.line).collect();
         let lines = self.question.reply.lines.iter().enumerate().filter(|(_, line)| line.is_new());
         let line = |(at, line): (usize, &crate::reply::Line)| {
             let mut text = words::fold(&line.text);
-            for input in typed.iter().filter(|it| echoes.contains(&at) && words::contains_word(&words::fold(&line.text), it)) {
+            for input in typed.iter().filter(|it| {
+                echoes.contains(&at) && words::contains_word(&words::fold(&line.text), it)
+            }) {
                 if input.contains(char::is_alphabetic) {
                     text = text.replacen(input, "0", 1);
                 }
             }
             let content = Words::of(&text);
-            let untyped = content.as_str().split(' ').filter(|it| !echoes.contains(&at) || !numbers.contains(it));
+            let untyped = content
+                .as_str()
+                .split(' ')
+                .filter(|it| !echoes.contains(&at) || !numbers.contains(it));
             (masked(&text), untyped.collect::<Vec<_>>().join(" "))
         };
         lines.map(line).collect()
     }
 
     fn describe(&mut self, shared: &HashSet<String>) {
-        let (mut wording, content): (Vec<_>, Vec<_>) = self.lines().into_iter().filter(|(_, content)| !shared.contains(content)).unzip();
+        let (mut wording, content): (Vec<_>, Vec<_>) =
+            self.lines().into_iter().filter(|(_, content)| !shared.contains(content)).unzip();
         wording.dedup();
         (self.wording, self.content) = (wording.join(" / "), content.join("\n"));
     }
@@ -114,15 +150,23 @@ impl<'a> Run<'a> {
             word => word.map(|it| it.text.clone()).unwrap_or_default(),
         };
         let span = &claim.span;
-        (claim.choice, claim.stance, [neighbour(span.start, span.start.wrapping_sub(1)), neighbour(span.end - 1, span.end)])
+        (
+            claim.choice,
+            claim.stance,
+            [neighbour(span.start, span.start.wrapping_sub(1)), neighbour(span.end - 1, span.end)],
+        )
     }
 
     /// The claims that say this answer. Weak ones count only if nothing else is named.
     pub fn saying(&self, choice: usize) -> impl Iterator<Item = &Claim> {
-        let is_alone = self.claims.iter().all(|it| it.choice == choice || it.stance != Stance::Says);
-        let is_undenied = !self.claims.iter().any(|it| it.choice == choice && it.stance == Stance::Denies);
+        let is_alone =
+            self.claims.iter().all(|it| it.choice == choice || it.stance != Stance::Says);
+        let is_undenied =
+            !self.claims.iter().any(|it| it.choice == choice && it.stance == Stance::Denies);
         self.claims.iter().filter(move |it| {
-            it.choice == choice && it.stance == Stance::Says && (!it.is_weak || is_alone && is_undenied)
+            it.choice == choice
+                && it.stance == Stance::Says
+                && (!it.is_weak || is_alone && is_undenied)
         })
     }
 
@@ -132,14 +176,21 @@ impl<'a> Run<'a> {
 
     /// The claims that go against the expected answer.
     pub fn contradictions(&self) -> impl Iterator<Item = &Claim> {
-        let against = |it: &&Claim| it.stance == if it.choice == self.choice { Stance::Denies } else { Stance::Says };
+        let against = |it: &&Claim| {
+            it.stance == if it.choice == self.choice { Stance::Denies } else { Stance::Says }
+        };
         self.claims.iter().filter(|it| !it.is_weak).filter(against)
     }
 }
 
 fn shared_lines(runs: &[Run], answers_differ: bool) -> HashSet<String> {
-    let lines = |run: &Run| run.lines().into_iter().map(|(_, content)| content).collect::<HashSet<_>>();
-    runs.iter().filter(|_| answers_differ).map(lines).reduce(|all, run| &all & &run).unwrap_or_default()
+    let lines =
+        |run: &Run| run.lines().into_iter().map(|(_, content)| content).collect::<HashSet<_>>();
+    runs.iter()
+        .filter(|_| answers_differ)
+        .map(lines)
+        .reduce(|all, run| &all & &run)
+        .unwrap_or_default()
 }
 
 /// A title such as "Leap year check" names an answer in every run, and so it gives none.
@@ -151,12 +202,16 @@ fn drop_constant_claims(runs: &mut [Run]) {
     };
     let mut constant = counts(&runs[0]);
     for other in runs.iter().map(counts) {
-        constant.iter_mut().for_each(|(place, count)| *count = other.get(place).map_or(0, |it| *it.min(count)));
+        constant
+            .iter_mut()
+            .for_each(|(place, count)| *count = other.get(place).map_or(0, |it| *it.min(count)));
     }
     for run in runs {
         let mut left = constant.clone();
         let mut claims = std::mem::take(&mut run.claims);
-        claims.retain(|claim| left.get_mut(&run.place_of(claim)).filter(|it| **it > 0).map(|it| *it -= 1).is_none());
+        claims.retain(|claim| {
+            left.get_mut(&run.place_of(claim)).filter(|it| **it > 0).map(|it| *it -= 1).is_none()
+        });
         run.claims = claims;
     }
 }

@@ -57,18 +57,25 @@ pub fn ask_all(
 fn evidence(question: &Question, records: &Records, number: usize, of: usize) -> String {
     let first = question.grades[0];
     let names: Vec<String> = question.grades.iter().map(|grade| grade.student.label()).collect();
-    let count = if names.len() > 1 {
-        format!("{} with the same evidence: ", names.len())
-    } else {
-        String::new()
-    };
     let check = first.result.as_ref().and_then(|result| result.check(question.check));
+    let wording = check.and_then(|check| check.verdict.wording.as_ref());
+    let count = match (names.len(), wording) {
+        (1, _) => String::new(),
+        (count, Some(_)) => format!("{count} with the same wording: "),
+        (count, None) => format!("{count} with the same evidence: "),
+    };
     let body = match (check, &first.lateness) {
         (Some(check), _) => {
             let model = records.assignment.rubric.for_staff(question.check);
             let model =
                 model.map(|text| format!("\n{BOLD}Model answer{BOLD:#}\n{}\n", visible(&text)));
-            terminal::check(check) + &model.unwrap_or_default()
+            let wording = wording.map(|text| {
+                format!(
+                    "\n{BOLD}The wording, with # for a number or the input{BOLD:#}\n{}\n",
+                    visible(text)
+                )
+            });
+            terminal::check(check) + &model.or(wording).unwrap_or_default()
         }
         (None, Lateness::Unknown(why)) if question.marked_late => {
             format!("{} Canvas marked it LATE.\n", visible(why))
