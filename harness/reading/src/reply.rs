@@ -159,7 +159,14 @@ impl History {
     fn lines_of(&self, reply: &Reply) -> Vec<Line> {
         let mut texts: Vec<_> = reply.text.lines().filter(|it| !it.trim().is_empty()).collect();
         let mut prompt = None;
-        if let Some(last) = texts.pop_if(|_| reply.waits) {
+        // A program never waits for piped input, but its last line may still be a prompt.
+        let is_unanswered = |line: &str| {
+            line.trim_end().ends_with([':', '?', '>'])
+                && !line.contains(|c: char| c.is_ascii_digit())
+        };
+        if let Some(last) =
+            texts.pop_if(|last| reply.waits || reply.is_piped && is_unanswered(last))
+        {
             let (before, asked) = last.split_at(self.prompt_start(last, &reply.text));
             texts.extend(Some(before).filter(|it| !it.trim().is_empty()));
             prompt = Some(asked).filter(|it| !it.is_empty());

@@ -11,6 +11,8 @@ pub mod refusal;
 mod rule;
 pub mod text;
 
+use std::cmp::Reverse;
+
 pub use rule::Rule;
 
 /// What one reply comes to.
@@ -52,7 +54,18 @@ impl Reading {
 
     /// A failure is worse than a doubt. Of two that are equally bad, this gives the first.
     fn worst(readings: impl IntoIterator<Item = Reading>) -> Reading {
-        let rank = |it: &Reading| (!it.is_failure(), *it == Reading::Right);
-        readings.into_iter().min_by_key(rank).unwrap_or(Reading::Right)
+        readings.into_iter().min_by_key(|it| Reverse(it.badness())).unwrap_or(Reading::Right)
+    }
+
+    fn best(readings: impl IntoIterator<Item = Reading>) -> Option<Reading> {
+        readings.into_iter().min_by_key(Reading::badness)
+    }
+
+    fn badness(&self) -> u8 {
+        match self {
+            Reading::Right => 0,
+            Reading::Unclear(_) => 1,
+            _ => 2,
+        }
     }
 }

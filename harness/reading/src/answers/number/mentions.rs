@@ -250,7 +250,8 @@ impl Sentence<'_> {
             || at > 1
                 && is_operator(self.text(at - 1))
                 && (is_number(at - 2) || self.touches_previous(at));
-        if self.opens_range(nth) || nth > 0 && self.opens_range(nth - 1) {
+        let is_instruction = matches!(self.text(at.wrapping_sub(1)), "press" | "enter" | "type");
+        if is_instruction || self.opens_range(nth) || nth > 0 && self.opens_range(nth - 1) {
             Form::Menu
         } else if link == Link::Denominator || in_formula {
             Form::Operand

@@ -6,14 +6,16 @@ use crate::words::{self, Words};
 
 pub fn reconsider(readings: &mut [Reading], questions: &[Question], runs: &[Numbers], rule: &Rule) {
     let failed: Vec<_> = (0..readings.len()).filter(|&at| readings[at].is_failure()).collect();
-    let others_pass = failed.len() < readings.len();
+    // A farewell that also follows the right answers is no answer in words.
+    let right = (0..readings.len()).find(|&at| !readings[at].is_failure());
+    let usual: Vec<_> = right.iter().flat_map(|&at| questions[at].reply.new_lines()).collect();
     let second_look = |&at: &usize| {
         let (wanted, numbers) = (questions[at].wanted, &runs[at]);
         if !matches!(readings[at], Reading::Wrong | Reading::Missing) {
             return None;
         }
         rounded_half(wanted, numbers, rule).or_else(|| match wanted {
-            [wanted] => in_words(wanted, numbers, others_pass),
+            [wanted] => in_words(wanted, numbers, &usual),
             _ => None,
         })
     };
@@ -63,9 +65,11 @@ fn is_next_to(wanted: &Wanted, said: &Said, rule: &Rule) -> Option<Reading> {
     Some(if is_tie && given > right { Reading::Right } else { Reading::Unclear(Doubt::Rounding) })
 }
 
-/// "No vowels" for 0, "5 below zero" for -5, or "25%" for 0.25.
-fn in_words(wanted: &Wanted, numbers: &Numbers, others_pass: bool) -> Option<Reading> {
-    let lines: Vec<_> = numbers.reply.new_lines().collect();
+/// "No vowels" for 0, "5 below zero" for -5, or "25%" for 0.25. `usual` are the lines of a run
+/// that is right, if there is one.
+fn in_words(wanted: &Wanted, numbers: &Numbers, usual: &[&str]) -> Option<Reading> {
+    let others_pass = !usual.is_empty();
+    let lines: Vec<_> = numbers.reply.new_lines().filter(|line| !usual.contains(line)).collect();
     let text = lines.join(" / ");
     let doubt = Reading::Unclear(Doubt::Meaning(masked(&text)));
     let mut stated =

@@ -275,3 +275,12 @@ proptest! {
         }
     }
 }
+
+#[test]
+fn zero_may_be_said_in_words_but_a_farewell_does_not_say_it() {
+    let rows: &[&[&str]] =
+        &[&["abe", "2", "2 vowels\n"], &["xyz", "0", ""], &["a", "1", "1 vowel\n"]];
+    assert_verdicts("", "«{0}»", "{1}", rows, &[("{2}That is all.\n", "wrong")]);
+    let rows: &[&[&str]] = &[rows[0], &["xyz", "0", "No vowels\n"], rows[2]];
+    assert_verdicts("", "«{0}»", "{1}", rows, &[("{2}That is all.\n", "right")]);
+}

@@ -55,8 +55,7 @@ impl Search<'_> {
             found.extend(self.passage.find(&phrase).into_iter().filter(is_meant).take(100));
         }
         let readings = found.iter().map(|span| self.neighbours(span, &typed));
-        let best = readings.min_by_key(|it| (it.is_failure(), *it != Reading::Right));
-        best.unwrap_or_else(|| self.without_the_answer())
+        Reading::best(readings).unwrap_or_else(|| self.without_the_answer())
     }
 
     /// More of the same kind of words beside the answer make it a longer, wrong answer.

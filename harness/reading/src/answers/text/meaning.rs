@@ -49,9 +49,9 @@ impl<'a> Reader<'a> {
         votes.sort_by_key(|&((_, choice), count)| (count, std::cmp::Reverse(choice)));
         let mut frames: HashMap<_, HashSet<_>> = HashMap::new();
         for run in runs.iter().filter(|run| run.is_right()) {
-            run.claims.iter().for_each(|it| {
-                drop(frames.entry(it.choice).or_default().insert(it.frame(&run.passage)))
-            });
+            for it in &run.claims {
+                frames.entry(it.choice).or_default().insert(it.frame(&run.passage));
+            }
         }
         let is_constant = runs.len() > 1 && runs.iter().all(|it| it.content == runs[0].content);
         let meanings = votes.into_iter().map(|(meaning, _)| meaning).collect();

@@ -114,26 +114,20 @@ impl<'a> Run<'a> {
         let typed: Vec<_> =
             typed.iter().rev().take(MAX_ECHOES).map(|it| words::fold(it.trim())).collect();
         let numbers: HashSet<_> = typed.iter().flat_map(|line| line.split_whitespace()).collect();
-        let echoes: HashSet<_> =
-            self.passage.0.iter().filter(|it| it.is_echo).map(|it| it.line).collect();
-        let lines = self.question.reply.lines.iter().enumerate().filter(|(_, line)| line.is_new());
-        let line = |(at, line): (usize, &crate::reply::Line)| {
-            let mut text = words::fold(&line.text);
-            for input in typed.iter().filter(|it| {
-                echoes.contains(&at) && words::contains_word(&words::fold(&line.text), it)
-            }) {
-                if input.contains(char::is_alphabetic) {
+        let has_echo = self.passage.0.iter().any(|it| it.is_echo);
+        let line = |line: &str| {
+            let mut text = words::fold(line);
+            for input in typed.iter().filter(|it| has_echo && it.contains(char::is_alphabetic)) {
+                if words::contains_word(&text, input) {
                     text = text.replacen(input, "0", 1);
                 }
             }
             let content = Words::of(&text);
-            let untyped = content
-                .as_str()
-                .split(' ')
-                .filter(|it| !echoes.contains(&at) || !numbers.contains(it));
+            let untyped =
+                content.as_str().split(' ').filter(|it| !has_echo || !numbers.contains(it));
             (masked(&text), untyped.collect::<Vec<_>>().join(" "))
         };
-        lines.map(line).collect()
+        self.question.reply.new_lines().map(line).collect()
     }
 
     fn describe(&mut self, shared: &HashSet<String>) {

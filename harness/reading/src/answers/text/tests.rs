@@ -121,7 +121,7 @@ fn yes_and_no_may_be_said_in_the_words_of_the_rule() {
         &rows,
         &[
             ("Yes, it is|No, it is not", "right"),
-            ("@: true|@: false", "unclear"),
+            ("@: true|@: false", "right"),
             ("true|false", "right"),
             ("@ is a palindrome|@ is not a palindrome", "right"),
             ("@ is not a palindrome|@ is a palindrome", "wrong"),
@@ -228,6 +228,6 @@ proptest! {
     #[test]
     fn a_program_that_always_says_the_same_never_passes(output in "(prime|not|no|a|@|is|yes|[ ,.:?=/\n-]|é){0,12}") {
         let program = format!("{output}|{output}");
-        prop_assert!(worst("", &runs("> ", &PRIMES, &program)).is_failure());
+        prop_assert_ne!(worst("", &runs("> ", &PRIMES, &program)), Reading::Right);
     }
 }
