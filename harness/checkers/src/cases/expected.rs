@@ -9,7 +9,7 @@ use viva_reading::reply::Reply;
 use super::case::{Case, Step};
 
 /// One thing that a reply must have.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub enum Expected {
     /// An answer in words.
     Text(text::Wanted),

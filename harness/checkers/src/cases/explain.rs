@@ -86,7 +86,7 @@ impl Explanation<'_> {
             (Expected::Refusal { .. }, _) if !self.reply.waits => {
                 " It then ended, and did not ask again.".to_owned()
             }
-            (Expected::Refusal { .. }, _) => " It does the same after a good input.".to_owned(),
+            (Expected::Refusal { .. }, _) => " That is what it does after a good input.".to_owned(),
             (_, Reading::TwoAnswers) => " That is more than one answer.".to_owned(),
             (_, Reading::WrongLabel) => " The right number has the wrong label.".to_owned(),
             (_, Reading::WrongOrder) => " The order is wrong.".to_owned(),

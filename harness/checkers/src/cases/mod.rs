@@ -12,6 +12,7 @@ mod reference;
 mod rows;
 pub mod screen;
 mod script;
+mod table;
 mod tally;
 mod validation;
 
@@ -19,6 +20,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use anyhow::{Context, Result};
 pub use case::Case;
+use case::Scalar;
 use columns::{CheckRuns, Miss};
 use outcome::CaseRun;
 use rows::PLACEHOLDER;
@@ -114,11 +116,12 @@ impl CheckCases {
         &self,
         runs: &[Run],
         misses: &[Vec<Miss>],
+        quit_lines: &[&Scalar],
         work: &Work,
     ) -> Result<CheckOutcomes<'_>> {
         let uses_scanf = work.sources.iter().any(|source| source.text.contains("scanf"));
         let outcomes = self.rows.iter().zip(runs).zip(misses).map(|((case, run), misses)| {
-            let run = CaseRun { id: &self.id, case, run, misses, uses_scanf };
+            let run = CaseRun { id: &self.id, case, run, misses, uses_scanf, quit_lines };
             Ok((case, run.outcome(work.assignment)?))
         });
         let wordings: Option<BTreeSet<_>> = misses.iter().flatten().map(Miss::wording).collect();
@@ -178,8 +181,12 @@ impl Checker for Cases {
         let check_runs =
             check_runs.map(|((it, rule), runs)| CheckRuns { rule, cases: &it.rows, runs });
         let misses = columns::misses(&check_runs.collect::<Vec<_>>());
+        let all_runs =
+            self.checks.iter().zip(&runs).flat_map(|(check, runs)| check.rows.iter().zip(runs));
+        let quit_lines: Vec<_> = all_runs.filter_map(|(case, run)| case.quit_line(run)).collect();
         let outcomes = self.checks.iter().zip(&runs).zip(&misses);
-        let outcomes = outcomes.map(|((check, runs), misses)| check.outcomes(runs, misses, work));
+        let outcomes =
+            outcomes.map(|((check, runs), misses)| check.outcomes(runs, misses, &quit_lines, work));
         let mut verdicts = tally::verdicts(outcomes.collect::<Result<_>>()?);
         for ((verdict, check), rule) in verdicts.iter_mut().zip(&self.checks).zip(rules) {
             verdict.rule_answers = check.rule_answers.clone();

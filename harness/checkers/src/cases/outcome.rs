@@ -6,7 +6,7 @@ use viva_model::dialogue::{End, Limit};
 use viva_model::result::{Exhibit, Verdict};
 use viva_model::submission::File;
 
-use super::case::Case;
+use super::case::{Case, Scalar};
 use super::columns::Miss;
 use super::explain::Explanation;
 use super::screen;
@@ -31,6 +31,8 @@ pub struct CaseRun<'a> {
     pub run: &'a Run,
     pub misses: &'a [Miss],
     pub uses_scanf: bool,
+    /// The lines after which this program ends in the cases that demand it.
+    pub quit_lines: &'a [&'a Scalar],
 }
 
 impl CaseRun<'_> {
@@ -66,6 +68,7 @@ impl CaseRun<'_> {
             }
             (None, None) => {
                 let doubt = self.misses.first().map(|miss| self.explain(miss));
+                let doubt = doubt.or_else(|| self.quits_unasked());
                 let ending =
                     self.unreached().or_else(|| self.wrong_end()).or_else(|| self.wrong_file());
                 match ending.or_else(|| self.wrong_screen(snapshot?)).or(doubt) {
@@ -111,6 +114,19 @@ impl CaseRun<'_> {
         let message = format!("Your program ended while I still had `{line}` to type.");
         (expects || self.case.needs_the_end())
             .then(|| Verdict::failed(self.id, "ends-early", message))
+    }
+
+    /// The program ends on a certain line elsewhere, and here it ended just before that line.
+    fn quits_unasked(&self) -> Option<Verdict> {
+        let mut unread =
+            self.case.steps.iter().filter(|step| step.types()).skip(self.run.replies.len() - 1);
+        let line = unread.next()?.typed.as_ref().filter(|line| self.quit_lines.contains(line))?;
+        let message = format!(
+            "Your program ended before I typed `{}`, which is what ends it in another case. A \
+             person must decide whether it may end there.",
+            line.0
+        );
+        Some(Verdict::review(self.id, message).because("unclear-answer"))
     }
 
     fn wrong_end(&self) -> Option<Verdict> {

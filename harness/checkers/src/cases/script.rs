@@ -50,6 +50,18 @@ impl Case {
         }
     }
 
+    /// The last line of a case that does nothing but end the program, if the program read it and
+    /// ended.
+    pub fn quit_line(&self, run: &Run) -> Option<&Scalar> {
+        let steps = self.steps_by_reply();
+        let has_quit =
+            run.replies.len() == steps.len() && matches!(run.transcript.end, End::Exited(_));
+        let is_answered =
+            steps.last()?.iter().any(|step| step.number.is_some() || step.exact.is_some());
+        let last = self.steps.iter().rfind(|step| step.types())?;
+        last.typed.as_ref().filter(|_| self.ends && has_quit && !is_answered)
+    }
+
     pub fn play(&self, program: &dyn Program) -> Result<Run> {
         self.recall_or_play(&RunCache::default(), program)
     }

@@ -2,8 +2,9 @@
 
 use std::collections::HashSet;
 
-use super::number::masked;
+use super::number::{Wanted, masked};
 use super::{Doubt, Reading};
+use crate::numbers::{self, Notation};
 use crate::reply::Reply;
 use crate::words::Words;
 
@@ -15,31 +16,52 @@ pub struct Question<'a> {
     pub is_tested_later: bool,
 }
 
-/// `accepted` are the program's replies to inputs that it need not refuse, from all its runs.
-pub fn read(question: &Question, accepted: &[&Reply]) -> Reading {
+/// What the program does after inputs that it need not refuse, in all its runs.
+#[derive(Default)]
+pub struct Accepted<'a> {
+    pub replies: Vec<&'a Reply>,
+    /// The lines that have a right answer, with `#` for each number.
+    pub answers: HashSet<String>,
+}
+
+impl Accepted<'_> {
+    pub fn add_answer(&mut self, reply: &Reply, wanted: &[Wanted]) {
+        let has_answer = |line: &&str| {
+            let found = numbers::find(line, Notation::USUAL);
+            found.iter().any(|it| {
+                wanted.iter().take(1).any(|wanted| it.number.is(&wanted.number, wanted.within))
+            })
+        };
+        self.answers.extend(reply.new_lines().filter(has_answer).last().map(masked));
+    }
+}
+
+pub fn read(question: &Question, accepted: &Accepted) -> Reading {
     let reply = question.reply;
     if !reply.waits {
         return Reading::Wrong;
     }
-    let asked = masked(&reply.question);
-    let accepted: Vec<_> = accepted.iter().filter(|it| masked(&it.question) == asked).collect();
-    let said = new_words(reply);
-    let is_same_reply =
-        |it: &&&Reply| new_words(it) == said && masked(it.last_line()) == masked(reply.last_line());
-    if accepted
-        .iter()
-        .any(|it| is_same_reply(&it) && (!said.is_empty() || masked(it.last_line()) != asked))
-    {
+    let (asked, asks, said) =
+        (masked(&reply.question), masked(reply.last_line()), new_words(reply));
+    let alike = accepted.replies.iter().filter(|it| it.has_question_of(reply));
+    let ends_alike: Vec<_> = alike.filter(|it| masked(it.last_line()) == asks).collect();
+    if ends_alike.iter().any(|it| new_words(it) == said) && (!said.is_empty() || asks != asked) {
+        return Reading::Wrong;
+    }
+    // A line that was shown before, such as a balance, is no answer to this input.
+    let is_answer = |line: &str| {
+        accepted.answers.contains(&masked(line)) && !reply.earlier.iter().any(|it| it == line)
+    };
+    let answers = reply.new_lines().any(is_answer);
+    if answers && ends_alike.is_empty() {
         return Reading::Wrong;
     }
     // A program that asks again after every input shows a refusal only by what it says.
-    let mut looping = accepted
-        .iter()
-        .filter(|it| it.waits && masked(it.last_line()) == masked(reply.last_line()));
-    let is_like_an_answer = looping
-        .any(|it| !said.is_empty() && new_words(it).intersection(&said).count() * 2 >= said.len());
-    let asks_again = !asked.is_empty() && masked(reply.last_line()).ends_with(&asked);
-    match (asks_again || question.is_tested_later) && !is_like_an_answer {
+    let is_like = |it: &&&Reply| {
+        !said.is_empty() && new_words(it).intersection(&said).count() * 2 >= said.len()
+    };
+    let asks_again = !asked.is_empty() && asks.ends_with(&asked);
+    match (asks_again || question.is_tested_later) && !answers && !ends_alike.iter().any(is_like) {
         true => Reading::Right,
         false => Reading::Unclear(Doubt::Refusal),
     }
@@ -66,10 +88,18 @@ mod tests {
             ("Age: «-1»Too low\nAge: «5»You are 5\nAge: ", true, Reading::Right),
             ("Age: «-1»You are a child\nAge: «50»You are an adult\nAge: ", true, unclear.clone()),
             ("Age: «-1»Your group is child\nAge: «50»Your group is adult\nAge: ", true, unclear),
+            ("Age: «-1»You are -1\nTry again.\nAge: «5»You are 5\n", true, Reading::Wrong),
             ("Age: «-1»That is no age.\n", false, Reading::Wrong),
         ] {
             let replies = sample(dialogue);
-            let accepted: Vec<_> = replies.iter().skip(2).collect();
+            let mut accepted =
+                Accepted { replies: replies.iter().skip(2).collect(), ..Accepted::default() };
+            let five = Wanted {
+                number: numbers::Number::parse("5").unwrap(),
+                within: None,
+                label: String::new(),
+            };
+            accepted.add_answer(replies.last().unwrap(), &[five]);
             assert_eq!(
                 read(&Question { reply: &replies[1], is_tested_later }, &accepted),
                 expected,

@@ -58,9 +58,14 @@ fn shared<T: Eq + Hash + Clone>(sets: impl Iterator<Item = HashSet<T>>) -> HashS
     sets.reduce(|all, run| &all & &run).unwrap_or_default()
 }
 
-/// The text before and after the answer, if the line is a sentence that leads up to it.
+/// The text before and after the answer, if the line only indents it or is a sentence that leads up
+/// to it.
 fn sentence(line: &str, wanted: &str, reply: &Reply) -> Option<[String; 2]> {
     let (before, after) = line.trim_end().rsplit_once(wanted)?;
+    if before.trim().is_empty() && after.is_empty() && has_word(wanted) && !wanted.starts_with(' ')
+    {
+        return Some([before.to_owned(), String::new()]);
+    }
     let is_quoted = before.ends_with(['"', '\'', '[']);
     let leads_up = (is_quoted || before.ends_with(' ')) && before.split_whitespace().count() > 1;
     let ends = is_quoted || after.starts_with(" (") || matches!(after, "" | ".");

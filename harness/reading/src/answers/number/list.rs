@@ -2,6 +2,7 @@
 
 use std::collections::{HashMap, HashSet};
 
+use super::mentions::Form;
 use super::{Context, Doubt, Numbers, Question, Reading, Role, Said, Wanted, wrong_or_missing};
 
 /// A longer answer is a list, whose members have no names of their own.
@@ -98,13 +99,18 @@ impl List<'_> {
         let in_one_slot = slots
             .values()
             .filter_map(|places| Some((places.len() == self.wanted.len(), among(places)?)));
-        let up_to = |role| {
-            among(
-                &(0..self.said.len()).filter(|&at| self.said[at].role <= role).collect::<Vec<_>>(),
-            )
+        let up_to = |(role, is_plain): (Role, bool)| {
+            let fits = |it: &Said| it.role <= role && (it.form == Form::Plain || !is_plain);
+            among(&(0..self.said.len()).filter(|&at| fits(self.said[at])).collect::<Vec<_>>())
         };
-        let roles = [Role::MaybeEcho, Role::Constant, Role::Echo, Role::Aside];
-        in_one_slot.max().map(|(_, found)| found).or_else(|| roles.into_iter().find_map(up_to))
+        let kinds = [
+            (Role::MaybeEcho, false),
+            (Role::Constant, true),
+            (Role::Echo, true),
+            (Role::Echo, false),
+            (Role::Aside, false),
+        ];
+        in_one_slot.max().map(|(_, found)| found).or_else(|| kinds.into_iter().find_map(up_to))
     }
 
     fn others<'s>(&'s self, found: &'s [usize]) -> impl Iterator<Item = (usize, &'s Said)> {

@@ -3,13 +3,10 @@
 use std::rc::Rc;
 
 use super::label::Label;
-use crate::answers::grammar;
+use super::sentence::{Sentence, end_of};
 use crate::numbers::{Notation, Number};
 use crate::reply::Reply;
 use crate::words::{self, Token};
-
-/// A slot is named after at most this many bytes before its number.
-const MAX_SLOT_BYTES: usize = 120;
 
 #[derive(Clone, Debug)]
 pub struct Mention {
@@ -23,6 +20,8 @@ pub struct Mention {
     pub row: Option<u64>,
     pub label: Rc<Label>,
     pub form: Form,
+    /// An operator follows it, and then a result.
+    pub is_computed_from: bool,
     pub in_brackets: bool,
     /// At most a unit follows it in its clause, and not "to quit".
     pub ends_clause: bool,
@@ -61,7 +60,11 @@ pub fn mentions(reply: &Reply, notation: Notation) -> Vec<Mention> {
         if has_words {
             heading.clear();
         }
-        found.extend(sentence.mentions(index, &heading));
+        let mut mentions = sentence.mentions(index, &heading);
+        if !has_words {
+            name_by_columns(&mut mentions, &heading);
+        }
+        found.extend(mentions);
     }
     let has_item = |text| items.iter().any(|&at| found[at].number.text == text);
     let is_menu = has_item("1") && has_item("2");
@@ -73,228 +76,23 @@ pub fn mentions(reply: &Reply, notation: Notation) -> Vec<Mention> {
     found
 }
 
-/// One line that has numbers in it.
-struct Sentence<'a> {
-    tokens: &'a [Token<'a>],
-    /// The indexes of the tokens that are numbers.
-    places: &'a [usize],
-}
-
-/// How a number is joined to the one before it.
-#[derive(Clone, Copy, PartialEq)]
-enum Link {
-    /// It starts a statement of its own.
-    None,
-    /// "2, 3 and 5"
-    List,
-    /// "20/100" or "20 out of 100"
-    Denominator,
-    /// "side 7 is 49"
-    Result,
-}
-
-impl Sentence<'_> {
-    /// The tokens between a number and the one before it.
-    fn gap(&self, nth: usize) -> Vec<&str> {
-        let start = nth.checked_sub(1).map_or(0, |before| self.places[before] + 1);
-        let end = self.places.get(nth).copied().unwrap_or(self.tokens.len());
-        self.tokens[start..end].iter().map(|it| it.text).collect()
+/// Under the heading of a table, each number has the name of its column.
+fn name_by_columns(row: &mut [Mention], heading: &str) {
+    let names = heading.split(['\t', '|', '│']).flat_map(|it| it.split("  ")).map(str::trim);
+    let names: Vec<_> = names.filter(|it| !it.is_empty()).take(row.len() + 1).collect();
+    if names.len() != row.len() || names.len() < 2 {
+        return;
     }
-
-    fn touches_previous(&self, at: usize) -> bool {
-        at > 0
-            && self.tokens.get(at).is_some_and(|it| it.span.start == self.tokens[at - 1].span.end)
-    }
-
-    fn text(&self, at: usize) -> &str {
-        self.tokens.get(at).map_or("", |it| it.text)
-    }
-
-    fn is_menu_item(&self, at: usize) -> bool {
-        let is_mark = |it: &&Token| matches!(it.text, "." | ")" | ":" | "]" | "=" | ">" | "-");
-        let marks = self.tokens[at + 1..].iter().take_while(is_mark).count();
-        let has_name = self.tokens.get(at + 1 + marks).is_some_and(Token::is_word);
-        marks > 0 && has_name && (at == 0 || self.text(at + 1) != ".")
-    }
-
-    fn opens_range(&self, nth: usize) -> bool {
-        let closes = |&at: &usize| matches!(self.text(at + 1), ")" | "]" | ":" | "?");
-        self.places.get(nth + 1).is_some_and(closes)
-            && matches!(self.gap(nth + 1)[..], ["-"] | [".", "."] | ["to"])
-    }
-
-    fn link(&self, nth: usize, is_complete: bool) -> Link {
-        if nth == 0 {
-            return Link::None;
-        }
-        let (gap, at) = (self.gap(nth), self.places[nth]);
-        let is_separator = |it: &&str| {
-            matches!(*it, "and" | "or" | "x")
-                || !it.starts_with(char::is_alphabetic) && !"=:()".contains(it)
-        };
-        match gap[..] {
-            ["/"] | ["of"] | ["out", "of"] => Link::Denominator,
-            [":"] if self.touches_previous(at) => Link::List,
-            _ if gap.iter().all(is_separator) => Link::List,
-            _ if gap.iter().any(|it| ends_clause(it)) || !ends_with_connector(&gap) => Link::None,
-            _ if is_complete && gap.iter().any(|it| grammar::is_content(it)) => Link::None,
-            _ if is_complete && gap.last() != Some(&"=") && !gap.contains(&"=") => Link::None,
-            _ => Link::Result,
-        }
-    }
-
-    /// The links of all the numbers.
-    fn links(&self) -> Vec<Link> {
-        let mut is_complete = false;
-        let link = |nth| {
-            let link = self.link(nth, is_complete);
-            if matches!(link, Link::None | Link::Result) {
-                is_complete = ends_with_connector(&self.gap(nth));
-            }
-            link
-        };
-        (0..self.places.len()).map(link).collect()
-    }
-
-    /// Cuts the words between two numbers into those of the first and those of the second.
-    fn share(&self, nth: usize, link: Link) -> (Vec<&str>, Vec<&str>) {
-        let mut gap = self.gap(nth);
-        let is_last = nth == self.places.len();
-        let has_final_unit =
-            self.tokens[self.places[self.places.len() - 1]..].iter().take(3).any(Token::is_word);
-        let words = gap.iter().filter(|it| it.starts_with(char::is_alphabetic)).count();
-        let first_word = gap.iter().position(|it| it.starts_with(char::is_alphabetic));
-        let after_unit =
-            first_word.filter(|&at| grammar::is_content(gap[at])).map_or(0, |at| at + 1);
-        let cut = match gap.iter().position(|it| ends_clause(it) || matches!(*it, "(" | ")")) {
-            _ if nth == 0 => 0,
-            Some(end) if link != Link::Result => end,
-            _ if is_last => gap.len(),
-            _ if link == Link::Result && gap.last() != Some(&":") => after_unit,
-            _ if has_final_unit && (words > 1 || !ends_with_connector(&gap)) => after_unit,
-            _ => 0,
-        };
-        let second = gap.split_off(cut);
-        (gap, second)
-    }
-
-    fn mentions(&self, line: usize, heading: &str) -> Vec<Mention> {
-        let links = self.links();
-        let mut found: Vec<Mention> = Vec::new();
-        // The first number of the list or the formula that is being read, and the label before it.
-        let (mut first, mut subject) = (0, Label::of(heading));
-        let mut lead = heading.trim().to_owned();
-        let mut depth = 0usize;
-        for (nth, (&at, &link)) in self.places.iter().zip(&links).enumerate() {
-            for token in self.gap(nth) {
-                depth =
-                    (depth + usize::from(token == "(")).saturating_sub(usize::from(token == ")"));
-            }
-            let before = self.share(nth, link).1;
-            let after = self.share(nth + 1, links.get(nth + 1).copied().unwrap_or(Link::None)).0;
-            let before = last_clause(&before);
-            let (own, unit) = (Label::from_words(before), Label::from_words(&after));
-            match link {
-                Link::None if nth > 0 || !before.is_empty() => {
-                    let continues = nth > 0 && own.is_empty() && unit.is_empty() && depth == 0;
-                    subject = if continues || nth == 0 && own.is_empty() { subject } else { own };
-                    (first, lead) = (nth, before.join(" "));
-                }
-                Link::Result => {
-                    let rest = if subject.is_empty() || before.last() == Some(&":") {
-                        own
-                    } else {
-                        Label::default()
-                    };
-                    subject = subject.joined(&rest);
-                    found[first..].iter_mut().for_each(|it| it.form = it.form.or(Form::Operand));
-                    first = nth;
-                    lead = format!("{} # {}", end_of(&lead), self.gap(nth).join(" "));
-                }
-                _ => {}
-            }
-            let unit_word =
-                after.iter().find(|it| it.starts_with(char::is_alphabetic) || **it == "%");
-            let slot = match link {
-                Link::List => found[nth - 1].slot.clone(),
-                Link::Denominator => format!("{}/", end_of(&found[nth - 1].slot)).into(),
-                _ => {
-                    format!("{} #{}", end_of(&lead), unit_word.unwrap_or(&"").trim_end_matches('s'))
-                        .into()
-                }
-            };
-            found.push(Mention {
-                number: self.tokens[at].number.clone().expect("it is a number"),
-                line,
-                slot,
-                row: match link {
-                    Link::Result => Some(found[nth - 1].number.identity()),
-                    Link::List => found[nth - 1].row,
-                    _ => None,
-                },
-                label: subject.joined(&unit).into(),
-                form: self.form(nth, link),
-                in_brackets: depth > 0,
-                ends_clause: after.len() <= 3
-                    && !after.first().is_some_and(|it| grammar::is_preposition(it)),
-            });
-        }
-        found
-    }
-
-    fn form(&self, nth: usize, link: Link) -> Form {
-        let at = self.places[nth];
-        let is_operator = |text: &str| matches!(text, "+" | "*" | "x" | "×" | "^" | "÷");
-        let is_number = |at: usize| self.tokens.get(at).is_some_and(|it| it.number.is_some());
-        let in_formula = is_operator(self.text(at + 1)) && is_number(at + 2)
-            || at > 1
-                && is_operator(self.text(at - 1))
-                && (is_number(at - 2) || self.touches_previous(at));
-        let is_instruction = matches!(self.text(at.wrapping_sub(1)), "press" | "enter" | "type");
-        if is_instruction || self.opens_range(nth) || nth > 0 && self.opens_range(nth - 1) {
-            Form::Menu
-        } else if link == Link::Denominator || in_formula {
-            Form::Operand
-        } else if self.touches_previous(at)
-            && self.text(at - 1).ends_with(|c: char| c.is_ascii_alphabetic() || c == '#')
-        {
-            Form::Attached
-        } else {
-            Form::Plain
-        }
+    let first = row[0].number.identity();
+    for (nth, (mention, name)) in row.iter_mut().zip(names).enumerate() {
+        mention.label = Label::of(name).into();
+        mention.slot = format!("{} #", end_of(name)).into();
+        mention.row = (nth > 0).then_some(first);
     }
 }
 
 impl Form {
-    fn or(self, other: Form) -> Form {
+    pub fn or(self, other: Form) -> Form {
         if self == Form::Plain { other } else { self }
     }
-}
-
-fn ends_clause(token: &str) -> bool {
-    matches!(token, "," | ";" | "." | "!" | "?" | "|") || grammar::starts_clause(token)
-}
-
-/// Whether the last word or sign, apart from a currency, is one such as "is", "=" or ":".
-fn ends_with_connector(gap: &[&str]) -> bool {
-    let is_connector = |it: &str| matches!(it, ":" | "=" | ">" | "→") || grammar::is_copula(it);
-    let last = gap
-        .iter()
-        .rfind(|it| is_connector(it) || grammar::is_content(it) || grammar::is_preposition(it));
-    last.is_some_and(|it| is_connector(it))
-}
-
-/// The tokens from the start of the last clause that has a label in it. Dots that only lead the
-/// eye to the number are left out, since their count changes from run to run.
-fn last_clause<'a, 'b>(tokens: &'a [&'b str]) -> &'a [&'b str] {
-    let is_padding = |it: &&&str| matches!(**it, "." | "-" | "_" | "*" | "|");
-    let tokens = &tokens[..tokens.len() - tokens.iter().rev().take_while(is_padding).count()];
-    let is_label = |it: &&str| grammar::is_content(it) || grammar::is_general_label(it);
-    let last_word = tokens.iter().rposition(is_label).unwrap_or(0);
-    let is_boundary = |it: &&str| ends_clause(it) || matches!(*it, ":" | ">");
-    &tokens[tokens[..last_word].iter().rposition(is_boundary).map_or(0, |at| at + 1)..]
-}
-
-fn end_of(text: &str) -> &str {
-    &text[text.ceil_char_boundary(text.len().saturating_sub(MAX_SLOT_BYTES))..]
 }

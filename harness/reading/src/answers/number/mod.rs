@@ -1,5 +1,6 @@
 //! Which of the numbers in a reply are the program's answer.
 
+mod arithmetic;
 mod label;
 mod list;
 mod mentions;
@@ -7,6 +8,7 @@ mod near_miss;
 mod reference;
 mod rivals;
 mod roles;
+mod sentence;
 mod single;
 #[cfg(test)]
 mod tests;
@@ -21,7 +23,7 @@ use crate::numbers::{Commas, Notation, Number};
 use crate::reply::Reply;
 
 /// A number that a reply must give.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Wanted {
     pub number: Number,
     pub within: Option<f64>,

@@ -75,6 +75,16 @@ fn in_words(wanted: &Wanted, numbers: &Numbers, usual: &[&str]) -> Option<Readin
     let mut stated =
         numbers.said.iter().filter(|it| it.role == Role::Stated || it.role == Role::MaybeEcho);
     let value = wanted.number.value;
+    // "Tax: -$5.20", in a column of sums that are added up.
+    let is_deduction = |it: &Said| {
+        let line = &numbers.reply.lines[it.line].text;
+        value > 0.0
+            && (it.number.value + value).abs() <= wanted.within.unwrap_or(0.0) + 1e-9
+            && ["-$", "-€", "-£"].iter().any(|sign| line.contains(sign))
+    };
+    if stated.clone().any(is_deduction) {
+        return Some(doubt);
+    }
     let Some(said) = stated.next_back() else {
         let mut plain_words = text.split(|c: char| !c.is_alphabetic());
         if !text.contains(char::is_alphabetic) || plain_words.any(grammar::is_missing_value) {

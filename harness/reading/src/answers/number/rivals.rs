@@ -3,6 +3,7 @@
 
 use std::cell::LazyCell;
 
+use super::arithmetic::is_close;
 use super::label::Fit;
 use super::mentions::Form;
 use super::{Context, Doubt, Label, Numbers, Question, Reading, Role, Said, Wanted, masked};
@@ -10,7 +11,7 @@ use crate::answers::grammar;
 use crate::numbers::{self, Notation};
 
 /// Only this many other numbers, from the end of the reply, are weighed by their labels.
-const MAX_RIVALS: usize = 64;
+pub const MAX_RIVALS: usize = 64;
 
 pub struct Contest<'a> {
     pub question: &'a Question<'a>,
@@ -19,15 +20,30 @@ pub struct Contest<'a> {
     pub nth: usize,
     /// The index of the right number in the reply.
     pub at: usize,
+    /// The same place in the reply has the right number in every run, and those numbers differ.
+    pub is_reliable: bool,
     pub context: &'a Context<'a>,
 }
 
+/// The right number and one other number.
+struct Pair<'a> {
+    rival: &'a Said,
+    right_fit: Fit,
+    rival_fit: Fit,
+    /// The rival comes after the right number.
+    is_later: bool,
+    /// Only the right number is in brackets.
+    is_side_remark: bool,
+    /// The rival's label has a word that the right number's lacks.
+    has_own_name: bool,
+}
+
 impl Contest<'_> {
-    fn right(&self) -> &Said {
+    pub fn right(&self) -> &Said {
         &self.numbers.said[self.at]
     }
 
-    fn wanted(&self) -> &Wanted {
+    pub fn wanted(&self) -> &Wanted {
         &self.question.wanted[self.nth]
     }
 
@@ -134,50 +150,91 @@ impl Contest<'_> {
     /// Weighs the right number against one that has other words.
     fn compare(&self, at: usize, rival: &Said, names: &[String]) -> Reading {
         let right = self.right();
-        let (right_fit, rival_fit) = (right.label.fit(names), rival.label.fit(names));
-        let is_later = at > self.at;
-        let is_side_remark = right.in_brackets && !rival.in_brackets;
-        let has_own_name = rival.label.words.iter().any(|word| !right.label.has(word));
-        let is_right = if rival_fit > right_fit {
-            if rival_fit == Fit::Full
-                && right_fit == Fit::None
-                && self.is_mislabelled(is_later, is_side_remark)
-            {
-                return Reading::WrongLabel;
-            }
-            let refines = right_fit > Fit::None || right.label.is_refinement;
-            !is_later && !is_side_remark && (refines || self.is_part_of_answer(rival))
-                || right.label.is_empty() && rival_fit == Fit::Partial && self.is_wanted_too(rival)
-        } else if self.is_wanted_too(rival) || rival.role == Role::Constant && has_own_name {
-            true
-        } else if right_fit > rival_fit {
-            has_own_name || !is_later || rival.in_brackets
-        } else if is_side_remark
-            || right.role > Role::Stated
-                && right_fit == Fit::None
-                && right.role != Role::Constant
-                && rival.role == Role::Stated
-                && !self.is_made_of_inputs(rival)
-        {
-            false
-        } else if !is_later {
-            rival.label != right.label || rival.row != right.row
-        } else {
-            let names_differ = right_fit > Fit::None && !rival.label.has_any(&right.label.words);
-            let is_explained =
-                rival.in_brackets || self.is_made_of_inputs(rival) || self.is_part_of_answer(rival);
-            has_own_name && (names_differ || is_explained)
-                || rival.in_brackets && rival.label.is_empty()
+        let pair = Pair {
+            rival,
+            right_fit: right.label.fit(names),
+            rival_fit: rival.label.fit(names),
+            is_later: at > self.at,
+            is_side_remark: right.in_brackets && !rival.in_brackets,
+            has_own_name: rival.label.words.iter().any(|word| !right.label.has(word)),
         };
-        match is_right {
+        // "Net pay: 381.30 - 83.70 = 297.60"
+        if right.is_computed_from
+            && rival.line == right.line
+            && pair.is_later
+            && !pair.has_own_name
+            && rival.form == Form::Plain
+        {
+            return Reading::Wrong;
+        }
+        if (pair.rival_fit, pair.right_fit) == (Fit::Full, Fit::None) && self.is_mislabelled(&pair)
+        {
+            return Reading::WrongLabel;
+        }
+        match self.is_something_else(&pair) {
             true => Reading::Right,
-            false if !has_own_name => Reading::Unclear(Doubt::SeveralAnswers),
+            false if !pair.has_own_name => Reading::Unclear(Doubt::SeveralAnswers),
             false => Reading::Unclear(Doubt::Labels(self.numbers.wording([right, rival]))),
         }
     }
 
+    /// Whether the rival is plainly not the program's answer.
+    fn is_something_else(&self, pair: &Pair) -> bool {
+        let (right, rival) = (self.right(), pair.rival);
+        let is_fixed_text = rival.role == Role::Constant && pair.has_own_name;
+        if pair.rival_fit > pair.right_fit {
+            let refines = pair.right_fit > Fit::None || right.label.is_refinement;
+            let leads_up = !pair.is_later
+                && !pair.is_side_remark
+                && (refines || self.is_part_of_answer(rival));
+            let is_other_answer = right.label.is_empty() && self.is_wanted_too(rival);
+            return leads_up
+                || pair.rival_fit == Fit::Partial && is_other_answer
+                || is_fixed_text && self.is_reliable;
+        }
+        if self.is_wanted_too(rival) || is_fixed_text {
+            return true;
+        }
+        if pair.right_fit > pair.rival_fit {
+            return pair.has_own_name || !pair.is_later || rival.in_brackets;
+        }
+        if pair.is_side_remark || self.may_be_an_echo(pair) {
+            return false;
+        }
+        if !pair.is_later {
+            return rival.label != right.label || rival.row != right.row;
+        }
+        let is_explained =
+            rival.in_brackets || self.is_made_of_inputs(rival) || self.is_part_of_answer(rival);
+        pair.has_own_name && (is_explained || self.names_another_quantity(pair))
+            || rival.in_brackets && rival.label.is_empty()
+    }
+
+    /// The right number was typed and has no fitting name, and the rival was computed.
+    fn may_be_an_echo(&self, Pair { rival, right_fit, .. }: &Pair) -> bool {
+        !matches!(self.right().role, Role::Stated | Role::Constant)
+            && *right_fit == Fit::None
+            && rival.role == Role::Stated
+            && !rival.in_brackets
+            && !self.is_made_of_inputs(rival)
+    }
+
+    /// "Cars parked", and then "Free spaces". A later "total" may correct the number before it.
+    fn names_another_quantity(&self, Pair { rival, right_fit, .. }: &Pair) -> bool {
+        let right = &self.right().label;
+        let is_final = rival.label.is_general
+            || rival.label.is_refinement
+            || rival.label.has("total")
+            || rival.label.has("final");
+        let is_known = *right_fit > Fit::None || self.is_reliable && !right.is_empty() && !is_final;
+        is_known && !rival.label.has_any(&right.words)
+    }
+
     /// Another number has the answer's name. This says whether the right one surely does not.
-    fn is_mislabelled(&self, rival_is_later: bool, is_side_remark: bool) -> bool {
+    fn is_mislabelled(&self, pair: &Pair) -> bool {
+        if pair.rival.role == Role::Constant && self.is_reliable {
+            return false;
+        }
         let label = &self.right().label;
         let siblings =
             self.question.wanted.iter().chain(self.question.also_right).map(|it| &it.label);
@@ -185,51 +242,9 @@ impl Contest<'_> {
         let is_something_else = others.any(|names| label.has_any(&names));
         let is_input = matches!(self.right().role, Role::Echo | Role::MaybeEcho | Role::Aside);
         is_input
-            || is_side_remark
+            || pair.is_side_remark
             || !label.words.is_empty()
                 && !label.is_refinement
-                && (rival_is_later || is_something_else || self.context.is_label_demanded)
+                && (pair.is_later || is_something_else || self.context.is_label_demanded)
     }
-
-    /// Whether it is the sum, the count or some other plain summary of the input.
-    fn is_made_of_inputs(&self, said: &Said) -> bool {
-        let typed: Vec<_> = self.numbers.typed.iter().map(|it| it.value).collect();
-        // The first number may be a count, and the last one may end the input.
-        let lists = [typed.get(..), typed.get(1..), typed.get(..typed.len().saturating_sub(1))];
-        lists.into_iter().flatten().filter(|list| list.len() > 1).any(|list| {
-            let (sum, count) = (list.iter().sum::<f64>(), list.len() as f64);
-            let extremes =
-                [f64::min, f64::max].map(|pick| list.iter().copied().fold(list[0], pick));
-            let allowed = said.number.rounding().unwrap_or(0.0) + 1e-9;
-            let mut summaries = [sum, count, sum / count].into_iter().chain(extremes);
-            summaries.any(|it| (it - said.number.value).abs() <= allowed)
-        })
-    }
-
-    /// Whether it is in a breakdown: with its neighbours or an input, it adds up to the answer.
-    fn is_part_of_answer(&self, said: &Said) -> bool {
-        let answer = self.right().number.value;
-        let is_part = |it: &&Said| it.form == Form::Plain && !self.wanted().is(it);
-        let parts: Vec<_> = self.numbers.said.iter().filter(is_part).take(MAX_RIVALS).collect();
-        let adds_up = |parts: &[&Said]| {
-            parts.iter().any(|it| std::ptr::eq(*it, said))
-                && is_close(parts.iter().map(|it| it.number.value).sum(), answer)
-        };
-        let typed = self.numbers.typed.iter().rev().take(MAX_RIVALS).map(|it| it.value);
-        let mut rest = parts
-            .iter()
-            .filter(|it| !std::ptr::eq(**it, said))
-            .map(|it| it.number.value)
-            .chain(typed);
-        (2..=parts.len().min(8)).any(|length| parts.windows(length).any(adds_up))
-            || rest.any(|other| {
-                is_close(said.number.value + other, answer)
-                    || is_close(other - said.number.value, answer)
-            })
-    }
-}
-
-/// Equal, apart from a cent that was lost in rounding.
-fn is_close(a: f64, b: f64) -> bool {
-    (a - b).abs() < 0.011
 }

@@ -24,6 +24,10 @@ impl Record {
             && (!self.is_echo || self.is_always_right())
     }
 
+    fn is_reliable(&self) -> bool {
+        self.follows_the_answer() && self.is_always_right()
+    }
+
     fn is_always_right(&self) -> bool {
         self.right == self.runs
     }
@@ -46,7 +50,10 @@ pub fn read(questions: &[Question], runs: &[Numbers], context: &Context) -> Vec<
             Ok(found) => found,
             Err(reading) => return reading,
         };
-        let contest = |(nth, &at)| Contest { question, numbers, nth, at, context }.decide();
+        let contest = |(nth, &at): (usize, &usize)| {
+            let is_reliable = columns[nth].record(&numbers.said[at]).is_reliable();
+            Contest { question, numbers, nth, at, is_reliable, context }.decide()
+        };
         let readings = found.iter().enumerate().map(contest);
         Reading::worst(readings.chain([order(&found, question, numbers, context)]))
     };
@@ -88,8 +95,7 @@ impl Column<'_> {
         // Equal numbers in one list are taken in order, and otherwise the last one counts.
         let in_order = question.wanted.len() > 1 && self.nth == 0;
         let merit = |(at, said): &(usize, &Said)| {
-            let record = self.record(said);
-            let is_reliable = record.follows_the_answer() && record.is_always_right();
+            let is_reliable = self.record(said).is_reliable();
             let position = if in_order { usize::MAX - at } else { *at };
             (is_reliable, std::cmp::Reverse(said.role), said.label.fit(&names), position)
         };

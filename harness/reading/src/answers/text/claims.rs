@@ -8,6 +8,8 @@ use crate::answers::grammar;
 
 /// A reply that names an answer more often than this is read only up to there.
 const MAX_CLAIMS: usize = 50;
+/// The most answers that a prompt is taken to list.
+const MAX_OFFERED: usize = 6;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Stance {
@@ -33,12 +35,14 @@ pub fn claims(passage: &Passage, choices: &Choices) -> Vec<Claim> {
     let mut found = Vec::new();
     for (index, choice) in choices.all.iter().enumerate() {
         let has_opposite = choices.opposite(index).is_some();
-        for form in &choice.forms {
+        for (nth, form) in choice.forms.iter().enumerate() {
             for span in passage.find(&form.phrase).into_iter().take(MAX_CLAIMS) {
                 let Some(is_weak) = weakness(passage, &span) else { continue };
                 let negation = passage.negation(&span, &form.phrase);
                 let stance = stance(&form.phrase, negation, has_opposite);
                 let is_negated = negation != Negation::None;
+                // "The triangle is invalid" does not deny the synonym "not a triangle".
+                let is_weak = is_weak || nth > 0 && form.phrase.is_negated && !is_negated;
                 found.push(Claim {
                     choice: index,
                     stance,
@@ -53,6 +57,7 @@ pub fn claims(passage: &Passage, choices: &Choices) -> Vec<Claim> {
     // "Fizz Buzz" does not say "Fizz".
     let covers = |long: &Claim, short: &Claim| {
         long.span.len() > short.span.len()
+            && (!long.is_weak || short.is_weak)
             && long.span.start <= short.span.start
             && short.span.end <= long.span.end
     };
@@ -92,16 +97,38 @@ fn weakness(passage: &Passage, span: &Range<usize>) -> Option<bool> {
             _ => {}
         }
     }
-    let offers =
-        [before, after].into_iter().flatten().any(|it| matches!(it.text.as_str(), "or" | "/"));
     let end = passage.clause_around(span).last().filter(|&at| at > last).unwrap_or(last);
     let is_answered = passage.0.get(end + 1).is_some_and(|it| {
         !grammar::is_content(&it.text) || it.text == "true" || it.text == "false"
     });
-    let is_condition = passage
-        .clause_around(span)
-        .any(|at| at < first && matches!(passage.text(at), "if" | "whether"));
-    Some(offers || is_condition || passage.0[end].mark == Some('?') && !is_answered)
+    let is_question = passage.0[end].mark == Some('?') && !is_answered;
+    Some(is_question || is_offered(passage, span) || is_in_condition(passage, first))
+}
+
+/// "even or odd", "yes/no", or the first of "red, green or blue".
+fn is_offered(passage: &Passage, span: &Range<usize>) -> bool {
+    let is_or = |at: usize| {
+        passage.0.get(at).is_some_and(|it| {
+            it.line == passage.0[span.start].line && matches!(it.text.as_str(), "or" | "/")
+        })
+    };
+    let mut next = span.end;
+    while next < span.end + MAX_OFFERED
+        && passage.0.get(next - 1).is_some_and(|it| it.mark == Some(','))
+        && !is_or(next)
+    {
+        next += 1;
+    }
+    is_or(span.start.wrapping_sub(1)) || is_or(next)
+}
+
+/// Whether an "if" or a "whether" comes before this word, with no punctuation between them.
+fn is_in_condition(passage: &Passage, at: usize) -> bool {
+    let before = passage.0[..at].iter().rev().take(MAX_OFFERED * 2);
+    let mut before = before.take_while(|it| {
+        it.line == passage.0[at].line && it.mark.is_none() && !grammar::starts_clause(&it.text)
+    });
+    before.any(|it| matches!(it.text.as_str(), "if" | "whether"))
 }
 
 impl Claim {

@@ -6,20 +6,22 @@ use super::passage::{Passage, Phrase};
 use super::{Context, Doubt, Question, Reading, Wanted};
 use crate::answers::grammar;
 use crate::answers::number::masked;
-use crate::reply::Reply;
+use crate::reply::{Line, Reply};
 use crate::words;
 
 /// With this many different runs, the numbers are not right by chance, whatever they are called.
 const ENOUGH_RUNS: usize = 3;
+/// Only this many labels and runs are compared with each other.
+const MAX_LABELS: usize = 16;
 
-/// One reading for each question. A label that differs from run to run is an answer of its own.
+/// One reading for each question.
 pub fn read_labels(questions: &[Question], context: &Context) -> Vec<Reading> {
-    let label = &questions[0].wanted.text;
-    if questions.iter().any(|it| it.wanted.text != *label) {
+    if are_answers(questions) {
         return super::read(questions, context);
     }
     let replies: HashSet<_> = questions.iter().map(|it| &it.reply.text).collect();
     let reading = |question: &Question| {
+        let label = &question.wanted.text;
         if lines_with(question.reply, question.wanted).is_some() {
             return Reading::Right;
         }
@@ -42,6 +44,20 @@ pub fn read_labels(questions: &[Question], context: &Context) -> Vec<Reading> {
     questions.iter().map(reading).collect()
 }
 
+/// Labels such as "normal" and "obese" are answers of their own. Labels such as "lowest" and
+/// "highest" are not, since one reply has both.
+fn are_answers(questions: &[Question]) -> bool {
+    let mut labels: Vec<_> = questions.iter().map(|it| it.wanted).collect();
+    labels.sort_by_key(|it| &it.text);
+    labels.dedup_by_key(|it| &it.text);
+    labels.truncate(MAX_LABELS);
+    let has_several = |it: &Question| {
+        labels.iter().filter(|label| lines_with(it.reply, label).is_some()).count() > 1
+    };
+    let mut first = questions.iter().take(MAX_LABELS);
+    labels.len() > 1 && !first.all(has_several)
+}
+
 /// The reply with only the lines that have one of these labels. A label with no number beside it
 /// is a heading, so the next line is kept too. `None` if no line has one.
 pub fn lines_with(reply: &Reply, wanted: &Wanted) -> Option<Reply> {
@@ -51,7 +67,10 @@ pub fn lines_with(reply: &Reply, wanted: &Wanted) -> Option<Reply> {
         for span in passage.find(&Phrase::flexible(text)) {
             let line = passage.0[span.end - 1].line;
             kept[line] = true;
-            kept[line + 1] |= !reply.lines[line].text.contains(|c: char| c.is_ascii_digit());
+            if !reply.lines[line].text.contains(|c: char| c.is_ascii_digit()) {
+                let is_rule = |it: &&Line| !it.text.contains(char::is_alphanumeric);
+                kept[line + 1 + reply.lines[line + 1..].iter().take_while(is_rule).count()] = true;
+            }
         }
     }
     let lines: Vec<_> = reply

@@ -24,6 +24,8 @@ pub struct Reader<'a> {
     meanings: HashMap<&'a str, usize>,
     /// For each answer, the words around it in the runs in which it is rightly given.
     frames: HashMap<usize, HashSet<Vec<&'a str>>>,
+    /// The words around each answer where it is right, and is the only one that the reply gives.
+    answer_frames: HashSet<(usize, Vec<&'a str>)>,
     /// For each answer, the number of own runs that expect it, and of those that get it.
     counts: HashMap<usize, (usize, usize)>,
     is_constant: bool,
@@ -53,9 +55,15 @@ impl<'a> Reader<'a> {
                 frames.entry(it.choice).or_default().insert(it.frame(&run.passage));
             }
         }
+        let only_answer = |run: &'a Run| {
+            let mut answers = run.saying(run.choice);
+            let answer = answers.next().filter(|_| answers.next().is_none())?;
+            Some((run.choice, answer.frame(&run.passage)))
+        };
+        let answer_frames = runs.iter().filter_map(only_answer).collect();
         let is_constant = runs.len() > 1 && runs.iter().all(|it| it.content == runs[0].content);
         let meanings = votes.into_iter().map(|(meaning, _)| meaning).collect();
-        Reader { choices, runs, own, context, meanings, frames, counts, is_constant }
+        Reader { choices, runs, own, context, meanings, frames, answer_frames, counts, is_constant }
     }
 
     pub fn read(&self) -> Vec<Reading> {
@@ -139,16 +147,33 @@ impl<'a> Reader<'a> {
         };
         let new_words =
             rival_frame.iter().filter(|it| grammar::is_content(it) && !frame.contains(it));
-        let is_about_something_else = !run.passage.clause_around(&rival.span).all(is_about_input)
-            || rival_frame.iter().any(|it| grammar::is_conditional(it))
-            || new_words.count() >= 2;
-        if is_about_something_else && self.own.len() > 1 && !self.is_constant {
-            Reading::Right
+        let is_about_other_number = !run.passage.clause_around(&rival.span).all(is_about_input);
+        if is_about_other_number {
+            return self.other_statement();
+        }
+        if choice.is_own && self.is_usual_answer(rival.choice, &rival_frame) {
+            return Reading::TwoAnswers;
+        }
+        if rival_frame.iter().any(|it| grammar::is_conditional(it)) || new_words.count() >= 2 {
+            self.other_statement()
         } else if frame == rival_frame && (choice.is_own || is_opposite) {
             Reading::TwoAnswers
         } else {
             Reading::Unclear(Doubt::SeveralAnswers)
         }
+    }
+
+    /// A claim about something else costs nothing, if the other runs show what the answer is.
+    fn other_statement(&self) -> Reading {
+        match self.own.len() > 1 && !self.is_constant {
+            true => Reading::Right,
+            false => Reading::Unclear(Doubt::SeveralAnswers),
+        }
+    }
+
+    /// Whether the program gives this answer in these very words where it is the right one.
+    fn is_usual_answer(&self, choice: usize, frame: &[&str]) -> bool {
+        !frame.is_empty() && self.answer_frames.contains(&(choice, frame.to_vec()))
     }
 
     fn without_the_answer(&self, run: &Run) -> Reading {

@@ -21,7 +21,7 @@ use runs::Run;
 use super::{Doubt, Reading, Rule};
 use crate::reply::Reply;
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct Wanted {
     pub text: String,
     pub synonyms: Vec<String>,

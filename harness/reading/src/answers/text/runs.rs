@@ -77,9 +77,10 @@ impl<'a> Run<'a> {
         let shared =
             shared_lines(if differ(&runs[..own]) { &runs[..own] } else { &runs }, differ(&runs));
         runs.iter_mut().for_each(|run| run.describe(&shared));
-        if differ(&runs[..compared]) && runs[..compared].iter().all(|run| !run.wording.is_empty()) {
+        if differ(&runs[..compared]) && runs[..compared].iter().any(|run| !run.wording.is_empty()) {
             drop_constant_claims(&mut runs[..compared]);
-        } else if runs[..own].iter().all(|run| run.wording.is_empty()) {
+        }
+        if runs[..own].iter().all(|run| run.wording.is_empty()) {
             // The program says the same thing in every run, and that is its answer.
             runs.iter_mut().for_each(|run| run.describe(&HashSet::new()));
         }
@@ -200,12 +201,30 @@ fn drop_constant_claims(runs: &mut [Run]) {
             .iter_mut()
             .for_each(|(place, count)| *count = other.get(place).map_or(0, |it| *it.min(count)));
     }
-    for run in runs {
+    let is_constant = |run: &Run| -> Vec<bool> {
         let mut left = constant.clone();
-        let mut claims = std::mem::take(&mut run.claims);
-        claims.retain(|claim| {
-            left.get_mut(&run.place_of(claim)).filter(|it| **it > 0).map(|it| *it -= 1).is_none()
-        });
-        run.claims = claims;
+        let take = |claim| {
+            left.get_mut(&run.place_of(claim)).filter(|it| **it > 0).map(|it| *it -= 1).is_some()
+        };
+        run.claims.iter().map(take).collect()
+    };
+    let flags: Vec<_> = runs.iter().map(is_constant).collect();
+    // Where some runs say nothing more, a constant claim in the words of the others is an answer
+    // that the program gives every time.
+    let mut answer_frames = HashSet::new();
+    if runs.iter().any(|run| run.wording.is_empty()) {
+        for (run, flags) in runs.iter().zip(&flags) {
+            let answers = run.claims.iter().zip(flags).filter(|(_, is_constant)| !**is_constant);
+            answer_frames.extend(answers.map(|(claim, _)| claim.frame(&run.passage).join(" ")));
+        }
+    }
+    for (run, flags) in runs.iter_mut().zip(flags) {
+        let claims = std::mem::take(&mut run.claims).into_iter().zip(flags);
+        let is_answer =
+            |claim: &Claim| answer_frames.contains(&claim.frame(&run.passage).join(" "));
+        run.claims = claims
+            .filter(|(claim, is_constant)| !is_constant || is_answer(claim))
+            .map(|it| it.0)
+            .collect();
     }
 }
