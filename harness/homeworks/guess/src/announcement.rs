@@ -158,17 +158,45 @@ pub fn contradicts_own_result<'a>(
 ) -> Option<&'a GuessGame> {
     let mut wrong: HashMap<TextPosition, Vec<&GuessGame>> = HashMap::new();
     for game in games.iter().filter(|game| game.found()) {
-        let (screen, reader) = (game.screen(game.closing), &interpretation.reader);
-        let after =
-            screen.numbers.iter().rev().take_while(|number| number.value != game.secret as f64);
-        for number in after.filter(|number| !reader.rules_out(number) && !reader.knows(number)) {
-            let counts = (number.value - game.guesses.len() as f64).abs() <= 1.0;
-            if (number.value - game.secret as f64).abs() <= 3.0 && !counts {
-                wrong.entry(number.position).or_default().push(game);
-            }
+        for number in other_results(game, interpretation) {
+            wrong.entry(number.position).or_default().push(game);
         }
     }
     let frequent =
         wrong.into_values().filter(|games| games.len() > 8.max(interpretation.range.len() / 3));
     frequent.map(|games| games[0]).min_by_key(|game| game.secret)
+}
+
+/// Returns the numbers in a won game's closing output that are near the secret, and that a reader
+/// could take for the result.
+fn other_results(game: &GuessGame, interpretation: &Interpretation) -> Vec<ScreenNumber> {
+    let (screen, reader) = (game.screen(game.closing), &interpretation.reader);
+    let secret = game.secret as f64;
+    let is_near = |number: &&ScreenNumber| {
+        let counts_guesses = (number.value - game.guesses.len() as f64).abs() <= 1.0;
+        number.value != secret
+            && (number.value - secret).abs() <= 3.0
+            && !counts_guesses
+            && !reader.rules_out(number)
+            && !reader.knows(number)
+    };
+    let is_stated = |number: &&ScreenNumber| {
+        english::stated_result(screen.line_of(number)) == Some(number.value)
+    };
+    let mut others: Vec<ScreenNumber> =
+        screen.numbers.iter().filter(is_near).filter(is_stated).copied().collect();
+    let states_the_secret = screen
+        .numbers
+        .iter()
+        .filter(|number| number.value == secret)
+        .any(|number| is_stated(&number));
+    let later =
+        screen.numbers.iter().rev().take_while(|number| number.value != secret).filter(is_near);
+    // Numbers on both sides of the secret are its neighbours or the last bounds.
+    let surround_it = later.clone().any(|number| number.value < secret)
+        && later.clone().any(|number| number.value > secret);
+    if others.is_empty() && !states_the_secret && !surround_it {
+        others.extend(later);
+    }
+    others
 }

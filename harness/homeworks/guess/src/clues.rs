@@ -1,10 +1,14 @@
 //! Clues from the source, or from an executable's imports, that are available before the program
-//! runs. They suggest what to try and what to wait for, but never decide a verdict.
+//! runs. They suggest what to try, what to wait for and how to explain a fault, but never decide
+//! whether a check passes.
 
 use std::sync::LazyLock;
 
 use regex::{Captures, Regex};
 use viva_assignment::checker::Work;
+use viva_languages::Language;
+
+use super::arithmetic::SourceArithmetic;
 
 /// Matches a quoted string, or a digit that something is compared with.
 static LITERAL: LazyLock<Regex> = LazyLock::new(|| {
@@ -45,6 +49,7 @@ pub struct Clues {
     pub unflushed: bool,
     /// Whether the program tests a string with `==`, in a language where that compares addresses.
     pub compares_addresses: bool,
+    pub arithmetic: SourceArithmetic,
 }
 
 impl Clues {
@@ -62,7 +67,7 @@ impl Clues {
         }
         let texts: Vec<&str> = work.sources.iter().map(|source| source.text.as_str()).collect();
         let compares_addresses = work.sources.iter().any(|source| {
-            ["java", "c"].contains(&source.language.as_str())
+            Language::named(&source.language).is_some_and(|it| it.compares_strings_by_address)
                 && mentions(&source.text, &["== \"", "==\"", "!= \"", "!=\""])
         });
         Clues { compares_addresses, ..Clues::in_source(&texts.join("\n")) }
@@ -74,6 +79,7 @@ impl Clues {
             uses_random: mentions(&lower, &RANDOM_SIGNS),
             uses_clock: mentions(&lower, &CLOCK_SIGNS),
             unflushed: lower.contains("print!(") && !lower.contains("flush"),
+            arithmetic: SourceArithmetic::of(text),
             ..Clues::default()
         };
         for line in text.lines() {

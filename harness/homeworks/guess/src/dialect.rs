@@ -10,6 +10,8 @@ use super::range::SecretRange;
 pub const LOW: &str = "{low}";
 pub const HIGH: &str = "{high}";
 pub const SECRET: &str = "{secret}";
+const YES: [&str; 12] = ["y", "yes", "o", "oui", "j", "ja", "s", "si", "sí", "sim", "да", "true"];
+const NO: [&str; 8] = ["n", "no", "non", "nein", "nee", "não", "нет", "false"];
 
 /// What to type to a guessing program. Each is a list of lines, one for each prompt.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -59,9 +61,6 @@ impl Dialect {
 
     /// Whether the two directions are a yes and a no, so that there cannot be a third answer.
     pub fn is_yes_or_no(&self) -> bool {
-        const YES: [&str; 12] =
-            ["y", "yes", "o", "oui", "j", "ja", "s", "si", "sí", "sim", "да", "true"];
-        const NO: [&str; 8] = ["n", "no", "non", "nein", "nee", "não", "нет", "false"];
         self.has_among_directions(&YES) && self.has_among_directions(&NO)
     }
 
@@ -108,6 +107,16 @@ impl Dialect {
             start => format!("I began with {}. Then I typed {answers}.", describe_lines(start)),
         }
     }
+}
+
+/// Whether the answer ends with a word for yes.
+pub fn is_yes(answer: &[String]) -> bool {
+    answer.last().is_some_and(|word| YES.contains(&word.to_lowercase().as_str()))
+}
+
+/// Whether the answer ends with a word for no.
+pub fn is_no(answer: &[String]) -> bool {
+    answer.last().is_some_and(|word| NO.contains(&word.to_lowercase().as_str()))
 }
 
 pub fn tells_secret(start: &[String]) -> bool {

@@ -10,7 +10,7 @@ use viva_reading::pause::Pause;
 use viva_reading::words::{Words, contains_word};
 
 use super::dialect::{HIGH, LOW, SECRET};
-use super::screen::NOTATION;
+use super::screen::{GuessScreen, NOTATION};
 
 const MORE: &str = "higher|greater|bigger|larger|more|above|over";
 const LESS: &str = "lower|less|smaller|lesser|below|under";
@@ -222,6 +222,23 @@ pub fn complains(line: &str) -> bool {
         "cheat|cheated|cheating|cheater|lie|lied|lying|liar|impossible|invalid|error|give up|\
          gave up|failed|couldn|could not|can ' t|cannot|inconsistent|out of|lost|lose",
     )
+}
+
+/// Returns the number that a line clearly gives as the secret, as in "Your number is 37."
+pub fn stated_result(line: &str) -> Option<f64> {
+    let words = words_of(&line.replace(':', " "));
+    let subjects = THE_SECRET.split('|').chain(["it", "the number"]);
+    let phrases = subjects.flat_map(|subject| {
+        ["is", "was", "' s", "must be"].map(|verb| format!("{subject} {verb} #"))
+    });
+    let at = phrases.filter_map(|phrase| words.find(&phrase)).min()?;
+    let (before, _) = words.split_at(at);
+    // In "the number after it is 38", the phrase is the end of a longer subject.
+    let is_object = ["after", "before", "above", "below", "than", "of", "to"]
+        .iter()
+        .any(|word| before.as_str().rsplit(' ').next() == Some(word));
+    let earlier_numbers = before.as_str().matches('#').count();
+    GuessScreen::new(line).values().get(earlier_numbers).copied().filter(|_| !is_object)
 }
 
 pub fn speaks_of_size(prompt: &str) -> bool {

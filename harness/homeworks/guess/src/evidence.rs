@@ -7,11 +7,15 @@ use anyhow::Result;
 use viva_model::dialogue::{End, Transcript};
 
 use super::announcement;
+use super::arithmetic::SourceArithmetic;
+use super::dialect::fill;
 use super::game::{GuessGame, SearchEnd};
+use super::instructions::{UntoldAnswers, untold_answers};
 use super::interpretation::Interpretation;
 use super::learn::{CandidateGroup, ProgramTester, candidates, wait_for_next_second};
 use super::player::HonestPlayer;
 use super::runs::{Batch, hang_cost, waits_at};
+use super::screen::{GuessScreen, template};
 
 /// The maximum number of different unexpected prompts at which other replies are tried.
 const MAX_UNEXPECTED_PROMPTS: usize = 4;
@@ -28,6 +32,11 @@ pub struct GuessEvidence {
     pub differing_games: Option<[GuessGame; 2]>,
     /// Whether such games differ only when different secrets were typed in at the start.
     pub follows_secret: bool,
+    /// A dialogue in which the program stopped because its guess was the secret that was typed in,
+    /// although no answer said that the guess was right.
+    pub stopped_at_secret: Option<Transcript>,
+    pub untold: UntoldAnswers,
+    pub arithmetic: SourceArithmetic,
     /// A missed secret's game that succeeded with another interpretation of the prompts.
     pub better_game: Option<GuessGame>,
     /// For each prompt that followed a win, a dialogue in which a reply ended the program, if one
@@ -109,6 +118,8 @@ pub fn gather(
     if best.differing_games.is_none() && best.better_game.is_none() {
         best.better_game = try_other_replies(tester, &best)?;
     }
+    best.stopped_at_secret = stop_at_typed_secret(tester, &best)?;
+    best.untold = untold_answers(tester, &best.interpretation)?;
     best.exits = find_exits(tester, &best)?;
     Ok(best)
 }
@@ -139,6 +150,9 @@ fn play_all_secrets(
         unclear,
         differing_games,
         follows_secret: false,
+        stopped_at_secret: None,
+        untold: UntoldAnswers::default(),
+        arithmetic: tester.clues.arithmetic.clone(),
         better_game: None,
         exits: HashMap::new(),
     })
@@ -201,6 +215,34 @@ fn detect_random_guesses(tester: &mut ProgramTester, evidence: &mut GuessEvidenc
     }
     evidence.follows_secret = evidence.differing_games.is_some() && !tester.clues.uses_random;
     Ok(())
+}
+
+/// Returns a dialogue that shows that the program uses the secret that was typed in to decide when
+/// to stop.
+fn stop_at_typed_secret(
+    tester: &mut ProgramTester,
+    evidence: &GuessEvidence,
+) -> Result<Option<Transcript>> {
+    let Interpretation { dialect, range, .. } = &evidence.interpretation;
+    if !dialect.tells_secret() {
+        return Ok(None);
+    }
+    if dialect.right.is_empty() {
+        let game = evidence.found().find(|game| game.guesses.len() > 1);
+        return Ok(game.or(evidence.games.first()).map(|game| game.transcript.clone()));
+    }
+    let first_guess_wins =
+        |game: &&GuessGame| matches!(&game.guesses[..], [only] if only.value == game.secret as f64);
+    let Some(won) = evidence.found().find(first_guess_wins) else { return Ok(None) };
+    // Learning has usually run this script already. A program that only checks the player's honesty
+    // reacts differently to the untrue answer than to the true one.
+    let script = [fill(&dialect.start, *range, won.secret), dialect.higher.clone()].concat();
+    let run = tester.runs.type_one(script)?;
+    let [reaction, closing] = [GuessScreen::of(run.last()), won.screen(won.closing)];
+    let same_ending = template(&reaction.text) == template(&closing.text)
+        && run.end == won.transcript.end
+        && !evidence.questions().contains(&reaction.question());
+    Ok(same_ending.then_some(run))
 }
 
 /// Tries other replies at unexpected prompts in the games that missed their secret. It returns a

@@ -72,14 +72,18 @@ impl GuessGame {
         self.guesses.iter().map(|guess| guess.value)
     }
 
-    /// Returns the number of guesses that count. Two questions about the same number are one guess,
-    /// and an announced result is not a guess.
-    pub fn cost(&self) -> usize {
-        let pairs = self.guesses.windows(2);
-        let follow_ups = pairs.filter(|pair| {
+    /// Returns the guesses that count. Two questions about the same number are one guess, and an
+    /// announced result is not a guess.
+    pub fn counted_guesses(&self) -> impl Iterator<Item = &RecordedGuess> {
+        let is_follow_up = |pair: &&[RecordedGuess]| {
             pair[0].value == pair[1].value && pair[0].known_position != pair[1].known_position
-        });
-        self.guesses.len() - follow_ups.count()
+        };
+        let later = self.guesses.windows(2).filter(move |pair| !is_follow_up(pair));
+        self.guesses.first().into_iter().chain(later.map(|pair| &pair[1]))
+    }
+
+    pub fn cost(&self) -> usize {
+        self.counted_guesses().count()
     }
 
     pub fn screen(&self, turn: usize) -> GuessScreen {

@@ -19,6 +19,8 @@ pub struct Interpretation {
     pub denial: Option<Vec<String>>,
     /// Whether the answer "right" makes the program hang, in which case most games stop before it.
     pub hangs_when_right: bool,
+    /// Whether a person wrote the dialect down.
+    pub written_down: bool,
 }
 
 impl Interpretation {
@@ -36,6 +38,7 @@ impl Interpretation {
             by_wording: false,
             denial: None,
             hangs_when_right: false,
+            written_down: false,
         }
     }
 }

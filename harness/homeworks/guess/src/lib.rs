@@ -7,12 +7,14 @@
 //! This crate is internal to viva. Its public items may change in any release.
 
 mod announcement;
+mod arithmetic;
 mod checks;
 mod clues;
 mod dialect;
 mod english;
 mod evidence;
 mod game;
+mod instructions;
 mod interpretation;
 mod learn;
 mod player;

@@ -62,9 +62,11 @@ impl GuessScreen {
         let lines = text.lines().enumerate();
         for (line, text) in lines.filter(|(_, text)| text.bytes().any(|b| b.is_ascii_digit())) {
             let pieces = tokens(text, NOTATION);
-            let digest_at = |at: Option<usize>| at.and_then(|at| pieces.get(at)).map_or(0, digest);
-            for (at, piece) in pieces.iter().enumerate() {
-                if let Some(number) = &piece.number {
+            for pieces in pieces.chunks(prompt_length(&pieces)) {
+                let digest_at =
+                    |at: Option<usize>| at.and_then(|at| pieces.get(at)).map_or(0, digest);
+                for (at, piece) in pieces.iter().enumerate() {
+                    let Some(number) = &piece.number else { continue };
                     // Adding zero turns -0 into 0.
                     let value = number.value.clamp(-1e18, 1e18) + 0.0;
                     let before = std::array::from_fn(|step| digest_at(at.checked_sub(step + 1)));
@@ -104,6 +106,19 @@ impl GuessScreen {
 /// Returns the text in lower case, with `#` for each number and one space between tokens.
 pub fn template(text: &str) -> String {
     Words::template(text, NOTATION).as_str().to_owned()
+}
+
+/// Returns the number of tokens in one prompt of a line. A prompt without a newline is repeated on
+/// the same line if the program does not wait for an answer, and each copy is then read by itself.
+fn prompt_length(line: &[Token]) -> usize {
+    let same =
+        |(a, b): (&Token, &Token)| a.text == b.text || a.number.is_some() && b.number.is_some();
+    let repeats = |&length: &usize| {
+        line.len().is_multiple_of(length)
+            && line.iter().zip(&line[length..]).all(same)
+            && line[..length].iter().any(|token| token.is_word() || token.text == "?")
+    };
+    (2..=line.len() / 2).find(repeats).unwrap_or(line.len().max(1))
 }
 
 fn digest(token: &Token) -> u64 {

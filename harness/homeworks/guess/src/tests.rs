@@ -59,20 +59,23 @@ impl Program for Simulated {
 fn grade(quirk: Quirk, width: usize) -> (Vec<Verdict>, usize, usize) {
     let program = Simulated { quirk, width, runs: 0.into(), hangs: 0.into() };
     let clues = Clues::in_source("answer == 'h' or answer == 'l' or answer == 'c'");
+    (verdicts_of(&program, clues), program.runs.load(Relaxed), program.hangs.load(Relaxed))
+}
+
+pub fn verdicts_of(program: &dyn Program, clues: Clues) -> Vec<Verdict> {
     let mut tester = ProgramTester {
-        runs: BatchRunner::new(&program),
+        runs: BatchRunner::new(program),
         range: SecretRange { low: 0, high: 100 },
         clues,
     };
     let settings =
         CheckSettings { max_guesses: 8, student: None, trusted: false, unflushed: false };
-    let verdicts = match tester.learn().unwrap() {
+    match tester.learn().unwrap() {
         Ok(interpretations) => {
             checks::decide(&evidence::gather(&mut tester, interpretations).unwrap(), &settings)
         }
         Err(failure) => checks::without_dialect(&failure, &settings),
-    };
-    (verdicts, program.runs.load(Relaxed), program.hangs.load(Relaxed))
+    }
 }
 
 fn hangs_if(when: bool) -> Option<End> {

@@ -1,9 +1,11 @@
 //! The check `finds`: the program finds every secret. If it does not, this module explains why.
 
 use viva_assignment::checker::ending;
+use viva_model::dialogue::End;
 use viva_model::result::{Status, Verdict};
 
-use super::search_model::{Rounding, SearchMethod, SearchModel};
+use super::hints::{self, Counting};
+use super::model::{FittedModel, halves_a_step};
 use super::{FINDS, exhibits};
 use crate::announcement;
 use crate::evidence::GuessEvidence;
@@ -73,11 +75,14 @@ pub fn finds(evidence: &GuessEvidence) -> Verdict {
 fn missing(evidence: &GuessEvidence, shortest: &GuessGame) -> Verdict {
     let range = evidence.interpretation.range;
     let missed: Vec<i64> = evidence.missed().map(|game| game.secret).collect();
-    let model = SearchModel::fit(evidence);
-    let fault = ending::fault(FINDS, "", &shortest.transcript);
+    let model = FittedModel::of(evidence);
+    // No answer could be truthful to a program that ignores directions, so a crash may be the
+    // result of an untrue answer.
+    let counting = Counting::of(evidence).filter(|counting| counting.ignores_directions);
+    let fault = ending::fault(FINDS, "", &shortest.transcript).filter(|_| counting.is_none());
     let all_faults =
         evidence.missed().all(|game| ending::fault(FINDS, "", &game.transcript).is_some());
-    let cause = match (cause(&missed, range, model), &fault) {
+    let cause = match (cause(&missed, range, model.as_ref()), &fault) {
         (cause, Some(fault))
             if all_faults && missed.iter().any(|&s| s != range.low && s != range.high) =>
         {
@@ -89,8 +94,20 @@ fn missing(evidence: &GuessEvidence, shortest: &GuessGame) -> Verdict {
         Some(fault) => fault.message.replacen("Your program", "it", 1),
         None => what_happened(shortest),
     };
-    let message = match missed.as_slice() {
-        [only] => format!("Your program never finds {only}: {what}"),
+    let message = match (missed.as_slice(), &counting) {
+        (_, Some(counting)) => format!(
+            "Your program shows {}, whatever I answer. It misses {} of the {} secrets: {}.{}",
+            counting.numbers(),
+            missed.len(),
+            range.len(),
+            exhibits::list(&missed),
+            if evidence.missed().any(|game| matches!(game.transcript.end, End::Crashed(_))) {
+                " In some games it also crashed."
+            } else {
+                ""
+            }
+        ),
+        ([only], _) => format!("Your program never finds {only}: {what}"),
         _ => format!(
             "Your program misses {} of the {} secrets: {}. With {}, {what}",
             missed.len(),
@@ -105,15 +122,13 @@ fn missing(evidence: &GuessEvidence, shortest: &GuessGame) -> Verdict {
         .at(fault.as_ref().and_then(|fault| fault.place.clone()))
         .showing(exhibits::edge_secrets(evidence));
     let mut verdict = exhibits::shown_by(verdict, shortest);
-    verdict.hint = model
-        .and_then(|model| explain(&model, &missed, range))
-        .or(fault.and_then(|fault| fault.hint));
-    verdict.hint = verdict.hint.or_else(|| ruled_out_guess_hint(shortest, range));
+    let from_model = model.and_then(|model| model.hint_for_misses(&missed, fault.is_some()));
+    verdict.hint = hint(evidence, shortest, from_model, fault.and_then(|fault| fault.hint));
     verdict.missing(missed)
 }
 
 /// Chooses the cause that describes a set of missed secrets.
-fn cause(missed: &[i64], range: SecretRange, model: Option<SearchModel>) -> &'static str {
+fn cause(missed: &[i64], range: SecretRange, model: Option<&FittedModel>) -> &'static str {
     let misses = |secret: i64| missed.contains(&secret);
     let (low, high) = (range.low, range.high);
     let out_of_range =
@@ -149,61 +164,25 @@ fn expected(game: &GuessGame) -> String {
     }
 }
 
-/// Gives a hint about the bound or the rounding that makes the program miss these secrets.
-fn explain(model: &SearchModel, missed: &[i64], range: SecretRange) -> Option<String> {
-    let SearchMethod::Bounds { low, high, past_low, past_high } = model.method else {
-        let hint = "Your program seems to move its guess by a step that it halves, and rounding shrinks the step to \
-                    nothing too soon. Keep a lowest and a highest possible number instead, and guess their middle.";
-        return Some(hint.to_owned());
+/// Gives the hint that the games support best. `shown` is the game that the verdict shows.
+fn hint(
+    evidence: &GuessEvidence,
+    shown: &GuessGame,
+    from_model: Option<String>,
+    from_fault: Option<String>,
+) -> Option<String> {
+    const STEP_HINT: &str = "Your program seems to move its guess by a step that it halves, and rounding shrinks the step to \
+        nothing too soon. Keep a lowest and a highest possible number instead, and guess their middle.";
+    let skips_a_question = || {
+        let mut games = evidence.missed();
+        games.find_map(|game| {
+            hints::question_is_skipped(&game.transcript, game.guesses.first()?.turn)
+        })
     };
-    if missed.iter().all(|&secret| model.finds(secret)) {
-        let hint = "Your guesses are on their way to the secret, but the loop ends too soon. Check its condition \
-                    (`<` or `<=`?) and any limit on the number of guesses.";
-        return Some(hint.to_owned());
-    }
-    let rounds = match model.rounding {
-        Rounding::Down => "rounds down",
-        Rounding::Up => "rounds up",
-        Rounding::ToEven => "rounds to the even number",
-    };
-    let mut reasons = Vec::new();
-    for (name, starts, end, past, sign) in
-        [("lower", low, range.low, past_low, '+'), ("upper", high, range.high, past_high, '-')]
-    {
-        let outside = if sign == '+' { starts > end } else { starts < end };
-        let repeats_guess =
-            model.rounding != if sign == '+' { Rounding::Up } else { Rounding::Down };
-        if outside {
-            reasons
-                .push(format!("Your {name} bound seems to start at {starts}. Start it at {end}."));
-        }
-        match past {
-            ..=0 if repeats_guess && (!outside || missed.len() > 1) && model.tie.is_none() => reasons.push(format!(
-                "Your {name} bound seems to keep the guess that was just ruled out, and the middle of two neighbours \
-                 {rounds}, so that guess comes back. Set the bound to `guess {sign} 1`."
-            )),
-            2.. => reasons.push(format!("Your {name} bound seems to jump over a number. Set it to `guess {sign} 1`.")),
-            _ => {}
-        }
-    }
-    if reasons.is_empty() && model.blames_rounding_for(missed) {
-        reasons.push(format!("The middle of two neighbours {rounds}, so the same question comes back. Round it the other way."));
-    }
-    (!reasons.is_empty()).then(|| reasons.join(" "))
-}
-
-/// Gives a hint about the first guess that earlier answers had already ruled out.
-fn ruled_out_guess_hint(game: &GuessGame, mut remaining: SecretRange) -> Option<String> {
-    for (at, guess) in game.guesses.iter().enumerate() {
-        if at > 0 && !remaining.contains(guess.value) {
-            return Some(format!(
-                "The guess {} came when only {} was still possible. Check how each answer changes your bounds, and \
-                 that each new guess is the middle of both.",
-                guess.value,
-                exhibits::list(&remaining.secrets().collect::<Vec<_>>())
-            ));
-        }
-        remaining = remaining.narrowed(guess.value, guess.side);
-    }
-    None
+    from_model
+        .or_else(skips_a_question)
+        .or_else(|| Some(Counting::of(evidence)?.hint(evidence.interpretation.range)))
+        .or_else(|| halves_a_step(evidence).then(|| STEP_HINT.to_owned()))
+        .or(from_fault)
+        .or_else(|| hints::ruled_out_guess(shown))
 }

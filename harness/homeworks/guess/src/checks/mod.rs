@@ -3,8 +3,9 @@
 mod exhibits;
 mod finds;
 mod halves;
+mod hints;
+mod model;
 mod review;
-mod search_model;
 mod stops;
 
 pub use review::without_dialect;
@@ -35,6 +36,10 @@ pub fn decide(evidence: &GuessEvidence, settings: &CheckSettings) -> Vec<Verdict
         return review::all_pending(needs_review);
     }
     let mut finds = finds::finds(evidence).note(evidence.interpretation.dialect.sentence());
+    if !evidence.untold.words.is_empty() {
+        finds =
+            finds.note(format!("{} Tell the player what to type.", review::never_told(evidence)));
+    }
     if settings.unflushed {
         finds = finds.note(review::FLUSH);
     }

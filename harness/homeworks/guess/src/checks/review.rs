@@ -6,7 +6,7 @@ use viva_assignment::checker::ending;
 use viva_model::dialogue::{End, Transcript};
 use viva_model::result::{Exhibit, Status, Verdict};
 
-use super::{ALL, CheckSettings, FINDS, exhibits};
+use super::{ALL, CheckSettings, FINDS, exhibits, hints};
 use crate::dialect::{Dialect, describe_lines};
 use crate::evidence::GuessEvidence;
 use crate::game::GuessGame;
@@ -51,12 +51,26 @@ pub fn without_dialect(failure: &LearningFailure, settings: &CheckSettings) -> V
             .hint("Check that the code which plays the game is called, and that it reads from the keyboard.")
             .dialogue("What I saw", run),
         LearningFailure::WrongGame { run, certain } => {
-            let status = if *certain { Status::Failed } else { Status::Review };
-            let message = "This is the wrong game: your program picks the secret and has the player guess it.";
+            let (status, message) = if *certain {
+                (Status::Failed, "This is the wrong game: your program picks the secret and has the player guess it.")
+            } else {
+                (Status::Review, "Your program picks a secret and has the player guess it. It may also be able to guess \
+                                  the player's number, but I did not get that far. A person should try it.")
+            };
             Verdict::new(FINDS, status, message)
                 .because("wrong-game")
                 .expected("a program that guesses the player's number")
                 .dialogue("I guessed its number", run)
+        }
+        LearningFailure::BothGames(run) => {
+            let message = "Your program seems to play both games: first the player guesses its number, and then it starts \
+                           to guess the player's. I cannot test the second game behind the first, so a person should play it.";
+            review("both-games", message, run)
+        }
+        LearningFailure::PlaysAlone(run) => {
+            let message = "Your program asks for the secret, and then reaches it without asking me about any guess. It must \
+                           learn the number from the answers alone, so a person must decide what it earns.";
+            review("follows-secret", message, run)
         }
         LearningFailure::FollowsSecret(run) => review("follows-secret", FOLLOWS_SECRET, run),
         LearningFailure::Unflushed(run) => {
@@ -75,7 +89,8 @@ pub fn without_dialect(failure: &LearningFailure, settings: &CheckSettings) -> V
             let message = "I could not work out how to talk to your program: of all that I typed, no two answers \
                            made it guess lower and higher. A person should try it.";
             let dialect = example(&["lower".to_owned()], &["higher".to_owned()]);
-            with_dialect_instructions(review("unknown-dialect", message, run), &dialect, settings)
+            let hint = (0..run.turns.len()).find_map(|turn| hints::question_is_skipped(run, turn));
+            with_dialect_instructions(Verdict { hint, ..review("unknown-dialect", message, run) }, &dialect, settings)
         }
     })
 }
@@ -123,6 +138,17 @@ pub fn needs_review(evidence: &GuessEvidence, settings: &CheckSettings) -> Optio
     if settings.trusted || evidence.ignores_answers() {
         return None;
     }
+    if let Some(run) = &evidence.stopped_at_secret {
+        let message = "Your program asks for the secret, and stops when its guess equals that number, although I did not \
+                       say that the guess was right. It must learn the number from the answers alone, so a person must \
+                       decide what it earns.";
+        return Some(
+            Verdict::review(FINDS, message).because("follows-secret").dialogue("What I saw", run),
+        );
+    }
+    if let Some(verdict) = hidden_answers(evidence, settings) {
+        return Some(verdict);
+    }
     if let Some(verdict) = contradiction(evidence) {
         let [_, (_, text)] = written_dialect::instructions(dialect, settings.student);
         let caption = "To accept the program as it behaves, the instructor adds this to assignment.toml \
@@ -144,11 +170,9 @@ pub fn needs_review(evidence: &GuessEvidence, settings: &CheckSettings) -> Optio
     }
     if let Some(game) = evidence.missed().find(|game| guess_may_be_misread(game, evidence)) {
         let message = "I am not sure which of the numbers that your program prints is its guess. A person should play it.";
-        return Some(
-            Verdict::review(FINDS, message)
-                .because("unknown-dialect")
-                .showing(exhibits::game(game)),
-        );
+        let hint = hints::question_is_skipped(&game.transcript, game.guesses[0].turn);
+        let verdict = Verdict::review(FINDS, message).because("unknown-dialect");
+        return Some(Verdict { hint, ..verdict.showing(exhibits::game(game)) });
     }
     let found_otherwise = evidence.better_game.as_ref()?;
     let lost = evidence.games.iter().find(|game| game.secret == found_otherwise.secret)?;
@@ -164,6 +188,37 @@ pub fn needs_review(evidence: &GuessEvidence, settings: &CheckSettings) -> Optio
         dialect,
         settings,
     ))
+}
+
+/// Says which answers the program never names.
+pub fn never_told(evidence: &GuessEvidence) -> String {
+    let words = evidence.untold.words.chunks(1).map(describe_lines);
+    format!(
+        "I did not see your program tell the player to type {}.",
+        words.collect::<Vec<_>>().join(" or ")
+    )
+}
+
+/// Gives a verdict if the games depend on an answer that a player would not think of.
+fn hidden_answers(evidence: &GuessEvidence, settings: &CheckSettings) -> Option<Verdict> {
+    let (dialect, untold) = (&evidence.interpretation.dialect, &evidence.untold);
+    let uses_one = |game: &&GuessGame| {
+        game.transcript.typed().any(|typed| untold.words.iter().any(|word| word == typed))
+    };
+    let game = evidence.games.iter().filter(uses_one).min_by_key(|game| game.guesses.len());
+    let game = game.filter(|_| untold.hidden)?;
+    let message = format!(
+        "{} {} A person should check whether a player who follows its instructions can finish the game.",
+        dialect.sentence(),
+        never_told(evidence)
+    );
+    let verdict = Verdict::review(FINDS, message)
+        .because("hidden-answer")
+        .hint("Tell the player every answer that your program needs, and accept the answers that you name.")
+        .showing(exhibits::game(game));
+    let [_, (_, text)] = written_dialect::instructions(dialect, settings.student);
+    let caption = "To accept these answers, the instructor adds this to assignment.toml".to_owned();
+    Some(verdict.showing(Exhibit::Text { caption, text }))
 }
 
 /// Whether numbers that were not read as guesses halve the range in three consecutive rounds. If

@@ -83,7 +83,8 @@ fn gather(group: CandidateGroup, prompt: &str, earlier: &str, clues: &Clues) -> 
         CandidateGroup::Likely => {
             let marked = [marked(prompt), marked(earlier)].concat();
             let spellings = marked.into_iter().flat_map(|mark| [mark.to_lowercase(), mark]);
-            let signs = words(prompt).filter(|word| word.chars().count() == 1);
+            let signs =
+                words(prompt).filter(|word| word.chars().count() == 1 || is_menu_number(word));
             clues
                 .tested
                 .iter()
@@ -126,6 +127,50 @@ fn offered(text: &str, clues: &Clues) -> Vec<String> {
     offers
 }
 
+pub fn is_common_answer(word: &str) -> bool {
+    COMMON_ANSWERS.split(',').any(|common| common.eq_ignore_ascii_case(word))
+}
+
+/// Returns an answer that no program knows. A program that reads numbers is given a number, because
+/// it may end, crash or loop forever on a letter.
+pub fn nonsense_like(numeric: bool) -> &'static str {
+    if numeric { "8" } else { "z" }
+}
+
+/// Returns the words that the text presents in the same way as two known answers. They follow the
+/// same word, as in "Write up if ... Write down if ... Write yes if ...", or they are in the same
+/// list, as in "plus, moins ou bravo".
+pub fn presented_like(known: [&str; 2], text: &str) -> Vec<String> {
+    let (text, known) = (text.to_lowercase(), known.map(str::to_lowercase));
+    let pieces: Vec<&str> = text.split_whitespace().collect();
+    let words: Vec<&str> =
+        pieces.iter().map(|piece| piece.trim_matches(|c: char| !c.is_alphanumeric())).collect();
+    let mut found = Vec::new();
+    for pair in words.windows(2).filter(|pair| pair[1] == known[0]) {
+        let followers = words.windows(2).filter(|other| other[0] == pair[0]).map(|other| other[1]);
+        if followers.clone().any(|word| word == known[1]) {
+            found.extend(followers);
+        }
+    }
+    let is_known = |at: usize| words.get(at).is_some_and(|word| known.iter().any(|it| it == word));
+    let has_comma = |at: usize| pieces[at].ends_with(',');
+    for at in (0..words.len()).filter(|&at| is_known(at)) {
+        if has_comma(at) && is_known(at + 1) {
+            found.extend(words.get(at + if has_comma(at + 1) { 2 } else { 3 }));
+        }
+        if at > 0 && has_comma(at - 1) && (is_known(at + 1) || is_known(at + 2)) {
+            found.push(words[at - 1]);
+        }
+    }
+    let mut answers: Vec<String> = Vec::new();
+    for word in found.into_iter().filter(|word| word.starts_with(char::is_alphabetic)) {
+        if !known.iter().chain(&answers).any(|other| other == word) {
+            answers.push(word.to_owned());
+        }
+    }
+    answers
+}
+
 fn is_menu_number(answer: &str) -> bool {
     answer.parse::<i8>().is_ok_and(|code| (-1..=9).contains(&code))
 }
@@ -138,7 +183,12 @@ pub fn marked(text: &str) -> Vec<String> {
     let items = items.flat_map(|item| item.split(" or ")).map(|item| {
         let item = item.trim();
         let bare = item.trim_matches(|c: char| "'\"?:.()[]".contains(c));
+        // An entry of a menu may be only a number and its meaning, as in `-1 smaller`.
+        let code = bare.split_once(' ').filter(|(code, rest)| {
+            is_menu_number(code) && !rest.contains(|c: char| c.is_ascii_digit())
+        });
         bare.split_once(['=', ':'])
+            .or(code)
             .map_or(bare, |(key, _)| if key.is_empty() { bare } else { key.trim() })
     });
     let plausible = |item: &&str| {
@@ -170,6 +220,7 @@ mod tests {
             ("50? (H)igher, [L]ower or <ok>", vec!["H", "L", "ok"]),
             ("Yours versus 50 (<,>,=):", vec!["<", ">", "="]),
             ("50? 1=hit, 2=up, -1=down", vec!["1", "2", "-1"]),
+            ("50? (0 hit, -1 too big, 1 too small)", vec!["0", "-1", "1"]),
             ("50?\na) mehr\nb. weniger\nc - genau", vec!["a", "b", "c"]),
             ("50? больше/меньше/да", vec!["больше", "меньше", "да"]),
             ("50? + for more, - for less", vec!["+", "-"]),
@@ -180,6 +231,18 @@ mod tests {
                 "{prompt}: {group:?}"
             );
         }
+    }
+
+    #[test]
+    fn a_third_answer_is_presented_like_the_other_two() {
+        for text in [
+            "Tape plus si c'est plus.\nTape moins sinon.\nTape bravo si j'ai trouvé.",
+            "Réponds plus, moins ou bravo :",
+            "Alors ? bravo, plus ou moins",
+        ] {
+            assert_eq!(presented_like(["moins", "plus"], text), ["bravo"], "{text}");
+        }
+        assert!(presented_like(["moins", "plus"], "C'est plus ou moins que 50 ?").is_empty());
     }
 
     #[test]

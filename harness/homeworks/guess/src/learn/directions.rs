@@ -112,12 +112,13 @@ pub fn without_direction(opening: &Opening, tester: &ProgramTester) -> Option<Di
                 || opening.varies_between_runs;
         }
         // If another number stays at 50 or jumps around, then the number that counts up is only a
-        // counter.
+        // counter. A guess that was printed without waiting for its answer is not another number.
+        let was_skipped =
+            |value: &f64, guess: &f64| (0.0..1.0).contains(&((guess - value) / steps[0]));
         let has_other_number = |(screen, guess): (&GuessScreen, &f64)| {
-            screen
-                .values()
-                .iter()
-                .any(|value| value != guess && (10.0..range.high as f64 - 1.0).contains(value))
+            screen.values().iter().any(|value| {
+                !was_skipped(value, guess) && (10.0..range.high as f64 - 1.0).contains(value)
+            })
         };
         let alone = !rounds.iter().zip(&values).skip(1).any(has_other_number);
         let from_an_end =

@@ -1,15 +1,14 @@
 //! Explains why no dialect could be learned.
 
 use anyhow::Result;
-use viva_model::dialogue::{End, Reply, Transcript};
+use viva_model::dialogue::{End, Transcript};
 
-use super::ProgramTester;
-use super::opening::Opening;
+use super::opening::{Opening, secrets};
 use super::search::DialectSearch;
-use crate::dialect::{fill, tells_secret};
-use crate::english;
-use crate::runs::waits_at;
-use crate::screen::{GuessScreen, template};
+use super::{ProgramTester, other_game};
+use crate::dialect::tells_secret;
+use crate::range::SecretRange;
+use crate::screen::GuessScreen;
 
 /// The reason why learning failed, with the dialogue that shows it best.
 #[derive(Debug)]
@@ -20,6 +19,10 @@ pub enum LearningFailure {
     EndsEarly(Transcript),
     /// The program makes the player guess. This is not `certain` if it may have another mode.
     WrongGame { run: Transcript, certain: bool },
+    /// The program makes the player guess, and then starts to guess the player's number.
+    BothGames(Transcript),
+    /// The program asks for the secret, and reaches it without asking about any guess.
+    PlaysAlone(Transcript),
     /// The program asks for the secret, and its guesses depend on that.
     FollowsSecret(Transcript),
     /// Each guess appears only after it was answered.
@@ -46,21 +49,16 @@ pub fn why(tester: &mut ProgramTester, search: DialectSearch) -> Result<Learning
         return Ok(LearningFailure::CrashOrLimit(run));
     }
     let at_a_guess = openings.iter().find(|opening| opening.waits() && opening.shows_middle(range));
-    if at_a_guess.is_none() && !tester.has_hung_too_often() {
+    if let Some(opening) = openings.iter().find(|opening| plays_alone(opening, range)) {
+        return Ok(LearningFailure::PlaysAlone(opening.runs[0].clone()));
+    }
+    // A reply in an opening may have hit the program's own random secret by luck.
+    let may_be_luck = |opening: &Opening| tester.clues.uses_random && !opening.start.is_empty();
+    if at_a_guess.is_none_or(may_be_luck) && !tester.has_hung_too_often() {
         for opening in openings.iter().filter(|opening| opening.waits()).take(3) {
-            if let Some(run) = play_as_guesser(opening, tester)? {
-                let over = !waits_at(&run, run.turns.len() - 1)
-                    || english::offers_another_round(GuessScreen::of(run.last()).prompt());
-                let chose = opening.start.iter().any(|line| line.len() == 1);
-                return Ok(LearningFailure::WrongGame { run, certain: over && !chose });
+            if let Some(failure) = other_game::detect(opening, at_a_guess.is_some(), tester)? {
+                return Ok(failure);
             }
-        }
-        let plays_alone = |opening: &&Opening| {
-            tells_secret(&opening.start)
-                && opening.runs.iter().all(|run| GuessScreen::of(run.last()).numbers.len() > 2)
-        };
-        if let Some(opening) = openings.iter().find(plays_alone) {
-            return Ok(LearningFailure::FollowsSecret(opening.runs[0].clone()));
         }
     }
     let probed = at_a_guess.into_iter().chain(&openings).find_map(|opening| opening.probes.first());
@@ -70,6 +68,19 @@ pub fn why(tester: &mut ProgramTester, search: DialectSearch) -> Result<Learning
     } else {
         LearningFailure::NoDirections(run)
     })
+}
+
+/// Whether the program prints each secret that is typed in, and has nothing left to ask about it.
+fn plays_alone(opening: &Opening, range: SecretRange) -> bool {
+    let [one, other] = &opening.runs[..] else { return false };
+    let values = [one, other].map(|run| GuessScreen::of(run.last()).values());
+    let mut printed = secrets(&opening.start, range).into_iter().zip(&values);
+    let ended = [one, other].iter().all(|run| matches!(run.end, End::Exited(_)));
+    // A program that still waits may only have repeated the secret before its first question.
+    let shows_a_search = values[0].iter().filter(|value| !values[1].contains(value)).count() > 2;
+    tells_secret(&opening.start)
+        && (shows_a_search
+            || ended && printed.all(|(secret, values)| values.contains(&(secret as f64))))
 }
 
 /// Returns a run that crashed or exceeded a limit, if every run that got as far failed too. A crash
@@ -91,48 +102,4 @@ fn always_fails(tester: &ProgramTester) -> Option<Transcript> {
             && !matches!(run.end, End::Exited(_))
     });
     (all && as_far().filter(faulty).count() > 1).then(|| first.clone())
-}
-
-/// Tries to guess a secret that the program picked. It returns the dialogue if that works.
-fn play_as_guesser(opening: &Opening, tester: &mut ProgramTester) -> Result<Option<Transcript>> {
-    let (range, turn) = (tester.range, opening.start.len());
-    let start = fill(&opening.start, range, range.middle());
-    let said = |run: &Transcript| template(&GuessScreen::of(run.last()).text);
-    // Take the usual reply to a very small guess as "too low", because in one run that guess may be
-    // the secret.
-    let mut hints = Vec::new();
-    for guess in [range.low + 1, range.high] {
-        let script = [start.clone(), vec![guess.to_string()]].concat();
-        let runs = tester.runs.type_each_uncached(&vec![script; 3])?.into_iter().flatten();
-        let mut replies: Vec<_> =
-            runs.filter(|run| waits_at(run, turn + 1)).map(|run| said(&run)).collect();
-        replies.sort();
-        hints.extend(replies.get(replies.len() / 2).cloned());
-    }
-    let [too_low, too_high] = hints.as_slice() else { return Ok(None) };
-    let guesser = |_: &()| {
-        let (mut start, mut remaining, mut guess) = (start.clone().into_iter(), range, None);
-        move |so_far: &Transcript| {
-            if let Some(line) = start.next() {
-                return Reply::Line(line);
-            }
-            match guess {
-                Some(guess) if said(so_far) == *too_low => remaining.low = guess + 1,
-                Some(guess) if said(so_far) == *too_high => remaining.high = guess - 1,
-                Some(_) => return Reply::Stop,
-                None => {}
-            }
-            guess = Some(remaining.middle());
-            if remaining.len() == 0 {
-                Reply::Stop
-            } else {
-                Reply::Line(remaining.middle().to_string())
-            }
-        }
-    };
-    let games =
-        tester.runs.play_uncached(&[(); 3], guesser)?.into_iter().flatten().map(|(_, run)| run);
-    let won =
-        |run: &Transcript| ![too_low, too_high].contains(&&said(run)) && run.turns.len() > turn + 2;
-    Ok(games.into_iter().find(won).filter(|_| too_low != too_high))
 }

@@ -7,13 +7,14 @@ mod candidates;
 mod directions;
 mod failure;
 mod opening;
+mod other_game;
 mod right;
 mod search;
 
 use std::time::Duration;
 
 use anyhow::Result;
-pub use candidates::{CandidateGroup, candidates};
+pub use candidates::{CandidateGroup, candidates, is_common_answer, marked, nonsense_like};
 pub use failure::LearningFailure;
 use opening::Opening;
 
@@ -81,10 +82,9 @@ impl ProgramTester<'_> {
         let directions = pair.or_else(|| directions::without_direction(&opening, self));
         let reader = directions
             .map_or_else(|| opening.first_reader(self.range), |directions| directions.reader);
-        Ok((
-            Interpretation::new(dialect.clone(), reader, self.range, self.clues.uses_random),
-            follows,
-        ))
+        let interpretation =
+            Interpretation::new(dialect.clone(), reader, self.range, self.clues.uses_random);
+        Ok((Interpretation { written_down: true, ..interpretation }, follows))
     }
 
     /// Whether so many runs have hung that only essential ones should be started.

@@ -42,7 +42,7 @@ pub struct Probe {
 
 /// Returns the secrets to type if the program asks for one. Repeating "lower" is truthful for the
 /// first, and repeating "higher" for the second.
-fn secrets(start: &[String], range: SecretRange) -> Vec<i64> {
+pub fn secrets(start: &[String], range: SecretRange) -> Vec<i64> {
     if tells_secret(start) { vec![range.low + 2, range.high - 3] } else { vec![range.low] }
 }
 

@@ -6,11 +6,13 @@ use std::collections::BTreeSet;
 use anyhow::Result;
 use viva_model::dialogue::{End, Transcript};
 
+use super::candidates::{nonsense_like, presented_like};
 use super::directions::Directions;
 use super::opening::{Opening, candidates_at, text_before};
 use super::{CandidateGroup, ProgramTester};
 use crate::dialect::{Dialect, fill, tells_secret};
 use crate::english;
+use crate::game::SearchEnd;
 use crate::interpretation::Interpretation;
 use crate::player::HonestPlayer;
 use crate::runs::{hang_cost, waits_at};
@@ -86,14 +88,16 @@ pub fn interpretations(
             let mut interpretations = comparisons(ties, directions, opening, tester)?;
             if let Some(likeliest) = interpretations.first() {
                 // An ordinary search whose bounds cross may also name a guess that it skipped, so
-                // an answer that ends the game stays a candidate. A word from the opening does not,
-                // if it ends the game only as nonsense would.
-                let is_opening_word = |t: &RightAnswerTrial| {
-                    !t.differs_from_nonsense
-                        && !t.stated
-                        && t.answer.iter().all(|it| opening.start.contains(it))
+                // an answer that ends the game stays a candidate. If it does so only as nonsense
+                // would, a word from the opening does not, and nor does a number beside yes and no.
+                let is_no_answer = |word: &String| {
+                    opening.start.contains(word)
+                        || likeliest.dialect.is_yes_or_no() && word.parse::<i64>().is_ok()
                 };
-                let third = trials.iter().find(|t| t.ends && !is_opening_word(t));
+                let is_accident = |t: &RightAnswerTrial| {
+                    !t.differs_from_nonsense && !t.stated && t.answer.iter().all(is_no_answer)
+                };
+                let third = trials.iter().find(|t| t.ends && !is_accident(t));
                 let third = third.filter(|_| !likeliest.by_wording);
                 interpretations.extend(third.map(saying).unwrap_or_default());
                 return Ok(interpretations);
@@ -163,9 +167,11 @@ fn comparisons(
             let new = |number: &ScreenNumber| {
                 !directions.reader.rules_out(number) && !directions.reader.knows(number)
             };
+            // A question that repeats its guess in a second sentence does not name a result.
             let last = game.screen(usize::MAX).numbers;
             game.found()
-                || last.iter().any(|number| number.value == game.secret as f64 && new(number))
+                || game.search_end != SearchEnd::Repeats
+                    && last.iter().any(|number| number.value == game.secret as f64 && new(number))
         };
         let mut games =
             tester.runs.play(&secrets, |&secret| HonestPlayer::new(tie, secret))?.into_iter();
@@ -243,11 +249,25 @@ impl<'a> TrialPoint<'a> {
                 };
                 !directions.iter().any(taken) && !english::means_quit(word, &text)
             });
+            // If an `else` handles the right guess, the source does not contain its answer.
+            let is_likely = |word: &String| {
+                tester.clues.tested.contains(word) || english::means_right(word, &text)
+            };
+            if let [Some(lower), Some(higher)] = directions.map(|answer| answer.get(prefix.len()))
+                && group == CandidateGroup::Offered
+                && !words.iter().any(is_likely)
+            {
+                let mut similar = presented_like([lower, higher], &text);
+                similar.retain(|word| {
+                    !numeric && !words.contains(word) && !english::means_quit(word, &text)
+                });
+                words.extend(similar.into_iter().take(3));
+            }
             if words.is_empty() {
                 continue;
             }
 
-            let nonsense = if numeric { "8" } else { "z" };
+            let nonsense = nonsense_like(numeric);
             words.extend((!tester.has_hung_too_often()).then(|| nonsense.to_owned()));
             let script = |word: &String| {
                 [&replies_before[..], std::slice::from_ref(word), &self.directions.higher].concat()

@@ -7,7 +7,7 @@ use viva_model::dialogue::Transcript;
 use super::directions::{self, Directions};
 use super::opening::{Opening, candidates_at, shows_middle};
 use super::{CandidateGroup, LearningFailure, ProgramTester, right};
-use crate::dialect::{fill, tells_secret};
+use crate::dialect::{LOW, fill, tells_secret};
 use crate::english;
 use crate::interpretation::Interpretation;
 use crate::runs::waits_at;
@@ -137,6 +137,7 @@ impl DialectSearch {
         for child in parent.extend(tester, task.group)? {
             let (question, middle) = (child.screen().question(), child.shows_middle(range));
             let told_a_number = child.start.last().is_some_and(|line| line.starts_with('{'));
+            let typed_the_low_end = child.start.last().is_some_and(|line| line == LOW);
             let made_no_progress = (question == asked || question.is_empty()) && !told_a_number;
             // A typed number may have an effect only later, so such openings count as different
             // until a guess appears.
@@ -151,6 +152,7 @@ impl DialectSearch {
                 () if at_a_guess && question == asked => continue,
                 () if self.openings.iter().any(same) => task.cost + 10,
                 () if middle && !at_a_guess => 0,
+                () if task.group == CandidateGroup::Offered && typed_the_low_end => task.cost,
                 () if made_no_progress => task.cost + 3,
                 () => task.cost + usize::from(!middle),
             };
