@@ -36,7 +36,7 @@ static PLAIN_MIDDLE: LazyLock<Regex> = LazyLock::new(|| {
 });
 /// Matches the usual ways to round a half up or to the nearest number.
 static OTHER_MIDDLE: LazyLock<Regex> = LazyLock::new(|| {
-    pattern(r"(?:ceil|round)\(|\+1\)(?://?2|>>>?1)|\)//?2\)?\+(?:1|0?\.5)|-\(+[^()]*\)//?2")
+    pattern(r"(?:ceil|round)f?\([^\n]*/2|\+1\)(?://?2|>>>?1)|\)//?2\)?\+0?\.5|-\(+[^()]*\)//?2")
 });
 
 impl SourceArithmetic {
@@ -79,6 +79,7 @@ mod tests {
             ("(low + high + 1) / 2", Some(false)),
             ("high - (high - low) / 2", Some(false)),
             ("Math.round((low + high) / 2)", Some(false)),
+            ("play_round(ceil(log2(n)))\nlow = (low + high) / 2 + 1", Some(true)),
             ("middle(low, high)", None),
         ] {
             assert_eq!(SourceArithmetic::of(formula).rounds_down, rounds_down, "{formula}");

@@ -3,6 +3,8 @@
 //! viva also takes answers from the source, which a player cannot see. A player who follows the
 //! program's own instructions might then never get the result that viva got.
 
+use std::collections::BTreeSet;
+
 use anyhow::Result;
 use regex::Regex;
 use viva_reading::words::contains_word;
@@ -39,6 +41,12 @@ pub fn untold_answers(
     let text = text_before_typing(tester, dialect, None);
     let offers = marked(&text);
     let offers_one = [lower, higher].iter().any(|it| it.iter().any(|word| offers.contains(word)));
+    let is_unused = |offer: &&String| {
+        let answer = std::slice::from_ref(*offer);
+        let mut used = [&dialect.start, lower, higher, right].into_iter().flatten();
+        !is_yes(answer) && !is_no(answer) && used.all(|word| word.to_lowercase() != **offer)
+    };
+    let offers_other_answers = BTreeSet::from_iter(offers.iter().filter(is_unused)).len() >= 2;
     // A program that asks only "right or wrong?" gives its player no way to say a direction.
     let asks_only_if_right = is_yes(right)
         && dialect.tie().is_none()
@@ -57,13 +65,15 @@ pub fn untold_answers(
         if is_obvious || !asks_only_if_right && works_like_nonsense(tester, dialect, answer)? {
             continue;
         }
-        let begins_a_word = |printed: &str| printed.starts_with(&word.to_lowercase());
-        let is_suggested = !word.is_empty()
-            && text.split(|c: char| !c.is_alphanumeric()).any(begins_a_word)
-            && !word.starts_with(|c: char| c.is_ascii_digit());
-        let names_no_answer = !names_lower && !names_higher && offers.len() < 2;
-        untold.hidden |=
-            other_is_named || !(is_suggested || names_no_answer && is_common_answer(word));
+        let is_hidden = if offers_other_answers {
+            true
+        } else if begins_a_printed_word(tester, dialect, word) {
+            // A letter such as "a" may seem to be named only because it is also a word.
+            other_is_named && (offers_one || asks_only_if_right)
+        } else {
+            names_lower || names_higher || !is_common_answer(word)
+        };
+        untold.hidden |= is_hidden;
         untold.words.push(word.clone());
     }
     untold.hidden &= !interpretation.written_down;
@@ -82,6 +92,13 @@ fn names(tester: &ProgramTester, dialect: &Dialect, word: &str) -> bool {
         return contains_word(&range.replace_all(&text, ""), word);
     }
     contains_word(&text, &word.to_lowercase())
+}
+
+/// Whether a player could take the answer from a word, as `h` from "Higher or lower?".
+fn begins_a_printed_word(tester: &ProgramTester, dialect: &Dialect, word: &str) -> bool {
+    let text = text_before_typing(tester, dialect, Some(word));
+    let mut printed = text.split(|c: char| !c.is_alphabetic());
+    !word.is_empty() && printed.any(|printed| printed.starts_with(&word.to_lowercase()))
 }
 
 /// Returns, in lower case, what the program printed in any run up to its reaction to the first

@@ -144,7 +144,11 @@ fn cause(missed: &[i64], range: SecretRange, model: Option<&FittedModel>) -> &'s
 
 fn what_happened(game: &GuessGame) -> String {
     let last = game.values().last();
+    let closing = game.screen(game.closing).question();
+    let ends_with_a_question =
+        game.guesses.last().is_some_and(|guess| closing.ends_with(&guess.question));
     match (game.search_end, game.announced, last) {
+        (_, Some(shown), _) if ends_with_a_question => format!("it shows {shown} and ends."),
         (_, Some(announced), _) => format!("it says that my number is {announced}."),
         (SearchEnd::Repeats, _, Some(last)) => format!("it asks about {last} again and again."),
         (SearchEnd::Diverges, _, Some(last)) => {

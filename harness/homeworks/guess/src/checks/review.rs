@@ -192,11 +192,10 @@ pub fn needs_review(evidence: &GuessEvidence, settings: &CheckSettings) -> Optio
 
 /// Says which answers the program never names.
 pub fn never_told(evidence: &GuessEvidence) -> String {
-    let words = evidence.untold.words.chunks(1).map(describe_lines);
-    format!(
-        "I did not see your program tell the player to type {}.",
-        words.collect::<Vec<_>>().join(" or ")
-    )
+    let mut words: Vec<String> = evidence.untold.words.chunks(1).map(describe_lines).collect();
+    let last = words.pop().unwrap_or_default();
+    let others = if words.is_empty() { String::new() } else { words.join(", ") + " or " };
+    format!("I did not see your program tell the player to type {others}{last}.")
 }
 
 /// Gives a verdict if the games depend on an answer that a player would not think of.

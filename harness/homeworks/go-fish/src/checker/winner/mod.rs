@@ -4,6 +4,7 @@
 //! different results. Unknown words are checked by whether they change with the result.
 
 mod claims;
+mod labels;
 #[cfg(test)]
 mod tests;
 mod words;
@@ -12,6 +13,7 @@ use std::collections::{HashMap, HashSet};
 use std::sync::LazyLock;
 
 use claims::ResultClaim;
+use labels::LabelUse;
 use regex::Regex;
 use viva_model::result::{Exhibit, Verdict};
 use viva_reading::numbers::{self, Notation};
@@ -59,8 +61,10 @@ pub fn check(games: &[GradedGame]) -> Option<Verdict> {
     if endings.iter().any(|ending| is_false(&ending, false)) {
         return Some(unreadable(&endings));
     }
-    if opponent_words.you_is_the_opponent() && !endings.iter().any(ClosingOutput::names_a_side) {
-        return Some(speaking_to_the_opponent(&endings));
+    if !endings.iter().any(ClosingOutput::names_a_side)
+        && let Some(verdict) = unusual_labels(&endings, &opponent_words)
+    {
+        return Some(verdict);
     }
     let silent = endings
         .iter()
@@ -71,6 +75,9 @@ pub fn check(games: &[GradedGame]) -> Option<Verdict> {
             no_result(ending, &endings)
         }
         Some(_) => unreadable(&endings),
+        None if kinds_stated(&endings) == 3 && opponent_words.you_is_the_opponent() => {
+            right(&endings).note("I took \"you\" in the last line to mean the opponent.")
+        }
         None if kinds_stated(&endings) == 3 => right(&endings),
         None if wordings_match_results(&endings) => right(&endings)
             .note("I could not read every word, but each kind of result has wording of its own."),
@@ -209,16 +216,15 @@ fn kinds_stated(endings: &[ClosingOutput]) -> usize {
 }
 
 /// Whether there is evidence that the wordings for a win and a loss are not swapped. The caller has
-/// checked that each kind of result has its own wording.
+/// checked that each kind of result has its own wording. A printed score is no such evidence,
+/// because it is the same when the comparison is swapped.
 fn wordings_match_results(endings: &[ClosingOutput]) -> bool {
     let named_when_it_won = |ending: &ClosingOutput| {
         let has_name =
             ending.distinctive_lines.iter().any(|line| ending.wording(line).contains("NAME"));
         ending.outcome == GameResult::Tie || has_name == (ending.outcome == GameResult::Loss)
     };
-    kinds_stated(endings) == 2
-        || endings.iter().all(named_when_it_won)
-        || endings.iter().all(ClosingOutput::shows_the_score)
+    kinds_stated(endings) == 2 || endings.iter().all(named_when_it_won)
 }
 
 fn same_after_different_results(endings: &[ClosingOutput]) -> Option<Verdict> {
@@ -238,32 +244,34 @@ fn same_after_different_results(endings: &[ClosingOutput]) -> Option<Verdict> {
     Some(failed("wrong-winner", message, endings))
 }
 
-/// Decides on a client that prints "You lose" after each win. That is right if "you" is the
-/// opponent, and otherwise the client's comparison is reversed.
-fn speaking_to_the_opponent(endings: &[ClosingOutput]) -> Verdict {
-    static YOUR_BOOKS: LazyLock<Regex> = LazyLock::new(|| {
-        Regex::new(r"(?i)\byour?\W+(?:(?:have|had|got|made|collected|books|score)\W+)*([0-9]+)")
-            .expect("a valid pattern")
-    });
+/// Decides on a client that names the players only by labels such as "you". It returns `None` if
+/// the labels are used rightly.
+fn unusual_labels(endings: &[ClosingOutput], opponent_words: &OpponentWords) -> Option<Verdict> {
     static YOUR_MOVES: LazyLock<Regex> = LazyLock::new(|| {
         Regex::new(r"(?i)\byou (drew a?n? ?[0-9]|received|were dealt)|\byour (hand|turn)")
             .expect("a valid pattern")
     });
-    let decided = || endings.iter().filter(|ending| ending.outcome != GameResult::Tie);
-    let gives_you_its_own_books = |ending: &ClosingOutput| {
-        let text = ending.lines.join("\n");
-        YOUR_BOOKS.captures(&text).is_some_and(|found| found[1].parse() == Ok(ending.books.0))
-    };
+    let decided = endings.iter().find(|ending| ending.outcome != GameResult::Tie)?;
     let mut turns = endings.iter().flat_map(|ending| &ending.game.transcript.turns);
-    match decided().next() {
-        Some(first) if decided().all(gives_you_its_own_books) => wrong(first, endings),
-        _ if turns.any(|turn| YOUR_MOVES.is_match(&turn.output)) => {
-            let message = "The last lines are right only if \"you\" is the opponent, but during \
-                           the game \"you\" seems to be the program's own side. Are they swapped?";
-            Verdict::review(WINNER, message).showing(wording_table(endings))
+    let message = match labels::judge(endings, opponent_words) {
+        LabelUse::Usual => return None,
+        LabelUse::Swapped => return Some(wrong(decided, endings)),
+        _ if opponent_words.you_is_the_opponent()
+            && turns.any(|turn| YOUR_MOVES.is_match(&turn.output)) =>
+        {
+            "The last lines are right only if \"you\" is the opponent, but during the game \"you\" \
+             seems to be the program's own side. Are they swapped?"
+                .to_owned()
         }
-        _ => right(endings).note("I took \"you\" in the last line to mean the opponent."),
-    }
+        LabelUse::Confirmed => return None,
+        LabelUse::Unknown => format!(
+            "After {}, your program said `{}` I cannot tell which player that means, so a person \
+             should check that winning and losing are not swapped.",
+            decided.result(),
+            decided.said()
+        ),
+    };
+    Some(Verdict::review(WINNER, message).showing(wording_table(endings)))
 }
 
 fn right(endings: &[ClosingOutput]) -> Verdict {

@@ -102,7 +102,7 @@ fn lines_that_are_swapped_constant_or_ignore_ties_are_wrong() {
 }
 
 #[test]
-fn either_point_of_view_and_any_label_pass() {
+fn either_point_of_view_passes_if_something_shows_who_is_meant() {
     all_get(
         "passed",
         &[
@@ -110,7 +110,10 @@ fn either_point_of_view_and_any_label_pass() {
             "You lose, {T} to {M} | You win, {T} to {M} | It's a draw",
             "I won! | You won! | Tie",
             "Player 1 wins | Player 2 wins | Draw",
-            "The computer wins | The human wins | Draw",
+            "You win | The computer wins | Draw",
+            "You lose, {N}! | You win, {N}! | Draw",
+            "Computer: {M}, human: {T}\nComputer wins | Computer: {M}, human: {T}\nHuman wins | Tie",
+            "Sam wins | Sam loses | Tie",
             "Team Minnow wins the day! | {N} wins the day! | A draw, of all things",
             "Winner: Sam | Winner: {N} | Winner: none",
             "I totally won that | I barely lost that | Great minds think alike",
@@ -125,12 +128,31 @@ fn either_point_of_view_and_any_label_pass() {
 }
 
 #[test]
-fn unknown_words_pass_if_the_name_or_the_score_confirms_them() {
+fn unknown_words_pass_if_the_name_confirms_them() {
+    all_get("passed", &["Minä voitin! | {N} voitti. | Tasapeli."]);
+}
+
+#[test]
+fn a_swapped_comparison_does_not_pass_behind_a_label_or_a_score() {
     all_get(
-        "passed",
+        "review",
         &[
-            "Minä voitin! | {N} voitti. | Tasapeli.",
-            "Nyertem: {M}-{T} | Vesztettem: {M}-{T} | Döntetlen: {M}-{T}",
+            "You lose! | You win! | Tie",
+            "You lose, {M} to {T} | You win, {M} to {T} | Tie",
+            "You lost against {N} | You won against {N} | Tie",
+            "Du hast verloren | Du hast gewonnen | Unentschieden",
+            "Player 2 wins | Player 1 wins | Draw",
+            "The computer wins | You win | Draw",
+            "The human wins | The computer wins | Draw",
+            "Sam loses | Sam wins | Tie",
+            "{N} ({T} books) wins | {N} ({T} books) loses | Tie",
+            "Vesztettem: {M}-{T} | Nyertem: {M}-{T} | Döntetlen: {M}-{T}",
+        ],
+    );
+    all_get(
+        "wrong-winner",
+        &[
+            "Player 1: {M}, Player 2: {T}\nPlayer 2 wins | Player 1: {M}, Player 2: {T}\nPlayer 1 wins | Tie",
         ],
     );
 }

@@ -97,6 +97,8 @@ fn endless_models(evidence: &GuessEvidence) -> Option<Vec<SearchModel>> {
             }
         }
     }
+    // A guess that never moves also fits bounds that start next to each other.
+    models.retain(|model| model.high - model.low > 4);
     Some(models)
 }
 
