@@ -3,11 +3,13 @@
 //! A client that says only "You lose" after each win is right if "you" is its opponent. But a
 //! client whose comparison is swapped prints the same, so something else must show who is meant.
 
+use std::sync::LazyLock;
+
 use regex::Regex;
 use viva_reading::numbers::{self, Notation};
 
 use super::words::{self, Party, Word};
-use super::{ClosingOutput, OpponentWords};
+use super::{ClosingOutput, MAX_LINE_LENGTH, OpponentWords};
 use crate::game::GameResult;
 
 /// The labels that a client usually gives to its own side.
@@ -22,8 +24,9 @@ pub enum LabelUse {
     Usual,
     /// The score or the opponent's name shows that the labels are used rightly.
     Confirmed,
-    /// The client says that a label won, and gives that label the smaller number of books.
-    Swapped,
+    /// The client's claims are false for the side that a label certainly stands for. The text says
+    /// what shows that side.
+    Swapped(String),
     Unknown,
 }
 
@@ -49,8 +52,21 @@ pub fn judge(endings: &[ClosingOutput], opponent_words: &OpponentWords) -> Label
             pattern.captures(&text).is_some_and(|found| found[1].parse() == Ok(books))
         })
     };
-    if labels.iter().any(|&(label, is_opponent)| has_books_of(label, !is_opponent)) {
-        LabelUse::Swapped
+    let you_must_be_the_opponent = labels.contains(&("you", true));
+    let opposes_the_opponent = |&&(label, is_opponent): &&(&str, bool)| {
+        is_opponent && decided().any(|ending| plays_against_the_opponent(label, ending))
+    };
+    if let Some((label, is_opponent)) = labels.iter().find(|(label, it)| has_books_of(label, !it)) {
+        let side = if *is_opponent { "its own" } else { "the opponent's" };
+        LabelUse::Swapped(format!("It prints {side} number of books for \"{label}\"."))
+    } else if let Some((label, _)) = labels.iter().find(opposes_the_opponent) {
+        LabelUse::Swapped(format!(
+            "\"{label}\" must mean your program, because the line names the opponent too."
+        ))
+    } else if you_must_be_the_opponent && let Some(line) = endings.iter().find_map(your_cards) {
+        LabelUse::Swapped(format!(
+            "\"You\" must mean your program, because it shows its own cards with `{line}`"
+        ))
     } else if labels.iter().any(|&(label, is_opponent)| has_books_of(label, is_opponent))
         || labels == [("you", true)] && decided().all(speaks_to_the_opponent)
     {
@@ -85,6 +101,34 @@ fn begins_with_the_opponent(ending: &ClosingOutput) -> bool {
     let mut words = words::of(ending.said()).into_iter();
     words.find(|word| !matches!(word, Word::Pause | Word::Break))
         == Some(Word::Party(Party::Opponent))
+}
+
+/// Whether the result sets this label against the opponent, as in "You lost to bob" or "You beat
+/// bob".
+fn plays_against_the_opponent(label: &str, ending: &ClosingOutput) -> bool {
+    let (label, opponent) = (Party::Either(label.to_owned()), Word::Party(Party::Opponent));
+    let is_sure = ending.claims().any(|claim| claim.sure && claim.who == label);
+    let mut words = words::of(ending.said());
+    words.retain(|word| *word != Word::Score);
+    let follows_the_label = |at: usize| words[at] == Word::Party(label.clone());
+    is_sure
+        && (0..words.len()).filter(|&at| follows_the_label(at)).any(|at| match &words[at + 1..] {
+            [Word::Won | Word::Lost, Word::Against, other, ..] | [Word::Beat, other, ..] => {
+                *other == opponent
+            }
+            _ => false,
+        })
+}
+
+/// Returns a line of the game that shows the ranks that "you" hold or drew. A client knows those
+/// only for its own side.
+fn your_cards<'a>(ending: &ClosingOutput<'a>) -> Option<&'a str> {
+    static YOUR_CARDS: LazyLock<Regex> = LazyLock::new(|| {
+        Regex::new(r"(?i)\byou drew (an?|rank) [0-9]|\byour (hand|cards)( is| are)?(\W+[0-9]+){3}")
+            .expect("a valid pattern")
+    });
+    let mut lines = ending.game.transcript.turns.iter().flat_map(|turn| turn.output.lines());
+    lines.find(|line| line.len() <= MAX_LINE_LENGTH && YOUR_CARDS.is_match(line)).map(str::trim)
 }
 
 /// Matches a label and its number of books, as in "You have 8" or "Player 2: 5".

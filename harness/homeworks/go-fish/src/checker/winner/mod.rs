@@ -255,7 +255,7 @@ fn unusual_labels(endings: &[ClosingOutput], opponent_words: &OpponentWords) -> 
     let mut turns = endings.iter().flat_map(|ending| &ending.game.transcript.turns);
     let message = match labels::judge(endings, opponent_words) {
         LabelUse::Usual => return None,
-        LabelUse::Swapped => return Some(wrong(decided, endings)),
+        LabelUse::Swapped(reason) => return Some(wrong(decided, endings).note(reason)),
         _ if opponent_words.you_is_the_opponent()
             && turns.any(|turn| YOUR_MOVES.is_match(&turn.output)) =>
         {

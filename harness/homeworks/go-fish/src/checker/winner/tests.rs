@@ -2,12 +2,17 @@
 //! tie`. `{M}` and `{T}` are the client's and the opponent's numbers of books, and `{N}` is the
 //! opponent's name.
 
-use viva_model::dialogue::{End, Transcript};
+use viva_model::dialogue::{End, Transcript, Turn};
 
 use super::*;
 use crate::game::{Message, SeededRandom};
 
 fn verdict(wording: &str) -> String {
+    verdict_after("", wording)
+}
+
+fn verdict_after(during_the_game: &str, wording: &str) -> String {
+    let turn = Turn { output: during_the_game.to_owned(), ..Turn::default() };
     let texts: Vec<&str> = wording.split(" | ").collect();
     let results = [(1, 0), (0, 1), (1, 1), (8, 5), (4, 9), (6, 6), (7, 3), (2, 10)];
     let game = |(number, (mine, theirs)): (usize, (u8, u8))| {
@@ -19,7 +24,11 @@ fn verdict(wording: &str) -> String {
             ending: Some(
                 text.replace("{M}", &mine.to_string()).replace("{T}", &theirs.to_string()),
             ),
-            transcript: Transcript { end: End::Exited(0), ..Transcript::default() },
+            transcript: Transcript {
+                turns: vec![turn.clone()],
+                end: End::Exited(0),
+                ..Transcript::default()
+            },
             ..GradedGame::default()
         }
     };
@@ -139,7 +148,6 @@ fn a_swapped_comparison_does_not_pass_behind_a_label_or_a_score() {
         &[
             "You lose! | You win! | Tie",
             "You lose, {M} to {T} | You win, {M} to {T} | Tie",
-            "You lost against {N} | You won against {N} | Tie",
             "Du hast verloren | Du hast gewonnen | Unentschieden",
             "Player 2 wins | Player 1 wins | Draw",
             "The computer wins | You win | Draw",
@@ -153,8 +161,24 @@ fn a_swapped_comparison_does_not_pass_behind_a_label_or_a_score() {
         "wrong-winner",
         &[
             "Player 1: {M}, Player 2: {T}\nPlayer 2 wins | Player 1: {M}, Player 2: {T}\nPlayer 1 wins | Tie",
+            "You lost against {N} | You won against {N} | Tie",
+            "You lose {M}-{T} to {N} | You beat {N} | Tie",
+            "The computer lost to its opponent | The computer beat {N} | Tie",
         ],
     );
+}
+
+#[test]
+fn you_is_the_client_if_it_shows_your_cards() {
+    for (during_the_game, swapped) in [
+        ("You drew a 5.", "wrong-winner"),
+        ("Your hand: [0, 3, 3, 12]", "wrong-winner"),
+        ("You drew 1 card.", "review"),
+        ("Your hand has 7 cards. Your turn!", "review"),
+    ] {
+        assert_eq!(verdict_after(during_the_game, "You lose | You win | Tie"), swapped);
+        assert_eq!(verdict_after(during_the_game, "You win | You lose | Tie"), "passed");
+    }
 }
 
 #[test]
