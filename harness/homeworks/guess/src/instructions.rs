@@ -4,6 +4,7 @@
 //! program's own instructions might then never get the result that viva got.
 
 use std::collections::BTreeSet;
+use std::sync::LazyLock;
 
 use anyhow::Result;
 use regex::Regex;
@@ -11,7 +12,7 @@ use viva_reading::words::contains_word;
 
 use super::dialect::{Dialect, fill, is_no, is_yes};
 use super::interpretation::Interpretation;
-use super::learn::{ProgramTester, is_common_answer, marked, nonsense_like};
+use super::learn::{ProgramTester, is_common_answer, marked, nonsense_like, presented_like};
 use super::screen::{GuessScreen, template};
 
 #[derive(Clone, Debug, Default)]
@@ -31,9 +32,18 @@ pub fn untold_answers(
     if dialect.lower == dialect.higher {
         return Ok(untold);
     }
-    let is_named =
-        |answer: &[String]| answer.last().is_some_and(|word| names(tester, dialect, word));
     let [lower, higher, right] = [&dialect.lower, &dialect.higher, &dialect.right];
+    // A program that asks only "right or wrong?" gives its player no way to say a direction.
+    let asks_only_if_right = is_yes(right)
+        && dialect.tie().is_none()
+        && lower.len() == 1
+        && is_no(lower) != is_no(higher);
+    let is_named = |answer: &[String]| {
+        let Some(word) = answer.last() else { return false };
+        let is_third_answer = asks_only_if_right && !is_yes(answer) && !is_no(answer);
+        names(tester, dialect, word)
+            && !(is_third_answer && is_only_part_of_a_sentence(tester, dialect, word))
+    };
     let [names_lower, names_higher, names_right] = [lower, higher, right].map(|it| is_named(it));
     if names_lower && names_higher && (names_right || right.is_empty()) {
         return Ok(untold);
@@ -41,17 +51,7 @@ pub fn untold_answers(
     let text = text_before_typing(tester, dialect, None);
     let offers = marked(&text);
     let offers_one = [lower, higher].iter().any(|it| it.iter().any(|word| offers.contains(word)));
-    let is_unused = |offer: &&String| {
-        let answer = std::slice::from_ref(*offer);
-        let mut used = [&dialect.start, lower, higher, right].into_iter().flatten();
-        !is_yes(answer) && !is_no(answer) && used.all(|word| word.to_lowercase() != **offer)
-    };
-    let offers_other_answers = BTreeSet::from_iter(offers.iter().filter(is_unused)).len() >= 2;
-    // A program that asks only "right or wrong?" gives its player no way to say a direction.
-    let asks_only_if_right = is_yes(right)
-        && dialect.tie().is_none()
-        && lower.len() == 1
-        && is_no(lower) != is_no(higher);
+    let offers_other_answers = offers_other_answers(dialect, &text, &offers);
     for (answer, named, other_is_named) in [
         (lower, names_lower, names_higher),
         (higher, names_higher, names_lower),
@@ -78,6 +78,46 @@ pub fn untold_answers(
     }
     untold.hidden &= !interpretation.written_down;
     Ok(untold)
+}
+
+/// Whether the text tells the player to type answers that the dialect does not use.
+fn offers_other_answers(dialect: &Dialect, text: &str, offers: &[String]) -> bool {
+    let Dialect { start, lower, higher, right } = dialect;
+    let used = || [start, lower, higher, right].into_iter().flatten();
+    let is_unused = |offer: &str| used().all(|word| word.to_lowercase() != offer);
+    let (yes_or_no, words): (BTreeSet<&[String]>, BTreeSet<&[String]>) = offers
+        .chunks(1)
+        .filter(|offer| is_unused(&offer[0]))
+        .partition(|offer| is_yes(offer) || is_no(offer));
+    let offers_signs = [["+", "-"], ["<", ">"]].iter().any(|signs| {
+        signs
+            .iter()
+            .all(|sign| is_unused(sign) && text.split([' ', ',', '\n']).any(|it| it == *sign))
+    });
+    // A "no" may also belong to a question such as "Are you ready?", which the opening answers.
+    let ignores_no = is_yes(right)
+        && right.iter().any(|word| offers.contains(&word.to_lowercase()))
+        && yes_or_no.iter().any(|offer| is_no(offer))
+        && !start.chunks(1).any(is_yes)
+        && !used().any(|word| is_no(std::slice::from_ref(word)));
+    words.len() >= 2 || offers_signs || ignores_no
+}
+
+/// Whether a letter appears only in ordinary sentences, as `a` does in "Think of a number" and `s`
+/// in "Let's play".
+fn is_only_part_of_a_sentence(tester: &ProgramTester, dialect: &Dialect, word: &str) -> bool {
+    let text = text_before_typing(tester, dialect, Some(word));
+    let letter = word.to_lowercase();
+    if letter.chars().count() != 1 || !letter.starts_with(char::is_alphabetic) {
+        return false;
+    }
+    let no = if is_no(&dialect.lower) { &dialect.lower } else { &dialect.higher };
+    let known = [no, &dialect.right].map(|answer| answer.last().map_or("", String::as_str));
+    static IN_A_SENTENCE: LazyLock<Regex> =
+        LazyLock::new(|| Regex::new(r"\b[ai] \p{L}|\p{L}+['’]\p{L}+").expect("a valid pattern"));
+    !marked(&text).contains(&letter)
+        && !presented_like(known, &text).contains(&letter)
+        && !contains_word(&IN_A_SENTENCE.replace_all(&text, " "), &letter)
 }
 
 fn names(tester: &ProgramTester, dialect: &Dialect, word: &str) -> bool {

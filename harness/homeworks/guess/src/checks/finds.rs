@@ -185,6 +185,7 @@ fn hint(
     };
     from_model
         .or_else(skips_a_question)
+        .or_else(|| hints::result_is_shifted(evidence))
         .or_else(|| Some(Counting::of(evidence)?.hint(evidence.interpretation.range)))
         .or_else(|| halves_a_step(evidence).then(|| STEP_HINT.to_owned()))
         .or(from_fault)

@@ -78,6 +78,19 @@ pub fn question_is_skipped(run: &Transcript, first: usize) -> Option<String> {
     })
 }
 
+/// Gives a hint if the program's result is the same distance from the secret in every game.
+pub fn result_is_shifted(evidence: &GuessEvidence) -> Option<String> {
+    let error = |game: &GuessGame| Some(game.announced? - game.secret as f64);
+    let shift = error(evidence.games.first()?)?;
+    (shift != 0.0 && evidence.games.iter().all(|game| error(game) == Some(shift))).then(|| {
+        format!(
+            "The number that your program names is always {} too {}. Check what it prints after the search.",
+            shift.abs(),
+            if shift > 0.0 { "high" } else { "low" }
+        )
+    })
+}
+
 /// Gives a hint about the first guess that earlier answers had already ruled out.
 pub fn ruled_out_guess(game: &GuessGame) -> Option<String> {
     let guess =

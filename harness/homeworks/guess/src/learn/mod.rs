@@ -14,7 +14,9 @@ mod search;
 use std::time::Duration;
 
 use anyhow::Result;
-pub use candidates::{CandidateGroup, candidates, is_common_answer, marked, nonsense_like};
+pub use candidates::{
+    CandidateGroup, candidates, is_common_answer, marked, nonsense_like, presented_like,
+};
 pub use failure::LearningFailure;
 use opening::Opening;
 

@@ -67,6 +67,14 @@ fn a_hint_covers_both_ends_of_the_range() {
 fn a_range_that_is_too_wide_is_named() {
     let hint = "Your search seems to start with the bounds 1 and 500. Start it with 0 and 100.";
     has_hint("bugs/searches-1-to-500.c", "halves", hint);
+    let hint =
+        "Your search seems to start with the bounds -1000 and 1000. Start it with 0 and 100.";
+    has_hint("bugs/searches-both-sides-of-0.c", "halves", hint);
+}
+
+#[test]
+fn a_result_that_is_always_off_by_one_is_described() {
+    finds_says("bugs/names-the-next-number.c", "failed", "always 1 too high");
 }
 
 #[test]

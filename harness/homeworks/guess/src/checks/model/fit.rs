@@ -74,11 +74,12 @@ fn endless_models(evidence: &GuessEvidence) -> Option<Vec<SearchModel>> {
         let value = game.counted_guesses().nth(at)?.value;
         (value.abs() < 1e12).then_some(value as i64)
     };
-    let lowest_game = evidence.games.first()?;
-    let first = guess(lowest_game, 0)?;
-    let near_low = 2 * guess(lowest_game, 1)? - first;
+    let (first, second) =
+        evidence.games.iter().find_map(|game| Some((guess(game, 0)?, guess(game, 1)?)))?;
+    // The second guess is about a quarter of the range away from the first, in either direction.
+    let near_low = first - 2 * (second - first).abs();
     let mut models = Vec::new();
-    for low in near_low - 2..=near_low + 3 {
+    for low in near_low - 2..=near_low + 4 {
         for high in [0, 1, -1].map(|more| 2 * first - low + more) {
             for middle in MIDDLES.into_iter().filter(|middle| middle.of(low, high) == first) {
                 for past_low in STEPS_PAST_THE_GUESS {
