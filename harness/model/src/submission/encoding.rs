@@ -31,7 +31,7 @@ impl Encoding {
 
 /// Reads UTF-8, and any other byte as Windows-1252. One line of output can contain both.
 ///
-/// It does not guess among other encodings, because a program has too little text for that. The
+/// It does not try to detect other encodings, because a program has too little text for that. The
 /// detector `chardetng` takes a list of vowels such as `"áéíóú"` for Hebrew.
 pub fn decode(bytes: &[u8]) -> String {
     let mut text = String::with_capacity(bytes.len());
