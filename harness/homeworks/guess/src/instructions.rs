@@ -65,6 +65,13 @@ pub fn untold_answers(
         if is_obvious || !asks_only_if_right && works_like_nonsense(tester, dialect, answer)? {
             continue;
         }
+        // A comparison may test only for "no". Then "yes" works, whatever was typed in its place.
+        let may_be_yes_or_no = dialect.tie().is_some() && (is_yes(answer) || is_no(answer));
+        let other = if answer == lower { higher } else { lower };
+        if may_be_yes_or_no && !offers_other_answers && works_like_nonsense(tester, dialect, other)?
+        {
+            continue;
+        }
         let is_hidden = if offers_other_answers {
             true
         } else if begins_a_printed_word(tester, dialect, word) {

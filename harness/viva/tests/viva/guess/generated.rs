@@ -81,7 +81,7 @@ fn wrong_verdict(program: &GeneratedProgram, result: &Value) -> Option<String> {
 fn a_sample_of_generated_programs_gets_the_true_verdicts() {
     if installed("gcc") {
         let summary = grade(
-            (0..14).chain([70, 96, 107, 112, 1021, 1033, 1326, 1508, 3007, 3240, 3755, 3790]),
+            (0..14).chain([70, 96, 107, 112, 1021, 1033, 1326, 1508, 3007, 3240, 3327, 3755, 3790]),
             &[C],
         );
         assert_eq!((summary.wrong, summary.reviews), (vec![], vec![]));
