@@ -2,12 +2,17 @@
 //! tie`. `{M}` and `{T}` are the client's and the opponent's numbers of books, and `{N}` is the
 //! opponent's name.
 
-use viva_model::dialogue::{End, Transcript};
+use viva_model::dialogue::{End, Transcript, Turn};
 
 use super::*;
 use crate::game::{Message, SeededRandom};
 
 fn verdict(wording: &str) -> String {
+    verdict_after("", wording)
+}
+
+fn verdict_after(during_the_game: &str, wording: &str) -> String {
+    let turn = Turn { output: during_the_game.to_owned(), ..Turn::default() };
     let texts: Vec<&str> = wording.split(" | ").collect();
     let results = [(1, 0), (0, 1), (1, 1), (8, 5), (4, 9), (6, 6), (7, 3), (2, 10)];
     let game = |(number, (mine, theirs)): (usize, (u8, u8))| {
@@ -19,7 +24,11 @@ fn verdict(wording: &str) -> String {
             ending: Some(
                 text.replace("{M}", &mine.to_string()).replace("{T}", &theirs.to_string()),
             ),
-            transcript: Transcript { end: End::Exited(0), ..Transcript::default() },
+            transcript: Transcript {
+                turns: vec![turn.clone()],
+                end: End::Exited(0),
+                ..Transcript::default()
+            },
             ..GradedGame::default()
         }
     };
@@ -102,7 +111,7 @@ fn lines_that_are_swapped_constant_or_ignore_ties_are_wrong() {
 }
 
 #[test]
-fn either_point_of_view_and_any_label_pass() {
+fn either_point_of_view_passes_if_something_shows_who_is_meant() {
     all_get(
         "passed",
         &[
@@ -110,7 +119,10 @@ fn either_point_of_view_and_any_label_pass() {
             "You lose, {T} to {M} | You win, {T} to {M} | It's a draw",
             "I won! | You won! | Tie",
             "Player 1 wins | Player 2 wins | Draw",
-            "The computer wins | The human wins | Draw",
+            "You win | The computer wins | Draw",
+            "You lose, {N}! | You win, {N}! | Draw",
+            "Computer: {M}, human: {T}\nComputer wins | Computer: {M}, human: {T}\nHuman wins | Tie",
+            "Sam wins | Sam loses | Tie",
             "Team Minnow wins the day! | {N} wins the day! | A draw, of all things",
             "Winner: Sam | Winner: {N} | Winner: none",
             "I totally won that | I barely lost that | Great minds think alike",
@@ -125,14 +137,48 @@ fn either_point_of_view_and_any_label_pass() {
 }
 
 #[test]
-fn unknown_words_pass_if_the_name_or_the_score_confirms_them() {
+fn unknown_words_pass_if_the_name_confirms_them() {
+    all_get("passed", &["Minä voitin! | {N} voitti. | Tasapeli."]);
+}
+
+#[test]
+fn a_swapped_comparison_does_not_pass_behind_a_label_or_a_score() {
     all_get(
-        "passed",
+        "review",
         &[
-            "Minä voitin! | {N} voitti. | Tasapeli.",
-            "Nyertem: {M}-{T} | Vesztettem: {M}-{T} | Döntetlen: {M}-{T}",
+            "You lose! | You win! | Tie",
+            "You lose, {M} to {T} | You win, {M} to {T} | Tie",
+            "Du hast verloren | Du hast gewonnen | Unentschieden",
+            "Player 2 wins | Player 1 wins | Draw",
+            "The computer wins | You win | Draw",
+            "The human wins | The computer wins | Draw",
+            "Sam loses | Sam wins | Tie",
+            "{N} ({T} books) wins | {N} ({T} books) loses | Tie",
+            "Vesztettem: {M}-{T} | Nyertem: {M}-{T} | Döntetlen: {M}-{T}",
         ],
     );
+    all_get(
+        "wrong-winner",
+        &[
+            "Player 1: {M}, Player 2: {T}\nPlayer 2 wins | Player 1: {M}, Player 2: {T}\nPlayer 1 wins | Tie",
+            "You lost against {N} | You won against {N} | Tie",
+            "You lose {M}-{T} to {N} | You beat {N} | Tie",
+            "The computer lost to its opponent | The computer beat {N} | Tie",
+        ],
+    );
+}
+
+#[test]
+fn you_is_the_client_if_it_shows_your_cards() {
+    for (during_the_game, swapped) in [
+        ("You drew a 5.", "wrong-winner"),
+        ("Your hand: [0, 3, 3, 12]", "wrong-winner"),
+        ("You drew 1 card.", "review"),
+        ("Your hand has 7 cards. Your turn!", "review"),
+    ] {
+        assert_eq!(verdict_after(during_the_game, "You lose | You win | Tie"), swapped);
+        assert_eq!(verdict_after(during_the_game, "You win | You lose | Tie"), "passed");
+    }
 }
 
 #[test]
