@@ -284,3 +284,40 @@ fn zero_may_be_said_in_words_but_a_farewell_does_not_say_it() {
     let rows: &[&[&str]] = &[rows[0], &["xyz", "0", "No vowels\n"], rows[2]];
     assert_verdicts("", "«{0}»", "{1}", rows, &[("{2}That is all.\n", "right")]);
 }
+
+#[test]
+fn a_formula_and_a_table_show_which_number_is_the_result() {
+    let rows: &[&[&str]] =
+        &[&["40", "400", "80", "320"], &["10", "100", "20", "80"], &["25", "250", "50", "200"]];
+    let table = "Gross   Tax   Net\n{1}   {2}   {3}\n";
+    let crossed = "Gross   Tax   Net\n{3}   {2}   {1}\n";
+    assert_verdicts(
+        "Print the net pay.",
+        "«{0}»",
+        "net={3}",
+        rows,
+        &[
+            ("Net pay: {1} - {2} = {3}\n", "right"),
+            ("Net pay: ${1} gross - ${2} tax = ${3}\n", "right"),
+            ("Net pay: {3} + {2} = {1}\n", "wrong"),
+            (table, "right"),
+            (crossed, "wrong"),
+        ],
+    );
+}
+
+#[test]
+fn a_unit_after_a_number_names_it() {
+    let rows: &[&[&str]] = &[&["6", "8", "16"], &["7", "16", "52"], &["3", "7", "16"]];
+    assert_verdicts(
+        "Print the number of steps.",
+        "«{0}»",
+        "{1}",
+        rows,
+        &[
+            ("It took {1} steps to reach 1\n", "right"),
+            ("From {0}: {1} steps, with a peak of {2}\n", "right"),
+            ("From {0}: {2} steps, with a peak of {1}\n", "wrong"),
+        ],
+    );
+}

@@ -177,6 +177,21 @@ fn a_prompt_that_offers_the_answers_gives_none() {
 }
 
 #[test]
+fn a_list_of_the_choices_or_a_condition_gives_no_answer() {
+    let rows = [("0", "ice"), ("20", "water"), ("120", "steam")];
+    assert_verdicts(
+        "",
+        "",
+        &rows,
+        &[
+            ("Ice, water or steam? Ice|Ice, water or steam? Water|Steam", "right"),
+            ("Ice|I checked whether it is ice: it is water|Steam", "right"),
+            ("It is ice|It is water\nIt is steam|It is steam", "wrong"),
+        ],
+    );
+}
+
+#[test]
 fn case_and_unicode_forms_do_not_matter() {
     assert_verdicts(
         "",

@@ -1,6 +1,6 @@
 //! Scripted cases, on programs that are right or wrong in ordinary ways.
 
-use super::{assert_outcomes, from_the_manual, grade, outcome, rubric};
+use super::{assert_outcomes, from_the_manual, grade, outcome, rubric, with_case};
 use crate::support::{checkout, folder, installed, verdict, viva};
 
 const BANK: &str = r#"
@@ -23,10 +23,6 @@ while True:
         break
 input("Bye. Press Enter to exit")
 "#;
-
-fn with_case(case: &str) -> tempfile::TempDir {
-    folder(&[("assignment.toml", rubric(&format!("[[check.case]]\n{case}")))])
-}
 
 #[test]
 fn the_manuals_converter_is_the_example_and_is_short() {
@@ -73,7 +69,7 @@ fn only_a_real_answer_passes() {
     );
     assert_outcomes(
         &with_case("steps = [{ type = 'hello 5' }, { text = 'hello', number = 5 }]"),
-        &[("input()", "failed: wrong-text"), ("print(input())", "passed")],
+        &[("input()", "failed: no-answer"), ("print(input())", "passed")],
     );
 }
 
@@ -90,7 +86,7 @@ fn the_rows_of_a_table_count_as_competing_answers() {
         &[
             ("print('Prime!' if input() == '7' else 'Not prime.')", "passed"),
             ("input(); print('not prime')", "failed: wrong-text"),
-            ("input(); print('prime'); print('not prime')", "review: unclear-answer"),
+            ("input(); print('prime'); print('not prime')", "failed: wrong-text"),
         ],
     );
 }

@@ -1,5 +1,6 @@
 //! Assignments as a teacher writes them, from the manual alone.
 
+mod answers;
 mod cases;
 mod commands;
 mod files;
@@ -22,6 +23,11 @@ fn from_the_manual(page: &str, words: &str) -> String {
 /// A rubric whose first check, `it`, is worth 4 and goes on with this text.
 fn rubric(rest: &str) -> String {
     format!("format = 1\n[[check]]\nid = 'it'\npoints = 4\nrule = 'Do it.'\n{rest}\n")
+}
+
+/// An assignment whose check `it` has this one case.
+fn with_case(case: &str) -> TempDir {
+    folder(&[("assignment.toml", rubric(&format!("[[check.case]]\n{case}")))])
 }
 
 /// The result for a program in Python.

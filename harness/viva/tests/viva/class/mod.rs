@@ -8,6 +8,7 @@ mod output_folder;
 mod report;
 mod resume;
 mod shards;
+mod wordings;
 
 use std::collections::BTreeMap;
 use std::fs;
