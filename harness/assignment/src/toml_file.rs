@@ -229,6 +229,9 @@ fn advice_for_unknown_key(key: &str, known: &[&str], catalog: Option<&Catalog>) 
     let near = nearest(key, known).filter(|near| strsim::damerau_levenshtein(key, near) <= 1);
     match (near, catalog.and_then(|catalog| schema::place_of(key, catalog))) {
         (None, _) if key == "case" => "write [[check.case]], below its [[check]]".to_owned(),
+        (None, _) if key == "expect" && known.contains(&"text") => {
+            "write `text` for an answer in words, or `number` for a number".to_owned()
+        }
         (None, Some(home)) => format!("`{key}` belongs {home}"),
         _ => suggest(key, known),
     }

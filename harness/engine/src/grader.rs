@@ -16,7 +16,7 @@ use viva_sandbox::Machine;
 
 use crate::starters::{self, CandidatePrograms};
 use crate::version::graded_with;
-use crate::{Builder, PreparedAssignment};
+use crate::{Builder, PreparedAssignment, lost_letters};
 
 /// Any number of threads may grade with one `Grader` at the same time.
 pub struct Grader<'a> {
@@ -153,10 +153,11 @@ impl<'a> Grader<'a> {
             Ok(checkers) => checkers,
             Err(error) => return Ok(with_error(self.assignment(), error)),
         };
-        let from_runs = program.confirmed_verdicts(observer, |program| {
+        let mut from_runs = program.confirmed_verdicts(observer, |program| {
             let verdicts = checkers.iter().map(|checker| checker.run(work, program));
             Ok(verdicts.collect::<Result<Vec<_>>>()?.concat())
         })?;
+        lost_letters::reconsider(&mut from_runs, work.sources);
         match program.review_verdict() {
             Some(review_verdict) => verdicts.push(review_verdict.clone()),
             None => verdicts.extend(from_runs.into_iter().chain([builds])),

@@ -7,6 +7,7 @@ mod builder;
 mod grader;
 pub mod intake;
 pub mod kit;
+mod lost_letters;
 mod prepared;
 mod program;
 mod replay;

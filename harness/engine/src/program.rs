@@ -1,5 +1,5 @@
-//! Runs a built program for the checkers. It counts the dialogues, converts the files that the
-//! program wrote to UTF-8, and interprets crashes according to the program's language.
+//! Runs a built program for the checkers. It counts the dialogues, and interprets crashes according
+//! to the program's language.
 
 use std::fmt;
 use std::sync::OnceLock;
@@ -15,7 +15,7 @@ use viva_model::dialogue::{End, Player, Program, Setup, Transcript};
 use viva_model::progress::{Event, Observer, Unobserved};
 use viva_model::result::{Exhibit, Status, Verdict};
 use viva_model::retry::Retry;
-use viva_model::submission::{encoding, paths};
+use viva_model::submission::paths;
 use viva_sandbox::{Launcher, ProgramFacts, Runner};
 
 /// All dialogues are run again if the program behaves differently in a warm runtime, or if viva
@@ -136,9 +136,6 @@ impl Program for BuiltProgram {
                 "the machine ran out of a resource: {}",
                 resource_error.unwrap_or(&"")
             );
-        }
-        for bytes in transcript.files.values_mut() {
-            *bytes = encoding::decode_file(bytes).into_bytes();
         }
         self.built.recognize_crash(&mut transcript);
         self.built.locate_crash(&mut transcript, self.runner.launcher())?;

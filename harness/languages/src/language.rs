@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::sync::{LazyLock, OnceLock};
 
 use serde::Deserialize;
-use viva_model::submission::{File, encoding, paths};
+use viva_model::submission::{File, paths};
 use viva_sandbox::Runtime;
 
 use crate::build::advice::LanguageAdvice;
@@ -246,7 +246,8 @@ impl Language {
     /// An editor that saves a file as UTF-8 leaves the old name in it, so the name is ignored then.
     fn text_as_declared(&self, file: &File) -> Option<String> {
         let line = self.encoding_line.as_ref().filter(|_| str::from_utf8(&file.bytes).is_err())?;
-        encoding::decode_as(&line.regex().captures(&file.text())?[1], &file.bytes)
+        let name = line.regex().captures(&file.text())?[1].replace("latin-", "latin");
+        Some(encoding_rs::Encoding::for_label(name.as_bytes())?.decode(&file.bytes).0.into_owned())
     }
 
     /// Changes those of the student's files that are in this language, if the teacher's tests

@@ -33,6 +33,15 @@ pub struct Source {
     pub text: String,
 }
 
+impl Source {
+    /// Whether some of its letters were not valid in its encoding, and so could not be read.
+    pub fn has_lost_letters(&self) -> bool {
+        let lost = |text: &str| text.matches(char::REPLACEMENT_CHARACTER).count();
+        let in_comments = || syntax::comments(self).iter().map(|it| lost(&it.text)).sum::<usize>();
+        lost(&self.text) > 0 && lost(&self.text) > in_comments()
+    }
+}
+
 /// A file's extension in lower case. It ignores the `.txt` that Notepad appends, and the number
 /// that a browser appends to a repeated download.
 pub fn source_extension(path: &str) -> String {

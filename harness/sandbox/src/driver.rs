@@ -3,7 +3,6 @@
 
 use anyhow::Result;
 use viva_model::dialogue::{End, Limit, Player, Reply, Transcript, Turn, text};
-use viva_model::submission::encoding::{self, Encoding};
 
 use super::meter::MIN_OUTPUT_LIMIT;
 use super::quiet_fallback;
@@ -19,18 +18,12 @@ pub struct DialogueDriver<'a> {
     echo: Option<String>,
     /// Whether the last line was typed in raw mode, and Enter has not been pressed yet.
     enter_pending: bool,
-    input_encoding: Encoding,
 }
 
 impl<'a> DialogueDriver<'a> {
     pub fn new(watcher: Watcher<'a>) -> Self {
         let transcript = Transcript { turns: vec![Turn::default()], ..Transcript::default() };
-        let input_encoding = Encoding::default();
-        DialogueDriver { watcher, transcript, echo: None, enter_pending: false, input_encoding }
-    }
-
-    pub fn typing_in(self, input_encoding: Encoding) -> Self {
-        DialogueDriver { input_encoding, ..self }
+        DialogueDriver { watcher, transcript, echo: None, enter_pending: false }
     }
 
     pub fn run(mut self, player: &mut dyn Player) -> Result<Transcript> {
@@ -91,7 +84,7 @@ impl<'a> DialogueDriver<'a> {
     /// without reading them, returns how it ended.
     fn press(&mut self, keys: &str) -> Result<Option<End>> {
         let idle_time = self.watcher.meter.idle_time();
-        self.watcher.terminal.press(self.input_encoding.input(keys.as_bytes()))?;
+        self.watcher.terminal.press(keys)?;
         if self.watcher.uses_fallback {
             quiet_fallback::confirm(&mut self.watcher, idle_time)
         } else {
@@ -127,7 +120,7 @@ impl<'a> DialogueDriver<'a> {
 
     /// This turn's output as the program wrote it.
     fn output(&self) -> String {
-        let shown = encoding::decode(&self.watcher.printed);
+        let shown = String::from_utf8_lossy(&self.watcher.printed);
         let raw = self.transcript.turns.iter().rev().nth(1).is_some_and(|turn| turn.raw);
         let own = self.echo.as_ref().map_or(&*shown, |typed| without_echo(&shown, typed, raw));
         own.replace("\r\n", "\n")

@@ -144,7 +144,6 @@ impl Launcher {
         command.readable.push(self.folder.clone());
         Request {
             command,
-            args: Vec::new(),
             folder: folder.to_owned(),
             writable: folder.to_owned(),
             terminal: terminal.path().to_owned(),

@@ -3,17 +3,13 @@
 //! A program may look for a file in its working folder or beside its own code. The build folder is
 //! shared and read-only, so a dialogue that has files of its own runs a copy of the code.
 
-use std::borrow::Cow;
 use std::collections::BTreeMap;
-use std::ffi::OsString;
 use std::fs;
 use std::io::ErrorKind;
-use std::os::unix::ffi::OsStringExt;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 use viva_model::dialogue::{Setup, Transcript};
-use viva_model::submission::encoding::Encoding;
 use viva_model::submission::{File, paths};
 use walkdir::WalkDir;
 
@@ -31,8 +27,6 @@ pub struct ProgramFiles {
     pub handed_in: Vec<File>,
     /// `None` for a command that has no code in the build folder.
     pub code: Option<Code>,
-    /// The encoding of all that the program is given, except for the student's own files.
-    pub encoding: Encoding,
 }
 
 /// Where a program's code is. The paths are relative to [`crate::Launcher::folder`].
@@ -46,8 +40,8 @@ pub struct Code {
     pub lists_folders: bool,
 }
 
-/// A relative path and the contents, both in the program's encoding.
-type Contents<'a> = (PathBuf, Cow<'a, [u8]>);
+/// A relative path and the contents.
+type Contents<'a> = (&'a str, &'a [u8]);
 
 /// The contents of one dialogue's scratch folder.
 pub struct Layout<'a> {
@@ -77,7 +71,7 @@ impl<'a> Layout<'a> {
         }
         let working = Path::new(layout.folders[0]);
         for (name, bytes) in layout.data().chain(layout.inputs()).collect::<Vec<_>>() {
-            scratch.put(working.join(name), &bytes)?;
+            scratch.put(working.join(name), bytes)?;
             layout.bytes += bytes.len() as u64 + MIN_FILE_BYTES;
         }
         if let Some(code) = code {
@@ -109,9 +103,8 @@ impl<'a> Layout<'a> {
     pub fn collect(&self, scratch: &Scratch, max_bytes: u64) -> BTreeMap<String, Vec<u8>> {
         let given: BTreeMap<_, _> = self.data().chain(self.inputs()).collect();
         let read = |name: &String| {
-            let path = self.path(name);
-            let read_in = |folder: &&str| scratch.read(Path::new(folder).join(&path), max_bytes);
-            let is_new = |bytes: &Vec<u8>| given.get(&path).is_none_or(|old| **old != **bytes);
+            let read_in = |folder: &&str| scratch.read(Path::new(folder).join(name), max_bytes);
+            let is_new = |bytes: &Vec<u8>| given.get(name.as_str()).is_none_or(|old| old != bytes);
             let written = self.folders.iter().filter_map(read_in).find(is_new);
             Some((name.clone(), written.or_else(|| read_in(&self.folders[0]))?))
         };
@@ -137,7 +130,7 @@ impl<'a> Layout<'a> {
         }
         let copy = scratch.path().join(&code.path);
         self.copied = Some((original.display().to_string(), copy.display().to_string()));
-        let mut names = self.data().map(|it| it.0).chain(self.names().map(|it| self.path(it)));
+        let mut names = self.data().map(|it| it.0).chain(self.names().map(String::as_str));
         let has_room = names.all(|name| is_free(&scratch.path().join(main_folder).join(name)));
         drop(names);
         self.folders = code.folders.iter().map(String::as_str).collect();
@@ -155,8 +148,8 @@ impl<'a> Layout<'a> {
             let data = self.data().filter(|_| *folder == code.folders[0]);
             let folder = scratch.path().join(folder);
             for (name, _) in self.inputs().chain(data) {
-                if is_free(&folder.join(&name)) {
-                    fs::hard_link(working.join(&name), with_parent(folder.join(&name))?)?;
+                if is_free(&folder.join(name)) {
+                    fs::hard_link(working.join(name), with_parent(folder.join(name))?)?;
                 }
             }
             // The program may rely on the folder that a stale copy was in.
@@ -189,20 +182,11 @@ impl<'a> Layout<'a> {
         let is_kept = |file: &&File| self.setup.files.iter().all(|(name, _)| *name != file.path);
         let supplied = self.program.supplied.iter().filter(is_kept);
         let own = self.program.handed_in.iter().filter(|file| !self.is_stale(file));
-        let supplied = supplied.map(|file| self.encoded(&file.path, &file.bytes));
-        supplied.chain(own.map(|file| (self.path(&file.path), Cow::from(&file.bytes))))
+        supplied.chain(own).map(|file| (file.path.as_str(), &file.bytes[..]))
     }
 
     fn inputs(&self) -> impl Iterator<Item = Contents<'a>> {
-        self.setup.files.iter().map(|(name, bytes)| self.encoded(name, bytes))
-    }
-
-    fn encoded(&self, name: &str, bytes: &'a [u8]) -> Contents<'a> {
-        (self.path(name), self.program.encoding.input(bytes))
-    }
-
-    fn path(&self, name: &str) -> PathBuf {
-        OsString::from_vec(self.program.encoding.input(name.as_bytes()).into_owned()).into()
+        self.setup.files.iter().map(|(name, bytes)| (name.as_str(), &bytes[..]))
     }
 }
 

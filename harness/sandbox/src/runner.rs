@@ -120,8 +120,7 @@ impl Runner {
             self.launcher.request(&self.command, scratch.path(), &terminal, &self.limits);
         layout.redirect(&mut request.command.argv);
         request.folder = layout.working_folder(&scratch);
-        let encoded = |bytes: &[u8]| self.files.encoding.input(bytes).into_owned();
-        request.args = setup.args.iter().map(|argument| encoded(argument.as_bytes())).collect();
+        request.command.argv.extend_from_slice(&setup.args);
         if request.folder != request.writable {
             let folder = request.folder.display();
             request
@@ -134,7 +133,7 @@ impl Runner {
             None => self.launcher.spawn(&request, &[])?,
             Some(input) => {
                 let (reader, mut writer) = std::io::pipe()?;
-                let input = encoded(input);
+                let input = input.clone();
                 std::thread::Builder::new().spawn(move || writer.write_all(&input))?;
                 request.reads_terminal = false;
                 self.launcher.spawn(&request, &[reader.as_fd()])?
@@ -162,7 +161,7 @@ impl Runner {
         if setup.piped.is_some() {
             watcher = watcher.without_terminal_input();
         }
-        let transcript = DialogueDriver::new(watcher).typing_in(self.files.encoding).run(player);
+        let transcript = DialogueDriver::new(watcher).run(player);
         child.end();
         let files = layout.collect(&scratch, limits.disk_mb << 20);
         let mut transcript = transcript?;

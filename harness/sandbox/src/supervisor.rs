@@ -6,11 +6,10 @@
 //! remaining processes.
 
 use std::collections::HashMap;
-use std::ffi::{OsStr, OsString};
+use std::ffi::OsString;
 use std::io::{self, IoSlice, IoSliceMut, Read, Write};
 use std::mem::MaybeUninit;
 use std::os::fd::{AsFd, AsRawFd, BorrowedFd, OwnedFd};
-use std::os::unix::ffi::OsStrExt;
 use std::os::unix::net::UnixStream;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
@@ -41,8 +40,6 @@ const MAX_OPEN_FILES: u64 = 512;
 #[derive(Serialize, Deserialize)]
 pub struct Request {
     pub command: Command,
-    /// Arguments that follow those of `command`, and need not be UTF-8.
-    pub args: Vec<Vec<u8>>,
     pub folder: PathBuf,
     pub writable: PathBuf,
     pub terminal: PathBuf,
@@ -168,7 +165,6 @@ impl Supervisor {
         let mut command = std::process::Command::new(&argv[0]);
         command
             .args(&argv[1..])
-            .args(request.args.iter().map(|argument| OsStr::from_bytes(argument)))
             .env_clear()
             .envs([("PATH", "/usr/local/bin:/usr/bin:/bin"), ("USER", "student")])
             .envs([("TERM", "xterm"), ("LANG", "C.UTF-8")])

@@ -76,9 +76,8 @@ impl Terminal {
         }
     }
 
-    pub fn press(&self, keys: impl AsRef<[u8]>) -> Result<()> {
-        let keys = keys.as_ref();
-        let written = rustix::io::write(&self.master, keys).context("cannot type")?;
+    pub fn press(&self, keys: &str) -> Result<()> {
+        let written = rustix::io::write(&self.master, keys.as_bytes()).context("cannot type")?;
         anyhow::ensure!(written == keys.len(), "the line is too long for the terminal");
         Ok(())
     }

@@ -29,12 +29,12 @@ fn explain(limit: Limit) -> (&'static str, &'static str, &'static str) {
     match limit {
         Limit::Cpu => (
             "timeout",
-            "kept computing without end",
+            "was still computing when it ran out of time",
             "Look for a loop whose condition never becomes false.",
         ),
         Limit::Silence => (
             "timeout",
-            "neither read input nor ended",
+            "neither read input nor ended, and ran out of time",
             "Look for a very long sleep, or a wait for something other than the keyboard.",
         ),
         Limit::Output => (

@@ -24,12 +24,8 @@ pub fn verdict(job: &BuildJob, result: &CompileResult) -> Option<Verdict> {
         CompileResult::Rejected(output) => output,
     };
     let (error, place) = first_error(job, output);
-    // The letters on that line may have been read in the wrong encoding.
-    let is_not_utf8 = place.as_ref().is_some_and(|place| {
-        let mut files = job.copy.members.iter().map(|member| &member.parsed);
-        place.code.contains(char::REPLACEMENT_CHARACTER)
-            || !place.code.is_ascii() && files.any(|it| it.source.path == place.file && !it.is_utf8)
-    });
+    let is_not_utf8 =
+        place.as_ref().is_some_and(|it| it.code.contains(char::REPLACEMENT_CHARACTER));
     let verdict = if let Some(review) = advice::review(job.language, &error) {
         review
     } else if is_not_utf8 {

@@ -18,8 +18,6 @@ pub struct ParsedFile {
     pub summary: FileSummary,
     pub is_supplied: bool,
     pub is_header: bool,
-    /// The file was saved as UTF-8, so its copy has the same bytes for each letter.
-    pub is_utf8: bool,
 }
 
 /// A file of one program.
@@ -69,8 +67,7 @@ impl FilePool {
                     summary.can_start = CanStart::No;
                     summary.defines.clear();
                 }
-                let is_utf8 = str::from_utf8(&file.bytes).is_ok();
-                Arc::new(ParsedFile { source, summary, is_supplied, is_header, is_utf8 })
+                Arc::new(ParsedFile { source, summary, is_supplied, is_header })
             })
         };
         let mut files: Vec<_> = settings.supplied.iter().filter_map(|it| parse(it, true)).collect();

@@ -38,19 +38,9 @@ pub fn comments(source: &Source) -> Vec<Found> {
 
 /// The text of a file without its comments and its language's `string_contents`.
 pub fn without_comments(source: &Source) -> String {
-    remove_comments(source, true)
-}
-
-/// Like [`without_comments`], but it keeps the contents of strings.
-pub(crate) fn without_comments_only(source: &Source) -> String {
-    remove_comments(source, false)
-}
-
-fn remove_comments(source: &Source, and_strings: bool) -> String {
     let Some((nodes, tree)) = NodeReader::parse(source) else { return source.text.clone() };
-    let is_removed = |kind| {
-        and_strings && nodes.table.string_contents.contains(&kind) || kind.ends_with("comment")
-    };
+    let is_removed =
+        |kind| nodes.table.string_contents.contains(&kind) || kind.ends_with("comment");
     let (mut code, mut from) = (String::new(), 0);
     for node in descendants(tree.root_node()).filter(|node| is_removed(node.kind())) {
         code += source.text.get(from..node.start_byte()).unwrap_or_default();

@@ -6,8 +6,8 @@ mod nodes;
 mod outline;
 mod table;
 
+pub(crate) use elements::without_comments;
 pub use elements::{calls, comments, string_literals};
-pub(crate) use elements::{without_comments, without_comments_only};
 pub use loops::{LoopKind, Nest};
 pub(crate) use nodes::LoopNode;
 pub use nodes::NodeReader;

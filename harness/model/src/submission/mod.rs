@@ -1,6 +1,5 @@
 //! The files that a student handed in.
 
-pub mod encoding;
 pub mod paths;
 
 /// The files of one submission, sorted by path, with archives unpacked and clutter left out.
@@ -51,7 +50,7 @@ impl File {
     }
 
     pub fn text(&self) -> String {
-        encoding::decode_file(&self.bytes)
+        encoding_rs::UTF_8.decode(&self.bytes).0.into_owned()
     }
 
     /// The last part of the path.

@@ -1,7 +1,6 @@
 //! C and C++, which differ only in their data files and their grammars.
 
 mod crash;
-mod encoding;
 mod syntax;
 mod windows;
 
@@ -69,7 +68,6 @@ impl LanguageModule for CFamily {
         crash::add_handler(job)?;
         // The student's or the teacher's own header may be included with angle brackets.
         job.options.extend(["-idirafter".to_owned(), job.copy.path(&job.copy.main_folder())]);
-        encoding::keep_windows_literals(job)?;
         windows::add_substitutes(job)
     }
 

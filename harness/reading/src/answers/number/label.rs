@@ -35,7 +35,8 @@ impl Label {
     pub fn from_words(words: &[&str]) -> Label {
         let mut label = Label {
             is_general: words.iter().any(|word| grammar::is_general_label(word)),
-            is_refinement: words.first().is_some_and(|word| grammar::is_preposition(word)),
+            is_refinement: words.first().is_some_and(|word| grammar::is_preposition(word))
+                && !words.contains(&"of"),
             words: Vec::new(),
         };
         let mut is_detail = false;

@@ -74,7 +74,9 @@ impl Sentence<'_> {
             ["/"] | ["of"] | ["out", "of"] => Link::Denominator,
             [":"] if self.touches_previous(at) => Link::List,
             _ if gap.iter().all(is_separator) || self.continues_formula(nth) => Link::List,
-            [.., "="] if self.continues_formula(nth - 1) => Link::Result,
+            [.., "="] | [.., "=", "$" | "€" | "£"] if self.continues_formula(nth - 1) => {
+                Link::Result
+            }
             [.., name, "=" | ":"]
                 if is_complete && name.len() == 1 && name != ")" && name != "%" =>
             {

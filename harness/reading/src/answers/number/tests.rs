@@ -317,7 +317,7 @@ fn a_unit_after_a_number_names_it() {
         &[
             ("It took {1} steps to reach 1\n", "right"),
             ("From {0}: {1} steps, with a peak of {2}\n", "right"),
-            ("From {0}: {2} steps, with a peak of {1}\n", "wrong"),
+            ("From {0}: {2} steps, with a peak of {1}\n", "unclear"),
         ],
     );
 }

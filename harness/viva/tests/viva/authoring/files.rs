@@ -1,4 +1,4 @@
-//! A case's files are where programs look for them, and any common encoding is read as meant.
+//! A case's files are where programs look for them, and a source's encoding costs no points.
 
 use serde_json::Value;
 
@@ -157,12 +157,12 @@ fn a_crash_in_a_case_with_files_names_the_students_line() {
 }
 
 #[test]
-fn the_letters_of_a_source_are_kept_in_any_encoding() {
+fn letters_that_cannot_be_read_in_a_source_cost_no_points() {
     let case = "[[check.case]]\nsteps = [{ type = 'Zoë' }, { text = 'Grüße Zoë áéíóú' }]";
     let python = "print('Grüße', input(), 'áéíóú', '€')";
     let declared = format!("# coding: cp1252\n{python}");
     let c = "#include <stdio.h>\n\
-             int main() { char año[9]; scanf(\"%s\", año); printf(\"Grüße %s áéíóú €\", año); }";
+             int main() { char s[9]; scanf(\"%s\", s); printf(\"Grüße %s áéíóú €\", s); }";
     let java = "class A { public static void main(String[] a) { System.out.println(\"Grüße \"\n\
                 + new java.util.Scanner(System.in).next() + \" áéíóú €\"); } }";
     for (tool, name, text) in [
@@ -174,9 +174,11 @@ fn the_letters_of_a_source_are_kept_in_any_encoding() {
         ("node", "a.js", "console.log('Grüße', prompt(), 'áéíóú €');"),
     ] {
         if installed(tool) {
-            for bytes in [windows_1252(text), utf_16(text), format!("\u{feff}{text}").into()] {
+            for bytes in [utf_16(text), format!("\u{feff}{text}").into()] {
                 assert_outcome(case, &[(name, bytes)], "passed");
             }
+            let expected = if text == declared { "passed" } else { "review: encoding" };
+            assert_outcome(case, &[(name, windows_1252(text))], expected);
         }
     }
 }
@@ -190,52 +192,16 @@ fn python_may_name_another_encoding() {
 }
 
 #[test]
-fn a_letter_is_one_char_in_c_that_was_saved_on_windows() {
-    if !installed("gcc") {
-        return;
-    }
-    let cases = "[[check.case]]
-        args = ['día.txt']
-        files = { 'día.txt' = 'été' }
-        steps = [{ type = 'café' }, { number = 33 }]
-        [[check.case]]
-        args = ['día.txt']
-        files = { 'día.txt' = 'a' }
-        stdin = 'é'
-        steps = [{ number = 13 }]";
-    let program = r#"#include <stdio.h>
-        #include <string.h>
-        int main(int count, char **words) {
-            char letter = 'é', text[20];
-            int found = 0;
-            scanf("%s", text);
-            fscanf(fopen(words[1], "r"), "%s", text + strlen(text));
-            for (char *at = text; *at; at++) found += *at == letter;
-            printf("%d", found * 10 + (int)strlen("año"));
-        }"#;
-    assert_outcome(cases, &[("a.c", windows_1252(program))], "passed");
-    assert_outcome(cases, &[("a.c", utf_16(program))], "passed");
-}
-
-#[test]
-fn output_in_windows_1252_is_read_as_such() {
+fn unread_letters_excuse_no_failure_that_they_cannot_have_caused() {
     if !installed("python3") {
         return;
     }
-    let case = "[[check.case]]\nsteps = [{ text = 'número' }]\nwrites = { 'out.txt' = 'año' }";
-    let program = "import sys\nsys.stdout.buffer.write('número'.encode('cp1252'))\n\
-                   open('out.txt', 'w', encoding='cp1252').write('año')";
-    assert_outcome(case, &[("a.py", program)], "passed");
-    assert_outcome(case, &[("a.py", program.replace('ú', "ñ"))], "failed: wrong-text");
-}
-
-#[test]
-fn an_answer_sheet_in_windows_1252_is_read() {
-    let messages = |bytes: Vec<u8>| {
-        let result = check("big-o", folder(&[("sheet.txt", bytes)]).path());
-        result["checks"].as_array().unwrap().iter().map(|it| it["message"].to_string()).collect()
-    };
-    let sheet = "Team: Zoë Sample\na) O(n²)\nb) O(n³)\nc) O(n × n)";
-    let expected: Vec<_> = messages(sheet.into());
-    assert_eq!(messages(windows_1252(sheet)), expected);
+    for (step, program, expected) in [
+        ("number = 4", "print('Número:', 4)", "passed"),
+        ("number = 4", "print('Número:', 5)", "failed: wrong-number"),
+        ("text = 'año'", "# Zoë\nprint('mes')", "failed: wrong-text"),
+    ] {
+        let case = format!("[[check.case]]\nsteps = [{{ {step} }}]");
+        assert_outcome(&case, &[("a.py", windows_1252(program))], expected);
+    }
 }

@@ -45,7 +45,7 @@ fn a_rule_that_now_fixes_the_words_needs_a_new_run() {
         return;
     }
     let teacher = graded_class();
-    let rescore = "rescore out --weights lab/assignment.toml";
+    let rescore = "rescore out";
     teacher.edit("lab/assignment.toml", "Say whether the number is", "Say whether it is");
     teacher.run(rescore);
     teacher.edit("lab/assignment.toml", "Say whether it is even or odd", "Print `even` or `odd`");
