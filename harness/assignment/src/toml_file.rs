@@ -35,6 +35,7 @@ const PLAIN_TERMS: [(&str, &str); 10] = [
 /// line with the mistake. The first pattern that matches is used.
 const ADVICE: &[(&str, &str)] = &[
     (r"\r", "save the file with Unix or Windows line endings, not those of classic Mac OS"),
+    (r"boolean\n.*refused\s*=", "write the input beside it, as in { type = -1, refused = true }"),
     (r"\n\s*```", "remove the lines with ```"),
     (r#"\n[^"']*[“”‘’]|\n[^"]*"[^"]*[“”]\W*$"#, "replace the curly quotes with straight ones: \""),
     (r#"\n[^"']*\xA0"#, "replace the no-break space with an ordinary one"),

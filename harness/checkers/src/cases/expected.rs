@@ -5,8 +5,9 @@ use std::borrow::Cow;
 use viva_reading::answers::{number, text};
 use viva_reading::numbers::Number;
 use viva_reading::reply::Reply;
+use viva_reading::words;
 
-use super::case::{Case, Step};
+use super::case::{Case, Scalar, Step};
 
 /// One thing that a reply must have.
 #[derive(Clone, Debug, PartialEq)]
@@ -46,7 +47,11 @@ pub fn all<'a>(
             let is_tested_later = steps_by_reply[at + 1..].iter().flatten().any(is_answer);
             all.push(Expected::Refusal { is_tested_later });
         }
-        all.extend(step.answer_in_words().map(Expected::Text));
+        all.extend(step.answer_in_words().map(|wanted| {
+            let has_it = |file: &Scalar| words::contains_word(&file.0, &wanted.text);
+            let is_from_file = wanted.rivals.is_empty() && case.files.values().any(has_it);
+            Expected::Text(text::Wanted { is_from_file, ..wanted })
+        }));
         all.extend(
             step.pattern.clone().map(|pattern| Expected::Pattern {
                 pattern,
@@ -93,7 +98,7 @@ impl Step {
     pub fn wanted_text(&self) -> Option<text::Wanted> {
         let text = self.text.as_ref()?.0.clone();
         let synonyms = self.synonyms.as_ref().map(|it| it.of(&text)).unwrap_or_default();
-        Some(text::Wanted { text, synonyms, rivals: self.rivals.clone() })
+        Some(text::Wanted { text, synonyms, rivals: self.rivals.clone(), is_from_file: false })
     }
 
     fn answer_in_words(&self) -> Option<text::Wanted> {

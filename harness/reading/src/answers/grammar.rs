@@ -10,7 +10,7 @@ pub fn is_article(word: &str) -> bool {
 }
 
 pub fn is_negation(word: &str) -> bool {
-    is_in("not no non never neither nor não nicht kein keine pas niet geen не 不 非", word)
+    is_in("not no non never nobody neither nor não nicht kein keine pas niet geen не 不 非", word)
 }
 
 /// A form of "to be", which joins a label to its value.
@@ -29,7 +29,7 @@ pub fn starts_clause(word: &str) -> bool {
 
 /// A word that shows that a clause is about something that is not the case here.
 pub fn is_conditional(word: &str) -> bool {
-    is_in("if would than need needs next nearest previous last only", word)
+    is_in("if would than need needs next nearest previous last only which", word)
 }
 
 /// `Some(true)` for "yes", and `Some(false)` for "no".

@@ -57,6 +57,11 @@ impl Rule {
         self.ask("names").split_whitespace().map(str::to_owned).collect()
     }
 
+    /// Whether it says what to print. If it does not, its names are only what it talks about.
+    pub fn asks_for_output(&self) -> bool {
+        self.holds(&format!("has {PRINTING}|{COMPUTING}"))
+    }
+
     /// Whether it demands these very words, as in `Print "prime"` or "with the word insufficient".
     pub fn fixes(&self, text: &str) -> bool {
         self.holds(&format!("fixes {text:.80}"))

@@ -49,6 +49,7 @@ impl Label {
                 label.words.push(word.to_owned());
             }
         }
+        label.is_refinement &= !label.words.is_empty();
         label.words.drain(..label.words.len().saturating_sub(MAX_WORDS));
         label
     }

@@ -23,6 +23,7 @@ pub struct Mention {
     /// An operator follows it, and then a result.
     pub is_computed_from: bool,
     pub in_brackets: bool,
+    pub is_money: bool,
     /// At most a unit follows it in its clause, and not "to quit".
     pub ends_clause: bool,
 }

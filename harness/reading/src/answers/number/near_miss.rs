@@ -8,14 +8,14 @@ pub fn reconsider(readings: &mut [Reading], questions: &[Question], runs: &[Numb
     let failed: Vec<_> = (0..readings.len()).filter(|&at| readings[at].is_failure()).collect();
     // A farewell that also follows the right answers is no answer in words.
     let right = (0..readings.len()).find(|&at| !readings[at].is_failure());
-    let usual: Vec<_> = right.iter().flat_map(|&at| questions[at].reply.new_lines()).collect();
+    let usual = right.map(|at| Words::of(&questions[at].reply.text));
     let second_look = |&at: &usize| {
         let (wanted, numbers) = (questions[at].wanted, &runs[at]);
         if !matches!(readings[at], Reading::Wrong | Reading::Missing) {
             return None;
         }
         rounded_half(wanted, numbers, rule).or_else(|| match wanted {
-            [wanted] => in_words(wanted, numbers, &usual),
+            [wanted] => in_words(wanted, numbers, usual.as_ref()),
             _ => None,
         })
     };
@@ -65,11 +65,16 @@ fn is_next_to(wanted: &Wanted, said: &Said, rule: &Rule) -> Option<Reading> {
     Some(if is_tie && given > right { Reading::Right } else { Reading::Unclear(Doubt::Rounding) })
 }
 
-/// "No vowels" for 0, "5 below zero" for -5, or "25%" for 0.25. `usual` are the lines of a run
+/// "No vowels" for 0, "5 below zero" for -5, or "25%" for 0.25. `usual` are the words of a run
 /// that is right, if there is one.
-fn in_words(wanted: &Wanted, numbers: &Numbers, usual: &[&str]) -> Option<Reading> {
-    let others_pass = !usual.is_empty();
-    let lines: Vec<_> = numbers.reply.new_lines().filter(|line| !usual.contains(line)).collect();
+fn in_words(wanted: &Wanted, numbers: &Numbers, usual: Option<&Words>) -> Option<Reading> {
+    let others_pass = usual.is_some();
+    let is_unusual = |line: &&str| {
+        usual.is_none_or(|usual| {
+            Words::of(line).as_str().split_whitespace().any(|it| !usual.has(it))
+        })
+    };
+    let lines: Vec<_> = numbers.reply.new_lines().filter(is_unusual).collect();
     let text = lines.join(" / ");
     let doubt = Reading::Unclear(Doubt::Meaning(masked(&text)));
     let mut stated =

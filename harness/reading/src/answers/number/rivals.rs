@@ -34,7 +34,7 @@ struct Pair<'a> {
     is_later: bool,
     /// Only the right number is in brackets.
     is_side_remark: bool,
-    /// The rival's label has a word that the right number's lacks.
+    /// The rival has a word or a currency that the right number lacks.
     has_own_name: bool,
 }
 
@@ -83,7 +83,9 @@ impl Contest<'_> {
             let labels: Vec<_> = siblings.iter().map(|it| Label::of(&it.label)).collect();
             names.retain(|name| !labels.iter().any(|label| label.has(name)));
         } else if !self.numbers.said.iter().any(|it| it.label.has_any(&names)) {
-            names.extend(self.context.rule.names());
+            let rule = self.context.rule;
+            let is_sure = |name: &String| rule.asks_for_output() || self.right().label.has(name);
+            names.extend(rule.names().into_iter().filter(is_sure));
         }
         names
     }
@@ -156,7 +158,8 @@ impl Contest<'_> {
             rival_fit: rival.label.fit(names),
             is_later: at > self.at,
             is_side_remark: right.in_brackets && !rival.in_brackets,
-            has_own_name: rival.label.words.iter().any(|word| !right.label.has(word)),
+            has_own_name: rival.label.words.iter().any(|word| !right.label.has(word))
+                || rival.is_money && !right.is_money && !right.label.is_empty(),
         };
         // "Net pay: 381.30 - 83.70 = 297.60"
         if right.is_computed_from
@@ -240,7 +243,8 @@ impl Contest<'_> {
             self.question.wanted.iter().chain(self.question.also_right).map(|it| &it.label);
         let mut others = siblings.chain(self.context.other_labels).map(|it| Label::of(it).words);
         let is_something_else = others.any(|names| label.has_any(&names));
-        let is_input = matches!(self.right().role, Role::Echo | Role::MaybeEcho | Role::Aside);
+        let is_input = matches!(self.right().role, Role::Echo | Role::MaybeEcho)
+            || self.right().role == Role::Aside && !self.is_reliable;
         is_input
             || pair.is_side_remark
             || !label.words.is_empty()

@@ -91,7 +91,6 @@ impl Sentence<'_> {
 
     /// Whether the number follows an operator in a formula such as "980 regular + 220 extra = 1200".
     fn continues_formula(&self, nth: usize) -> bool {
-        let is_currency = |it: &&&str| matches!(**it, "$" | "€" | "£");
         let gap = self.gap(nth);
         let last = gap.iter().rfind(|it| !is_currency(it));
         let mut rest = self.tokens[self.places[nth]..].iter().take(MAX_FORMULA_TOKENS);
@@ -121,7 +120,9 @@ impl Sentence<'_> {
         let has_final_unit =
             self.tokens[self.places[self.places.len() - 1]..].iter().take(3).any(Token::is_word);
         let words = gap.iter().filter(|it| it.starts_with(char::is_alphabetic)).count();
-        let first_word = gap.iter().position(|it| it.starts_with(char::is_alphabetic));
+        // The `x` of "3 x dime" is no word.
+        let first_word =
+            gap.iter().position(|it| it.starts_with(char::is_alphabetic) && *it != "x");
         let after_unit =
             first_word.filter(|&at| grammar::is_content(gap[at])).map_or(0, |at| at + 1);
         let cut = match gap.iter().position(|it| ends_clause(it) || matches!(*it, "(" | ")")) {
@@ -162,7 +163,8 @@ impl Sentence<'_> {
             let (own, unit) = (Label::from_words(before), Label::from_words(&after));
             match link {
                 Link::None if nth > 0 || !before.is_empty() => {
-                    let continues = nth > 0 && own.is_empty() && unit.is_empty() && depth == 0;
+                    let is_nameless = own.is_empty() && (unit.is_empty() || before == ["to"]);
+                    let continues = nth > 0 && is_nameless && depth == 0;
                     subject = if continues || nth == 0 && own.is_empty() { subject } else { own };
                     (first, lead) = (nth, before.join(" "));
                 }
@@ -202,6 +204,7 @@ impl Sentence<'_> {
                 form: self.form(nth, link),
                 is_computed_from: nth + 1 < links.len() && self.continues_formula(nth + 1),
                 in_brackets: depth > 0,
+                is_money: is_currency(self.text(at.wrapping_sub(1))),
                 ends_clause: after.len() <= 3
                     && !after.first().is_some_and(|it| grammar::is_preposition(it)),
             });
@@ -229,6 +232,10 @@ impl Sentence<'_> {
             Form::Plain
         }
     }
+}
+
+fn is_currency(token: &str) -> bool {
+    matches!(token, "$" | "€" | "£")
 }
 
 fn is_operator(token: &str) -> bool {

@@ -281,6 +281,7 @@ fn zero_may_be_said_in_words_but_a_farewell_does_not_say_it() {
     let rows: &[&[&str]] =
         &[&["abe", "2", "2 vowels\n"], &["xyz", "0", ""], &["a", "1", "1 vowel\n"]];
     assert_verdicts("", "«{0}»", "{1}", rows, &[("{2}That is all.\n", "wrong")]);
+    assert_verdicts("", "«{0}»", "{1}", rows, &[("Counted: {2}That is all.\n", "wrong")]);
     let rows: &[&[&str]] = &[rows[0], &["xyz", "0", "No vowels\n"], rows[2]];
     assert_verdicts("", "«{0}»", "{1}", rows, &[("{2}That is all.\n", "right")]);
 }
@@ -320,4 +321,24 @@ fn a_unit_after_a_number_names_it() {
             ("From {0}: {2} steps, with a peak of {1}\n", "unclear"),
         ],
     );
+}
+
+#[test]
+fn a_price_or_a_range_beside_the_answer_is_another_quantity() {
+    let rows: &[&[&str]] = &[&["30", "3", "0.30"], &["50", "5", "0.50"], &["20", "2", "0.20"]];
+    assert_verdicts(
+        "Pay with as few coins as possible.",
+        "«{0}»",
+        "dimes={1}",
+        rows,
+        &[
+            ("{1} x dime = ${2}\n", "right"),
+            ("{1} dimes = ${2}\n", "right"),
+            ("Dimes: {1}\nWeight (in grams): 1{1} to 2{1} g\n", "right"),
+            ("1{1} x dime = ${2}\n", "wrong"),
+        ],
+    );
+    // This rule does not say what to print, so "coin" is not the name of the answer.
+    let cases = [("Total: ${2} for {1} coins\n", "right")];
+    assert_verdicts("The last coin is taken back.", "«{0}»", "{2}", rows, &cases);
 }

@@ -43,7 +43,8 @@ pub fn are_computed(questions: &[Question]) -> bool {
         let typed_words: HashSet<_> = typed.iter().map(|it| &it.text).collect();
         let letters = words::letters(text).chars().count();
         let has_same_length = |line: &String| words::letters(line).chars().count() == letters;
-        words.iter().any(|it| it.is_number || typed_words.contains(&it.text))
+        question.wanted.is_from_file
+            || words.iter().any(|it| it.is_number || typed_words.contains(&it.text))
             || letters > 2 && question.reply.typed.iter().any(has_same_length)
     };
     let computed = questions.iter().zip(&texts).filter(is_computed).count();

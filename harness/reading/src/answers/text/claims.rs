@@ -43,6 +43,11 @@ pub fn claims(passage: &Passage, choices: &Choices) -> Vec<Claim> {
                 let is_negated = negation != Negation::None;
                 // "The triangle is invalid" does not deny the synonym "not a triangle".
                 let is_weak = is_weak || nth > 0 && form.phrase.is_negated && !is_negated;
+                // "You can't win them all" is no rival to "You lose".
+                let is_weak = is_weak
+                    || negation == Negation::Modal
+                        && stance == Stance::Says
+                        && !form.phrase.is_negated;
                 found.push(Claim {
                     choice: index,
                     stance,
@@ -132,6 +137,25 @@ fn is_in_condition(passage: &Passage, at: usize) -> bool {
 }
 
 impl Claim {
+    /// "You win", or "You have won".
+    pub fn is_about_you(&self, passage: &Passage) -> bool {
+        self.subject(passage) == Some("you")
+    }
+
+    /// "The computer wins", or "Player 2 has won".
+    pub fn is_about_another(&self, passage: &Passage) -> bool {
+        self.subject(passage).is_some_and(grammar::is_content)
+            && !self.frame(passage).contains(&"you")
+    }
+
+    fn subject<'a>(&self, passage: &'a Passage) -> Option<&'a str> {
+        let start = self.span.start;
+        let before = (0..start).rev().map_while(|at| passage.beside(start, at));
+        let mut before = before.take(3).filter(|it| !it.is_number);
+        let word = before.find(|it| !matches!(it.text.as_str(), "has" | "have"))?;
+        (!word.is_echo).then_some(&word.text)
+    }
+
     /// The other words of its clause, with `#` for each number.
     pub fn frame<'a>(&self, passage: &'a Passage) -> Vec<&'a str> {
         let words =

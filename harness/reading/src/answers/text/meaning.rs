@@ -8,6 +8,8 @@ use super::passage::{Negation, Passage, Phrase};
 use super::runs::Run;
 use super::{Context, Doubt, Reading};
 use crate::answers::grammar;
+use crate::answers::number::masked;
+use crate::reply::Reply;
 
 /// A question about a wording lists at most this many of its forms.
 const MAX_WORDINGS: usize = 6;
@@ -94,7 +96,8 @@ impl<'a> Reader<'a> {
     }
 
     fn read_run(&self, run: &Run) -> Reading {
-        let answer = run.saying(run.choice).min_by_key(|it| (it.is_weak, it.is_shortened));
+        let doubts = |it: &&Claim| (it.is_weak, it.is_shortened, it.is_about_another(&run.passage));
+        let answer = run.saying(run.choice).min_by_key(doubts);
         match answer {
             Some(answer)
                 if answer.is_shortened
@@ -103,11 +106,22 @@ impl<'a> Reader<'a> {
             {
                 Reading::Wrong
             }
+            Some(answer) if self.has_another_subject(run, answer) => {
+                Reading::Unclear(Doubt::Meaning(String::new()))
+            }
             Some(answer) => {
                 Reading::worst(run.contradictions().map(|rival| self.weigh(run, answer, rival)))
             }
             None => self.without_the_answer(run),
         }
+    }
+
+    /// "Your opponent won", from a program that says "You won" in other runs.
+    fn has_another_subject(&self, run: &Run, answer: &Claim) -> bool {
+        let is_about_you = |run: &Run| run.claims.iter().any(|it| it.is_about_you(&run.passage));
+        answer.is_about_another(&run.passage)
+            && !is_about_you(run)
+            && self.runs.iter().any(is_about_you)
     }
 
     fn has_whole_text(&self, run: &Run) -> bool {
@@ -128,6 +142,7 @@ impl<'a> Reader<'a> {
         let is_opposite =
             rival.choice == run.choice || choice.phrase.is_opposite_of(&self.choice(run).phrase);
         if is_wanted_too
+            || answer.is_about_you(&run.passage) && rival.is_about_another(&run.passage)
             || overlaps
             || was_typed()
             || !(choice.is_own || is_opposite || self.is_constant)
@@ -190,12 +205,7 @@ impl<'a> Reader<'a> {
             && !run.claims.iter().any(|it| it.choice == run.choice)
             && self.choices.opposite(run.choice).is_none()
         {
-            return match self.context.rule.is_about_prompts()
-                || self.context.rule.fixes(&self.choice(run).text)
-            {
-                true => Reading::Right,
-                false => Reading::Unclear(Doubt::OnlyInPrompt),
-            };
+            return self.only_in_prompt(run);
         }
         if run.wording.is_empty() {
             return if is_contradicted { Reading::Wrong } else { Reading::Missing };
@@ -223,6 +233,21 @@ impl<'a> Reader<'a> {
             Some(_) => Reading::Wrong,
             None if self.may_be_a_synonym(run) => open,
             None => Reading::Wrong,
+        }
+    }
+
+    /// A prompt can be what the rule asks for. A menu that is shown after every input answers none.
+    fn only_in_prompt(&self, run: &Run) -> Reading {
+        let Context { rule, elsewhere, .. } = self.context;
+        let choice = self.choice(run);
+        let has_it = |reply: &&Reply| !Passage::of(reply).find(&choice.phrase).is_empty();
+        if rule.is_about_prompts() {
+            Reading::Right
+        } else if rule.fixes(&choice.text) && !elsewhere.is_empty() && elsewhere.iter().all(has_it)
+        {
+            Reading::Missing
+        } else {
+            Reading::Unclear(Doubt::OnlyInPrompt)
         }
     }
 
@@ -307,11 +332,9 @@ impl<'a> Reader<'a> {
         }
         if self.choices.count_own() == 1 {
             // The wording must be particular to this situation, which needs others to compare with.
-            let lines: HashSet<_> =
-                run.question.reply.new_lines().map(crate::answers::number::masked).collect();
-            let is_alike = |other: &&crate::reply::Reply| {
-                let theirs: HashSet<_> =
-                    other.new_lines().map(crate::answers::number::masked).collect();
+            let lines: HashSet<_> = run.question.reply.new_lines().map(masked).collect();
+            let is_alike = |other: &&Reply| {
+                let theirs: HashSet<_> = other.new_lines().map(masked).collect();
                 lines.is_subset(&theirs)
             };
             let elsewhere = self.context.elsewhere;

@@ -27,6 +27,8 @@ pub struct Wanted {
     pub synonyms: Vec<String>,
     /// Other answers that a program might give, beyond those that other runs expect.
     pub rivals: Vec<String>,
+    /// The text comes from a file that the program reads.
+    pub is_from_file: bool,
 }
 
 /// One run's reply, and the answer that it must give.

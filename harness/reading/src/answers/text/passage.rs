@@ -164,6 +164,19 @@ impl Passage {
         }
     }
 
+    /// Marks these words as a line of input. Its punctuation then ends no clause.
+    pub fn mark_echo(&mut self, span: Range<usize>, typed: &str) {
+        let (first, last) = (self.0[span.start].clone(), self.0[span.end - 1].clone());
+        let ends_with_mark = last.mark.is_some_and(|mark| typed.trim_end().ends_with(mark));
+        let next = self.0.get(span.end).filter(|it| ends_with_mark && it.line == last.line);
+        let end = next.map_or(last.clause, |it| it.clause);
+        for word in self.0[span.start..].iter_mut().take_while(|it| it.clause <= end) {
+            word.clause = first.clause;
+        }
+        self.0[span.clone()].iter_mut().for_each(|it| (it.is_echo, it.mark) = (true, None));
+        self.0[span.end - 1].mark = last.mark.filter(|_| !ends_with_mark);
+    }
+
     pub fn text(&self, at: usize) -> &str {
         self.0.get(at).map_or("", |it| &it.text)
     }

@@ -6,6 +6,7 @@ use super::Question;
 use super::choices::Choices;
 use super::claims::{Claim, Stance, claims};
 use super::passage::{Passage, Phrase};
+use crate::answers::grammar;
 use crate::answers::number::masked;
 use crate::reply::Reply;
 use crate::words::{self, Words};
@@ -28,28 +29,29 @@ pub struct Run<'a> {
     pub content: String,
 }
 
-/// The replies as words, with each echo marked. An echo is a line of input that comes back in
-/// every run, and is not itself the answer.
+/// The replies as words, with each echo marked. An echo is a line of input that is not itself the
+/// answer, and that comes back in every run or is too long to come back by chance.
 pub fn passages(questions: &[&Question]) -> Vec<Passage> {
     let mut passages: Vec<_> = questions.iter().map(|it| Passage::of(it.reply)).collect();
-    for back in (1..=MAX_ECHOES).rev() {
-        let typed = |it: &Question| {
-            it.reply.typed.iter().nth_back(back - 1).map(|line| Phrase::literal(line))
-        };
-        let Some(typed) = questions.iter().map(|it| typed(it)).collect::<Option<Vec<_>>>() else {
+    for back in (0..MAX_ECHOES).rev() {
+        let lines = questions.iter().map(|it| it.reply.typed.iter().nth_back(back));
+        let Some(lines) = lines.collect::<Option<Vec<_>>>() else { continue };
+        let typed: Vec<_> = lines.iter().map(|line| Phrase::literal(line)).collect();
+        let is_in_answer =
+            |at: usize| !Passage::of_text(&questions[at].wanted.text).find(&typed[at]).is_empty();
+        if (0..questions.len()).all(is_in_answer) {
             continue;
-        };
-        let is_in_answer = |(question, typed): (&&Question, &Phrase)| {
-            !Passage::of_text(&question.wanted.text).find(typed).is_empty()
-        };
-        let spans = passages
+        }
+        let spans: Vec<_> = passages
             .iter()
             .zip(&typed)
-            .map(|(passage, typed)| passage.find(typed).into_iter().next());
-        let Some(spans) = spans.collect::<Option<Vec<_>>>() else { continue };
-        if !questions.iter().zip(&typed).all(is_in_answer) {
-            for (passage, span) in passages.iter_mut().zip(spans) {
-                passage.0[span].iter_mut().for_each(|word| word.is_echo = true);
+            .map(|(it, typed)| it.find(typed).into_iter().next())
+            .collect();
+        let is_everywhere = spans.iter().all(Option::is_some);
+        for (at, span) in spans.into_iter().enumerate() {
+            let is_sentence = typed[at].words.len() > 1 && lines[at].contains(char::is_alphabetic);
+            if let Some(span) = span.filter(|_| is_everywhere || is_sentence && !is_in_answer(at)) {
+                passages[at].mark_echo(span, lines[at]);
             }
         }
     }
@@ -139,7 +141,7 @@ impl<'a> Run<'a> {
     }
 
     /// What tells a claim from the same words elsewhere in the reply.
-    fn place_of(&self, claim: &Claim) -> (usize, Stance, [String; 2]) {
+    fn place_of(&self, claim: &Claim) -> (usize, Stance, bool, [String; 2]) {
         let neighbour = |anchor, at| match self.passage.beside(anchor, at) {
             Some(word) if word.is_number || word.is_echo => "#".to_owned(),
             word => word.map(|it| it.text.clone()).unwrap_or_default(),
@@ -148,6 +150,7 @@ impl<'a> Run<'a> {
         (
             claim.choice,
             claim.stance,
+            claim.frame(&self.passage).into_iter().any(grammar::is_conditional),
             [neighbour(span.start, span.start.wrapping_sub(1)), neighbour(span.end - 1, span.end)],
         )
     }

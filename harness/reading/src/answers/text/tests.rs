@@ -192,6 +192,47 @@ fn a_list_of_the_choices_or_a_condition_gives_no_answer() {
 }
 
 #[test]
+fn the_grammar_of_a_repeated_input_is_not_the_programs() {
+    let rows = [("Never, ever!", "long"), ("Oh, hi", "not long"), ("not so", "not long")];
+    assert_verdicts(
+        "",
+        "",
+        &rows,
+        &[
+            ("Testing whether @ is long\nIt is long|Testing whether @ is long\nNot long", "right"),
+            ("@ is long|It is not long", "right"),
+            ("It is long|It is not long. Try 'elephant', which is long", "right"),
+            ("@ is long|@ is long", "wrong"),
+        ],
+    );
+}
+
+#[test]
+fn an_answer_depends_on_whom_it_is_about() {
+    assert_verdicts(
+        "",
+        "",
+        &[("6", "wins"), ("1", "loses"), ("3", "tie")],
+        &[
+            ("Ann wins|Ann loses|Nobody wins, it is a tie", "right"),
+            ("Ann loses|Ann wins|Tie", "wrong"),
+        ],
+    );
+    assert_verdicts(
+        "",
+        "",
+        &[("6", "won"), ("1", "lost")],
+        &[
+            ("You won and the bank lost|You have lost, and the bank has won", "right"),
+            ("You won|You lost. You could not have won", "right"),
+            ("The bank won|You lost", "unclear"),
+            ("You won|The bank won", "unclear"),
+            ("You lost|You won", "wrong"),
+        ],
+    );
+}
+
+#[test]
 fn case_and_unicode_forms_do_not_matter() {
     assert_verdicts(
         "",

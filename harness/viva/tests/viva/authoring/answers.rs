@@ -143,3 +143,42 @@ fn a_message_quotes_the_whole_reply_and_says_how_the_program_ended() {
         assert!(verdict["message"].as_str().unwrap().contains(words), "{result:#}");
     }
 }
+
+#[test]
+fn names_from_a_file_have_no_synonyms() {
+    if !installed("python3") {
+        return;
+    }
+    assert_outcomes(
+        &with_case(
+            "files = { 'stock.txt' = 'tea 1, rice 9, salt 0' }
+             steps = [{ text = 'tea' }, { text = 'salt' }, { absent = 'rice' }]",
+        ),
+        &[
+            ("print('Not enough tea\\nNot enough salt')", "passed"),
+            ("print('Buy: tea, salt')", "passed"),
+            ("print('Buy: salt')", "failed: wrong-text"),
+            (
+                "print('Not enough tea\\nNot enough rice\\nNot enough salt')",
+                "failed: unwanted-text",
+            ),
+        ],
+    );
+}
+
+#[test]
+fn a_word_in_a_menu_is_no_message() {
+    if !installed("python3") {
+        return;
+    }
+    let case = "[[check.case]]
+        steps = [{ type = 1 }, { text = 'empty' }, { type = 2 }, { number = 0 }]";
+    let rubric = rubric(case).replace("Do it.", "Refuse to pop with the word empty.");
+    let stack = "while True:
+        print('1 Pop, unless the stack is empty\\n2 Size')
+        print('Popped' if input('> ') == '1' else 0)";
+    assert_outcomes(
+        &folder(&[("assignment.toml", rubric)]),
+        &[(stack, "failed: wrong-text"), (&stack.replace("Popped", "It is empty"), "passed")],
+    );
+}

@@ -85,6 +85,7 @@ const MISTAKES: &[(&str, &str, usize, &str)] = &[
     ("each = { n = [1, 2] }", "table = [{ n = 1 },\n{ m = 2 }]", 11, "every row `n`"),
     (STEP, "{ expect = \"3\" }", 13, "`text`"),
     (STEP, "\"3\"", 13, "in braces"),
+    (STEP, "{ refused = \"x\" }", 13, "refused = true"),
     (STEP, "{ type = 2 }", 9, "add a step"),
     (STEP, "{ number = \"three\" }", 13, "98.6"),
     (STEP, "{ text = \"3\", within = 1 }", 13, "same braces"),
