@@ -111,7 +111,7 @@ impl Step {
     }
 
     fn wanted_number(&self) -> Option<number::Wanted> {
-        let text = self.text.as_ref().map(|text| text.0.clone());
+        let text = self.wanted_text().map(|it| [vec![it.text], it.synonyms].concat().join(" "));
         Some(number::Wanted {
             number: Number::parse(&self.number.as_ref()?.0)?,
             within: self.within,

@@ -15,9 +15,12 @@ pub fn read(questions: &[Question]) -> Vec<Reading> {
     let wording =
         passages.iter().map(words).reduce(|all, run| &all & &run).filter(|_| passages.len() > 1);
     let answers = questions.iter().flat_map(|it| Passage::of_text(&it.wanted.text).0);
-    let vocabulary: HashSet<_> = answers.map(|it| it.text).collect();
+    let answers: Vec<_> = answers.collect();
+    let has_numbers = answers.iter().any(|it| it.is_number);
+    let vocabulary: HashSet<_> = answers.into_iter().map(|it| it.text).collect();
     let reading = |(question, passage)| {
-        Search { question, passage, vocabulary: &vocabulary, wording: wording.as_ref() }.read()
+        let (vocabulary, wording) = (&vocabulary, wording.as_ref());
+        Search { question, passage, vocabulary, has_numbers, wording }.read()
     };
     questions.iter().zip(&passages).map(reading).collect()
 }
@@ -27,6 +30,8 @@ struct Search<'a> {
     passage: &'a Passage,
     /// The words of all the expected answers.
     vocabulary: &'a HashSet<String>,
+    /// Beside answers that have none, a number only counts or describes them.
+    has_numbers: bool,
     /// The words that the program says in every run. `None` if there is only one run.
     wording: Option<&'a HashSet<String>>,
 }
@@ -62,8 +67,8 @@ impl Search<'_> {
     fn neighbours(&self, span: &Range<usize>, typed: &HashSet<String>) -> Reading {
         let words = &self.passage.0;
         let is_item = |it: &Word| {
-            !it.is_echo
-                && (it.is_number || self.vocabulary.contains(&it.text) || typed.contains(&it.text))
+            let is_known = self.vocabulary.contains(&it.text) || typed.contains(&it.text);
+            !it.is_echo && if it.is_number { self.has_numbers } else { is_known }
         };
         let is_wanted_too = |it: &Word| {
             self.question

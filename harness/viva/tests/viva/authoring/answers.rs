@@ -157,6 +157,7 @@ fn names_from_a_file_have_no_synonyms() {
         &[
             ("print('Not enough tea\\nNot enough salt')", "passed"),
             ("print('Buy: tea, salt')", "passed"),
+            ("print('1. tea  1\\n2. salt  0')", "passed"),
             ("print('Buy: salt')", "failed: wrong-text"),
             (
                 "print('Not enough tea\\nNot enough rice\\nNot enough salt')",
