@@ -144,8 +144,8 @@ pub fn describe_changes(moves: &[GradeChange]) -> String {
         format!("\n  {student}: {from} -> {to}  {}", reasons.join("; "))
     };
     let heading = match moves.len() {
-        0 => "Nobody moved.".to_owned(),
-        count => format!("{} moved:", counted(count, "student")),
+        0 => "No grade changed.".to_owned(),
+        count => format!("Changes for {}:", counted(count, "student")),
     };
     heading + &moves.iter().map(line).collect::<String>()
 }

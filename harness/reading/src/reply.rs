@@ -8,6 +8,9 @@ use unicode_normalization::UnicodeNormalization;
 use crate::numbers::Notation;
 use crate::words::Words;
 
+/// The most prompts that are looked for in one line.
+const MAX_PROMPTS: usize = 20;
+
 #[derive(Clone, Debug, Default)]
 pub struct Reply {
     /// All of it, as it was printed.
@@ -146,6 +149,21 @@ pub fn normalize(text: &str) -> String {
     if text.is_ascii() { text.to_owned() } else { text.nfc().map(narrow).collect() }
 }
 
+/// With piped input, the first item of a list shares its line with the prompt. The lines after it
+/// show where the item starts.
+fn split_off_opening_prompt<'a>(lines: &mut [&'a str]) -> Option<&'a str> {
+    let [first, second, third, ..] = *lines else { return None };
+    let template = |line| Words::template(line, Notation::USUAL);
+    let item = template(second);
+    let mut ends = first.match_indices([':', '?', '>']).take(MAX_PROMPTS).map(|(at, _)| at + 1);
+    let end = ends.find(|&end| template(&first[end..]) == item)?;
+    if item.is_empty() || template(third) != item {
+        return None;
+    }
+    lines[0] = &first[end..];
+    Some(&first[..end])
+}
+
 /// What the program has printed so far in one dialogue.
 #[derive(Default)]
 struct History {
@@ -178,7 +196,10 @@ impl History {
             is_repeated: self.prompts.contains(text) || menu.is_some_and(|it| it.contains(text)),
             has_changing_numbers: false,
         };
-        texts.iter().map(|it| line(it, false)).chain(prompt.map(|it| line(it, true))).collect()
+        let opening = reply.is_piped.then(|| split_off_opening_prompt(&mut texts)).flatten();
+        let texts = texts.iter().map(|it| line(it, false));
+        let prompt_line = |text| line(text, true);
+        opening.map(prompt_line).into_iter().chain(texts).chain(prompt.map(prompt_line)).collect()
     }
 
     /// Where the prompt starts in the last line. An answer may stand before it.
@@ -240,6 +261,17 @@ mod tests {
         ] {
             let replies = sample(dialogue);
             assert_eq!(replies.last().unwrap().new_lines().collect::<String>(), new, "{dialogue}");
+        }
+    }
+
+    #[test]
+    fn a_prompt_is_split_from_a_list_if_the_input_is_piped() {
+        for (text, first) in
+            [("N: 1 is odd\n3 is odd\n5 is odd", " 1 is odd"), ("Max: 5\n7", "Max: 5")]
+        {
+            let outputs = vec![Output { text: text.into(), typed: None, is_examined: true }];
+            let replies = Reply::all_of(&Given { args: &[], piped: Some("5") }, outputs, false);
+            assert_eq!(replies[0].new_lines().next(), Some(first));
         }
     }
 

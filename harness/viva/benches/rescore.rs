@@ -32,7 +32,7 @@ fn main() -> Result<()> {
         let start = Instant::now();
         let printed = viva(week, "rescore out --course course.toml")?;
         rescoring.push(start.elapsed());
-        ensure!(printed.starts_with(&format!("{STUDENTS} students moved")), "{printed}");
+        ensure!(printed.starts_with(&format!("Changes for {STUDENTS} students")), "{printed}");
         floor.push(rewrite(&week.join("out"))?);
     }
     let (rescoring, floor) = (median("rescore", rescoring), median("floor", floor));

@@ -41,6 +41,7 @@ pub trait Checker: Debug + DynClone + Send + Sync {
         Ok(Vec::new())
     }
 
+    /// What it examines. By default, that is the running program.
     fn needs(&self) -> Needs {
         Needs::default()
     }
@@ -98,6 +99,7 @@ pub trait Checker: Debug + DynClone + Send + Sync {
         None
     }
 
+    /// Whether it has cases whose details students may not see.
     fn has_hidden_cases(&self) -> bool {
         false
     }

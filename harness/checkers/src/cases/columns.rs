@@ -15,6 +15,9 @@ use super::expected::{self, Expected};
 use super::script::Run;
 use super::table::Table;
 
+/// The most expectations of one reply that are compared with each other.
+const MAX_SHARING: usize = 32;
+
 /// The runs of one check. There are fewer runs than cases if the first few all reached a limit.
 pub struct CheckRuns<'a> {
     pub rule: &'a Rule,
@@ -44,6 +47,8 @@ pub struct Cell<'a> {
     /// What the other steps expect of the same reply.
     other_texts: Vec<String>,
     other_numbers: Vec<number::Wanted>,
+    /// Those of the other numbers that earlier checks expect.
+    earlier_numbers: Vec<number::Wanted>,
 }
 
 #[derive(Clone, PartialEq, Eq, Hash)]
@@ -61,7 +66,8 @@ struct ColumnName {
 
 /// For each check and each of its runs, the misses in the order of the steps.
 pub fn misses(checks: &[CheckRuns]) -> Vec<Vec<Vec<Miss>>> {
-    let columns = columns(checks);
+    let mut columns = columns(checks);
+    share_expectations(&mut columns, checks);
     let table = Table { checks, columns: &columns };
     let readings: Vec<_> = columns.iter().flat_map(|column| table.read(column)).collect();
     let cells = columns.into_iter().flatten().zip(readings);
@@ -96,6 +102,36 @@ fn columns<'a>(checks: &[CheckRuns<'a>]) -> Vec<Vec<Cell<'a>>> {
         }
     }
     columns
+}
+
+/// One check may ask for the tip and another for the total, after the same input. Each then learns
+/// that the other's number belongs in the reply too.
+fn share_expectations(columns: &mut [Vec<Cell>], checks: &[CheckRuns]) {
+    let mut by_input: HashMap<_, Vec<&mut Cell>> = HashMap::new();
+    for cell in columns.iter_mut().flatten().filter(|it| it.number_question().is_some()) {
+        by_input.entry((cell.reply.typed.clone(), cell.files)).or_default().push(cell);
+    }
+    for mut cells in by_input.into_values().filter(|it| (2..=MAX_SHARING).contains(&it.len())) {
+        let named = |cell: &&mut Cell| {
+            let mut numbers = cell.number_question().expect("it was chosen so").wanted.to_vec();
+            let rule = checks[cell.check].rule;
+            if let [only] = &mut numbers[..]
+                && only.label.is_empty()
+                && rule.asks_for_output()
+            {
+                only.label = rule.names().join(" ");
+            }
+            ((cell.check, cell.run), numbers)
+        };
+        let all: Vec<_> = cells.iter().map(named).collect();
+        for cell in &mut cells {
+            let own = (cell.check, cell.run);
+            for (place, numbers) in all.iter().filter(|(place, _)| *place != own) {
+                cell.other_numbers.extend_from_slice(numbers);
+                cell.earlier_numbers.extend(numbers.iter().filter(|_| *place < own).cloned());
+            }
+        }
+    }
 }
 
 fn cells<'a>(
@@ -142,6 +178,7 @@ fn cells<'a>(
                 reply,
                 other_texts,
                 other_numbers,
+                earlier_numbers: Vec::new(),
             };
             cells.push((name, cell));
         }
@@ -159,7 +196,12 @@ impl Cell<'_> {
 
     pub fn number_question(&self) -> Option<number::Question<'_>> {
         let Expected::Numbers(wanted) = &self.expected else { return None };
-        Some(number::Question { reply: &self.reply, wanted, also_right: &self.other_numbers })
+        Some(number::Question {
+            reply: &self.reply,
+            wanted,
+            also_right: &self.other_numbers,
+            wanted_earlier: &self.earlier_numbers,
+        })
     }
 
     pub fn layout_question(&self) -> Option<layout::Question<'_>> {

@@ -96,12 +96,18 @@ impl Table<'_> {
     /// Replies that are surely no refusals: those that must give a computed answer, and the
     /// unmarked ones of a case in which the teacher marked the refusals.
     fn replies_to_good_input(&self) -> Accepted<'_> {
+        let is_refusal = |it: &&Cell| matches!(it.expected, Expected::Refusal { .. });
+        let refusals = self.columns.iter().flatten().filter(is_refusal);
+        let refusals: HashSet<_> = refusals.map(|cell| &cell.reply.text).collect();
         let mut replies = Vec::new();
         for (case, run) in self.checks.iter().flat_map(|it| it.cases.iter().zip(it.runs)) {
             let marks_refusals = case.steps.iter().any(|step| step.refused);
             for (reply, steps) in run.replies.iter().zip(case.steps_by_reply()).skip(1) {
-                let is_answer = steps.iter().any(|it| it.number.is_some() || it.exact.is_some());
-                if (is_answer || marks_refusals) && !steps.iter().any(|step| step.refused) {
+                let is_asked = steps.iter().any(|it| it.number.is_some() || it.exact.is_some());
+                // The program may also refuse a good input, in the very words that it uses for bad ones.
+                let is_good =
+                    (is_asked || marks_refusals) && !(is_asked && refusals.contains(&reply.text));
+                if is_good && !steps.iter().any(|step| step.refused) {
                     replies.push(reply);
                 }
             }

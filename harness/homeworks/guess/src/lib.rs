@@ -70,7 +70,7 @@ struct Guess {
     max_guesses: Option<usize>,
     /// The dialect to try first on every program.
     dialect: Option<Dialect>,
-    /// Dialects by student id. They are taken on trust.
+    /// Dialects by student id. viva uses them without testing them.
     #[serde(default)]
     students: BTreeMap<String, Dialect>,
 }

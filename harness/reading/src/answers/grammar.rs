@@ -1,6 +1,9 @@
 //! The small words that give a sentence its shape. All of them are written as `words::fold` gives
 //! them. A word that is missing here leads to a question for a person, and not to a wrong verdict.
 
+use unicode_normalization::UnicodeNormalization;
+use unicode_normalization::char::is_combining_mark;
+
 fn is_in(list: &str, word: &str) -> bool {
     list.split(' ').any(|listed| listed == word)
 }
@@ -65,11 +68,16 @@ pub fn is_content(word: &str) -> bool {
 
 /// Whether two words name the same quantity, as "min", "minimum" and "smallest" do.
 pub fn name_the_same(a: &str, b: &str) -> bool {
-    let (a, b) = (usual_name(a), usual_name(b));
-    let shared = a.chars().zip(b.chars()).take_while(|(a, b)| a == b).count();
-    let (short, long) = (a.chars().count().min(b.chars().count()), a.len().max(b.len()));
-    // "perimetro" is "perimeter", "vowel" is "vowels", and "temp" is "temperature".
-    a == b || shared >= 6 || shared == short && (shared >= 4 || shared == 3 && long == 4)
+    let letters = |word| usual_name(word).nfd().filter(|c| !is_combining_mark(*c));
+    let shared = letters(a).zip(letters(b)).take_while(|(a, b)| a == b).count();
+    let (a, b) = (letters(a).count(), letters(b).count());
+    let (short, long) = (a.min(b), a.max(b));
+    // "perimetro" is "perimeter", "máximo" is "maximum", "vowel" is "vowels", and "temp" is
+    // "temperature".
+    shared == long
+        || shared >= 6
+        || shared == 5 && long <= 7
+        || shared == short && (shared >= 4 || shared == 3 && long == 4)
 }
 
 fn usual_name(word: &str) -> &str {

@@ -175,7 +175,7 @@ fn the_amendment_example_is_graded_and_changing_weights_runs_no_program() {
 
     fs::rename(week.join("class"), week.join("away")).unwrap();
     let moved = run(week, "rescore out --assignment heavy", "");
-    assert_says(&moved, "1 student moved:\n  sam: 10 -> 12  wrapping 1 to 3 (new weight)");
+    assert_says(&moved, "Changes for 1 student:\n  sam: 10 -> 12  wrapping 1 to 3 (new weight)");
     run(week, "grade magic away --out out", "");
     assert_eq!(scores(week), ["kim 9", "sam 12"]);
     let (status, refusal) = attempt(week, "rescore out --assignment wide", "");
@@ -208,7 +208,10 @@ fn marks_on_paper_work_are_merged_can_conflict_and_survive_a_regrade() {
     assert_says(&run(week, "review out --from bobs", ""), "The marks conflict: ann gave 1");
     assert_eq!(scores(week), ["kim 8", "sam"]);
     run(week, "review out", "0.5\n");
-    assert_says(&run(week, "review out --from ann.csv bobs/marks/bob.jsonl", ""), "Nobody moved.");
+    assert_says(
+        &run(week, "review out --from ann.csv bobs/marks/bob.jsonl", ""),
+        "No grade changed.",
+    );
     run(week, "review out --student KIM --set c-bound=2 --reason appeal", "");
     run(week, "grade big-o class --out out", "");
     assert_eq!(scores(week), ["kim 9", "sam 9.5"]);

@@ -58,20 +58,25 @@ fn shared<T: Eq + Hash + Clone>(sets: impl Iterator<Item = HashSet<T>>) -> HashS
     sets.reduce(|all, run| &all & &run).unwrap_or_default()
 }
 
-/// The text before and after the answer, if the line only indents it or is a sentence that leads up
-/// to it.
+/// The text before and after the answer, if the line only indents it, draws a box around it, or is
+/// a sentence that has it.
 fn sentence(line: &str, wanted: &str, reply: &Reply) -> Option<[String; 2]> {
     let (before, after) = line.trim_end().rsplit_once(wanted)?;
     if before.trim().is_empty() && after.is_empty() && has_word(wanted) && !wanted.starts_with(' ')
     {
         return Some([before.to_owned(), String::new()]);
     }
-    let is_quoted = before.ends_with(['"', '\'', '[']);
-    let leads_up = (is_quoted || before.ends_with(' ')) && before.split_whitespace().count() > 1;
-    let ends = is_quoted || after.starts_with(" (") || matches!(after, "" | ".");
-    let is_mistake = before.split_whitespace().any(grammar::is_missing_value);
-    let before = template(before, reply);
-    (leads_up && ends && !is_mistake && has_word(&before)).then(|| [before, template(after, reply)])
+    let is_quoted = before.ends_with(['"', '\'', '[', '“', '«', '「']);
+    let is_boxed = !has_word(before) && before.trim() == after.trim() && !after.trim().is_empty();
+    let starts = before.is_empty() || before.ends_with([' ', '：']);
+    let ends = after.is_empty()
+        || after == "." && has_word(before)
+        || after.starts_with(' ') && has_word(after);
+    let is_mistake =
+        [before, after].iter().flat_map(|it| it.split_whitespace()).any(grammar::is_missing_value);
+    let around = [template(before, reply), template(after, reply)];
+    let is_sentence = (is_quoted || starts && ends) && around.iter().any(|it| has_word(it));
+    (is_sentence && !is_mistake || is_boxed && starts && has_word(wanted)).then_some(around)
 }
 
 /// A line with `#` for each number and for the input.

@@ -74,8 +74,12 @@ struct List<'a> {
 impl List<'_> {
     fn read(&self) -> Reading {
         let Some(found) = self.find() else { return self.without_the_list() };
+        if found.iter().filter(|&&at| self.said[at].is_false_result).count() > 2 {
+            return Reading::WrongLabel;
+        }
         Reading::worst([
             self.extra_members(&found),
+            self.borrowed_members(&found),
             self.second_list(&found),
             self.crossed_labels(&found),
         ])
@@ -130,7 +134,13 @@ impl List<'_> {
         let is_apart = last < found[0] && extra.iter().all(|it| !lines.contains(&it.line));
         let is_whole_input =
             extra.len() + 1 >= self.numbers.typed.len() && repeats_input(&extra, self.numbers);
-        if is_apart && is_whole_input && (extra.len() > 1 || extra[0].role == Role::Echo) {
+        let names_row = extra.len() == 1
+            && last < found[0]
+            && extra[0].role == Role::Echo
+            && self.has_heading(extra[0]);
+        if names_row
+            || is_apart && is_whole_input && (extra.len() > 1 || extra[0].role == Role::Echo)
+        {
             Reading::Right
         } else if is_apart
             && extra.len() > self.wanted.len()
@@ -143,6 +153,29 @@ impl List<'_> {
             Reading::TwoAnswers
         } else {
             Reading::Wrong
+        }
+    }
+
+    /// Whether the line before this number is the heading of a table, with a number for each column.
+    fn has_heading(&self, said: &Said) -> bool {
+        let above = |it: &&Said| it.line < said.line && it.role == Role::Constant;
+        self.numbers.said.iter().filter(above).count() == self.wanted.len()
+    }
+
+    /// "1 2 3 are the divisors of 6" lacks its last member, and "Divisors from 1 up: 2 3 6" its first.
+    fn borrowed_members(&self, found: &[usize]) -> Reading {
+        let answer: Vec<_> = found.iter().map(|&at| self.said[at]).collect();
+        let middle = answer[answer.len() / 2];
+        let is_member = |it: &&&Said| it.slot == middle.slot;
+        let is_borrowed = |it: &&Said| {
+            it.slot != middle.slot && it.role >= Role::Constant && !it.label.is_empty()
+        };
+        let members = answer.iter().filter(is_member).count();
+        match [answer[0], answer[answer.len() - 1]].into_iter().find(is_borrowed) {
+            Some(it) if members > 2 && members + 1 == answer.len() => {
+                Reading::Unclear(Doubt::Labels(self.numbers.wording([it])))
+            }
+            _ => Reading::Right,
         }
     }
 

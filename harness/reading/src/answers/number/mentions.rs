@@ -1,8 +1,10 @@
 //! The numbers of one reply, each with its label and its part in the sentence.
 
+use std::collections::HashSet;
 use std::rc::Rc;
 
 use super::label::Label;
+use super::masked;
 use super::sentence::{Sentence, end_of};
 use crate::numbers::{Notation, Number};
 use crate::reply::Reply;
@@ -22,6 +24,8 @@ pub struct Mention {
     pub form: Form,
     /// An operator follows it, and then a result.
     pub is_computed_from: bool,
+    /// It follows an `=` whose left side comes to something else.
+    pub is_false_result: bool,
     pub in_brackets: bool,
     pub is_money: bool,
     /// At most a unit follows it in its clause, and not "to quit".
@@ -43,6 +47,8 @@ pub fn mentions(reply: &Reply, notation: Notation) -> Vec<Mention> {
     let mut found = Vec::new();
     let mut items = Vec::new();
     let mut heading = String::new();
+    let is_menu = |line: &&String| ["1 ", "2 ", "3 "].iter().all(|item| line.contains(item));
+    let earlier: HashSet<_> = reply.earlier.iter().filter(is_menu).map(|it| masked(it)).collect();
     for (index, line) in reply.lines.iter().enumerate() {
         // The decimals of a number and the letters of a word survive this, and "m²" stays a word.
         let text = line.text.to_lowercase().replace(['²', '³'], "");
@@ -55,7 +61,14 @@ pub fn mentions(reply: &Reply, notation: Notation) -> Vec<Mention> {
             continue;
         }
         let sentence = Sentence { tokens: &tokens, places: &places };
-        let is_item = |nth: &usize| sentence.is_menu_item(places[*nth]);
+        // A menu that has a changing status in it, and no marks: "[stock 32] 1 add, 2 sell".
+        let was_shown = places.len() > 2 && earlier.contains(&masked(&line.text));
+        let is_unmarked_item = |at: usize| {
+            let is_digit = tokens[at].text.len() == 1;
+            was_shown && is_digit && tokens.get(at + 1).is_some_and(Token::is_word)
+        };
+        let is_item =
+            |nth: &usize| sentence.is_menu_item(places[*nth]) || is_unmarked_item(places[*nth]);
         items.extend((0..places.len()).filter(is_item).map(|nth| found.len() + nth));
         let has_words = tokens.iter().any(Token::is_word);
         if has_words {

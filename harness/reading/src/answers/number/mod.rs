@@ -37,6 +37,8 @@ pub struct Question<'a> {
     pub wanted: &'a [Wanted],
     /// Numbers that other steps expect in the same reply.
     pub also_right: &'a [Wanted],
+    /// Those of them that earlier checks expect.
+    pub wanted_earlier: &'a [Wanted],
 }
 
 /// What is known about the assignment.

@@ -70,7 +70,9 @@ impl Contest<'_> {
         let rivals = different.iter().rev().filter(may_compete).take(MAX_RIVALS);
         let by_label = rivals.map(|&(at, rival)| self.compare(at, rival, &names));
         Reading::worst(
-            [self.in_the_same_words(&alike), self.then_no_value()].into_iter().chain(by_label),
+            [self.in_the_same_words(&alike), self.then_no_value(), self.then_an_input(&names)]
+                .into_iter()
+                .chain(by_label),
         )
     }
 
@@ -108,7 +110,16 @@ impl Contest<'_> {
                 || at < self.at && said.role == Role::Echo
         };
         let rivals: Vec<_> = alike.iter().filter(|it| !is_excused(it)).collect();
-        let Some(&&(last, rival)) = rivals.last() else { return Reading::Right };
+        let Some(&&(last, rival)) = rivals.last() else {
+            // Without labels, only the order shows which number answers which check.
+            let is_late = |&(at, said): &(usize, &Said)| {
+                at > self.at && self.question.wanted_earlier.iter().any(|it| it.is(said))
+            };
+            return match alike.iter().any(is_late) && self.right().label.is_empty() {
+                true => Reading::Unclear(Doubt::SeveralAnswers),
+                false => Reading::Right,
+            };
+        };
         let is_bare = self.right().label.is_empty();
         if last < self.at && rivals.len() == 1 && !is_bare && self.is_old_value(rival) {
             return Reading::Right;
@@ -146,6 +157,27 @@ impl Contest<'_> {
         {
             true => Reading::TwoAnswers,
             false => Reading::Right,
+        }
+    }
+
+    /// The right number only leads up to an input that is given as the result, as in "84 years is
+    /// 7 months", or in "50 + 10 = 60" and then "You owe: 50".
+    fn then_an_input(&self, names: &[String]) -> Reading {
+        let right = self.right();
+        let is_result = |it: &&Said| {
+            let is_named = it.label.fit(names) == Fit::Full && right.label.fit(names) == Fit::None;
+            let follows_formula = right.label.is_empty() && right.row.is_some();
+            it.role == Role::Echo
+                && !self.is_wanted_too(it)
+                && (it.form, it.in_brackets) == (Form::Plain, false)
+                && match it.line == right.line {
+                    true => right.form == Form::Operand && is_named,
+                    false => follows_formula && !it.label.is_empty() && it.row.is_none(),
+                }
+        };
+        match self.numbers.said[self.at + 1..].iter().take(MAX_RIVALS).find(is_result) {
+            Some(input) => Reading::Unclear(Doubt::Labels(self.numbers.wording([right, input]))),
+            None => Reading::Right,
         }
     }
 
@@ -190,7 +222,10 @@ impl Contest<'_> {
             let leads_up = !pair.is_later
                 && !pair.is_side_remark
                 && (refines || self.is_part_of_answer(rival));
-            let is_other_answer = right.label.is_empty() && self.is_wanted_too(rival);
+            let is_named =
+                |it: &Wanted| it.is(rival) && rival.label.has_any(&Label::of(&it.label).words);
+            let is_other_answer = right.label.is_empty() && self.is_wanted_too(rival)
+                || self.question.also_right.iter().any(is_named);
             return leads_up
                 || pair.rival_fit == Fit::Partial && is_other_answer
                 || is_fixed_text && self.is_reliable;
@@ -243,6 +278,9 @@ impl Contest<'_> {
             self.question.wanted.iter().chain(self.question.also_right).map(|it| &it.label);
         let mut others = siblings.chain(self.context.other_labels).map(|it| Label::of(it).words);
         let is_something_else = others.any(|names| label.has_any(&names));
+        if pair.is_side_remark && label.is_empty() {
+            return false;
+        }
         let is_input = matches!(self.right().role, Role::Echo | Role::MaybeEcho)
             || self.right().role == Role::Aside && !self.is_reliable;
         is_input

@@ -1,6 +1,7 @@
 //! The grammar of one line: which words belong to each of its numbers, and how the numbers are
 //! joined.
 
+use super::arithmetic::is_close;
 use super::label::Label;
 use super::mentions::{Form, Mention};
 use crate::answers::grammar;
@@ -73,6 +74,7 @@ impl Sentence<'_> {
         match gap[..] {
             ["/"] | ["of"] | ["out", "of"] => Link::Denominator,
             [":"] if self.touches_previous(at) => Link::List,
+            ["]"] => Link::None,
             _ if gap.iter().all(is_separator) || self.continues_formula(nth) => Link::List,
             [.., "="] | [.., "=", "$" | "€" | "£"] if self.continues_formula(nth - 1) => {
                 Link::Result
@@ -181,8 +183,7 @@ impl Sentence<'_> {
                 }
                 _ => {}
             }
-            let unit_word =
-                after.iter().find(|it| it.starts_with(char::is_alphabetic) || **it == "%");
+            let unit_word = after.iter().find(|it| grammar::is_content(it) || **it == "%");
             let slot = match link {
                 Link::List => found[nth - 1].slot.clone(),
                 Link::Denominator => format!("{}/", end_of(&found[nth - 1].slot)).into(),
@@ -203,6 +204,7 @@ impl Sentence<'_> {
                 label: subject.joined(&unit).into(),
                 form: self.form(nth, link),
                 is_computed_from: nth + 1 < links.len() && self.continues_formula(nth + 1),
+                is_false_result: self.is_false_result(nth),
                 in_brackets: depth > 0,
                 is_money: is_currency(self.text(at.wrapping_sub(1))),
                 ends_clause: after.len() <= 3
@@ -210,6 +212,19 @@ impl Sentence<'_> {
             });
         }
         found
+    }
+
+    /// Whether the line starts like "3 x 0 = 3", and this is its third number.
+    fn is_false_result(&self, nth: usize) -> bool {
+        let value =
+            |nth: usize| self.tokens[self.places[nth]].number.as_ref().map_or(0.0, |it| it.value);
+        nth == 2
+            && self.gap(2) == ["="]
+            && match self.gap(1)[..] {
+                ["x" | "*" | "×"] => !is_close(value(0) * value(1), value(2)),
+                ["+"] => !is_close(value(0) + value(1), value(2)),
+                _ => false,
+            }
     }
 
     fn form(&self, nth: usize, link: Link) -> Form {

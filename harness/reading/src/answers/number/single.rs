@@ -3,6 +3,7 @@
 use std::collections::{HashMap, HashSet};
 
 use super::label::Fit;
+use super::mentions::Form;
 use super::rivals::Contest;
 use super::{Context, Doubt, Label, Numbers, Question, Reading, Role, Said, wrong_or_missing};
 
@@ -14,6 +15,8 @@ struct Record {
     /// The different right answers that it gave.
     values: HashSet<u64>,
     is_echo: bool,
+    /// One line has more numbers in this slot than are wanted.
+    is_list: bool,
 }
 
 impl Record {
@@ -69,10 +72,14 @@ fn records<'a>(
     for (question, numbers) in questions.iter().zip(runs) {
         let wanted = &question.wanted[nth];
         let (mut seen, mut right) = (HashSet::new(), HashSet::new());
+        let mut members: HashMap<_, usize> = HashMap::new();
         for said in &numbers.said {
             let record =
                 records.entry(&said.slot).or_insert(Record { is_echo: true, ..Record::default() });
             record.is_echo &= said.role == Role::Echo;
+            let members = members.entry((&said.slot, said.line)).or_default();
+            *members += usize::from(said.form == Form::Plain);
+            record.is_list |= *members > question.wanted.len();
             record.runs += usize::from(seen.insert(&said.slot));
             if wanted.is(said) && right.insert(&said.slot) {
                 record.right += 1;
@@ -97,7 +104,9 @@ impl Column<'_> {
         let merit = |(at, said): &(usize, &Said)| {
             let is_reliable = self.record(said).is_reliable();
             let position = if in_order { usize::MAX - at } else { *at };
-            (is_reliable, std::cmp::Reverse(said.role), said.label.fit(&names), position)
+            // A sorted copy of the input has the largest number too, but not as its answer.
+            let is_alone = !self.record(said).is_list;
+            (is_alone, is_reliable, std::cmp::Reverse(said.role), said.label.fit(&names), position)
         };
         let right = numbers.said.iter().enumerate().filter(|(_, said)| wanted.is(said));
         let (at, right) = right.max_by_key(merit).ok_or_else(|| wrong_or_missing(numbers))?;

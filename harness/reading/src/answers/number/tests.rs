@@ -18,7 +18,12 @@ fn verdict(rule: &str, runs: &[(String, String)]) -> &'static str {
     let questions: Vec<_> = dialogues
         .iter()
         .zip(&wanted)
-        .map(|(it, wanted)| Question { reply: it.last().unwrap(), wanted, also_right: &[] })
+        .map(|(it, wanted)| Question {
+            reply: it.last().unwrap(),
+            wanted,
+            also_right: &[],
+            wanted_earlier: &[],
+        })
         .collect();
     let context = Context {
         rule: &Rule::new(rule),
@@ -341,4 +346,77 @@ fn a_price_or_a_range_beside_the_answer_is_another_quantity() {
     // This rule does not say what to print, so "coin" is not the name of the answer.
     let cases = [("Total: ${2} for {1} coins\n", "right")];
     assert_verdicts("The last coin is taken back.", "«{0}»", "{2}", rows, &cases);
+}
+
+#[test]
+fn a_list_takes_no_member_from_the_sentence_around_it() {
+    let rows: &[&[&str]] = &[&["12", "2 3 4 6"], &["20", "2 4 5 10"], &["16", "2 4 8"]];
+    assert_verdicts(
+        "Print the divisors.",
+        "«{0}»",
+        "1 {1} {0}",
+        rows,
+        &[
+            ("1 {1} {0} are the divisors of {0}\n", "right"),
+            ("Divisors from 1 up: 1 {1} {0}\n", "right"),
+            ("1 {1} are the divisors of {0}\n", "unclear"),
+            ("1 {1}\nDone with {0}\n", "unclear"),
+            ("Divisors from 1 up: {1} {0}\n", "unclear"),
+        ],
+    );
+}
+
+#[test]
+fn a_table_may_name_its_rows_but_its_sums_must_be_true() {
+    let rows: &[&[&str]] = &[&["5", "10", "15"], &["7", "14", "21"]];
+    assert_verdicts(
+        "",
+        "«{0}»",
+        "{0} {1} {2}",
+        rows,
+        &[
+            ("x 1 2 3\n{0} {0} {1} {2}\n", "right"),
+            ("{0} {0} {1} {2}\n", "wrong"),
+            ("{0} x 0 = {0}\n{0} x 1 = {1}\n{0} x 2 = {2}\n", "wrong"),
+        ],
+    );
+}
+
+#[test]
+fn a_label_may_follow_its_number_or_be_a_foreign_form_of_the_name() {
+    let rows: &[&[&str]] =
+        &[&["4 1 9", "1", "9", "4"], &["8 5 2", "2", "8", "5"], &["3 7 6", "3", "7", "6"]];
+    assert_verdicts(
+        "",
+        "«{0}»",
+        "smallest={1} largest={2}",
+        rows,
+        &[
+            ("{2} is the biggest\n{1} is the lowest\n", "right"),
+            ("{1} is the biggest\n{2} is the lowest\n", "wrong"),
+            ("Máximo: {2}\nMínimo: {1}\n", "right"),
+            ("Máximo: {1}\nMínimo: {2}\n", "wrong"),
+            ("Sorted: {1} {3} {2}\nLow: {1}\nHigh: {2}\n", "right"),
+            ("Smallest: number 1{3} ({1})\nLargest: number 2{3} ({2})\n", "unclear"),
+        ],
+    );
+}
+
+#[test]
+fn the_right_number_may_not_lead_up_to_the_input() {
+    let rows: &[&[&str]] = &[&["7", "84"], &["2", "24"], &["10", "120"]];
+    assert_verdicts(
+        "Print the age in months.",
+        "«{0}»",
+        "{1}",
+        rows,
+        &[
+            ("{0} years is {1} months\n", "right"),
+            ("{1} months is {0} years\n", "right"),
+            ("{1} years is {0} months\n", "unclear"),
+            ("{0} * 12 = {1}\nYou owe: {0}\n", "unclear"),
+        ],
+    );
+    let status = [("Stock: 9\n[stock 9] 1 add, 2 sell, 3 show\n> ", "right")];
+    assert_verdicts("", "[stock 5] 1 add, 2 sell, 3 show\n> «3»", "9", &[&[]], &status);
 }

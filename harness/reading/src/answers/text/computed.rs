@@ -3,12 +3,13 @@
 use std::collections::HashSet;
 use std::ops::Range;
 
+use super::chosen::Chosen;
 use super::passage::{Negation, Passage, Phrase, Word};
 use super::runs::{is_readable, passages};
-use super::{Doubt, Question, Reading};
+use super::{Doubt, Question, Reading, Rule};
 use crate::answers::grammar;
 
-pub fn read(questions: &[Question]) -> Vec<Reading> {
+pub fn read(questions: &[Question], rule: &Rule) -> Vec<Reading> {
     let passages = passages(&questions.iter().collect::<Vec<_>>());
     let words =
         |passage: &Passage| passage.0.iter().map(|it| it.text.clone()).collect::<HashSet<_>>();
@@ -20,7 +21,7 @@ pub fn read(questions: &[Question]) -> Vec<Reading> {
     let vocabulary: HashSet<_> = answers.into_iter().map(|it| it.text).collect();
     let reading = |(question, passage)| {
         let (vocabulary, wording) = (&vocabulary, wording.as_ref());
-        Search { question, passage, vocabulary, has_numbers, wording }.read()
+        Search { question, passage, vocabulary, has_numbers, wording, rule }.read()
     };
     questions.iter().zip(&passages).map(reading).collect()
 }
@@ -34,6 +35,7 @@ struct Search<'a> {
     has_numbers: bool,
     /// The words that the program says in every run. `None` if there is only one run.
     wording: Option<&'a HashSet<String>>,
+    rule: &'a Rule,
 }
 
 impl Search<'_> {
@@ -59,7 +61,12 @@ impl Search<'_> {
             };
             found.extend(self.passage.find(&phrase).into_iter().filter(is_meant).take(100));
         }
-        let readings = found.iter().map(|span| self.neighbours(span, &typed));
+        let Search { question, passage, rule, .. } = *self;
+        let chosen = self.wording.map(|wording| Chosen { question, passage, wording, rule });
+        let readings = found.iter().map(|span| {
+            let as_choice = chosen.as_ref().map(|it| it.read(span));
+            Reading::worst([self.neighbours(span, &typed)].into_iter().chain(as_choice))
+        });
         Reading::best(readings).unwrap_or_else(|| self.without_the_answer())
     }
 

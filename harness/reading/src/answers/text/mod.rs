@@ -1,6 +1,7 @@
 //! Whether a reply gives an answer in words.
 
 mod choices;
+mod chosen;
 mod claims;
 mod computed;
 mod keys;
@@ -52,7 +53,7 @@ pub struct Context<'a> {
 /// One reading for each question.
 pub fn read(questions: &[Question], context: &Context) -> Vec<Reading> {
     if choices::are_computed(questions) {
-        return computed::read(questions);
+        return computed::read(questions, context.rule);
     }
     let related = if choices::are_computed(context.related) { &[] } else { context.related };
     let choices = Choices::of(questions, related);

@@ -84,7 +84,11 @@ impl<'a> Run<'a> {
         }
         if runs[..own].iter().all(|run| run.wording.is_empty()) {
             // The program says the same thing in every run, and that is its answer.
-            runs.iter_mut().for_each(|run| run.describe(&HashSet::new()));
+            let is_asked_several = differ(&runs[..own]);
+            for run in &mut runs {
+                run.describe(&HashSet::new());
+                run.claims.retain(|it| !it.is_weak || !is_asked_several);
+            }
         }
         runs
     }
@@ -128,7 +132,10 @@ impl<'a> Run<'a> {
             let content = Words::of(&text);
             let untyped =
                 content.as_str().split(' ').filter(|it| !has_echo || !numbers.contains(it));
-            (masked(&text), untyped.collect::<Vec<_>>().join(" "))
+            (
+                masked(text.trim_end().trim_end_matches(['.', '!'])),
+                untyped.collect::<Vec<_>>().join(" "),
+            )
         };
         self.question.reply.new_lines().map(line).collect()
     }

@@ -278,6 +278,23 @@ fn a_computed_answer_is_neither_an_echo_nor_part_of_a_longer_one() {
     );
 }
 
+#[test]
+fn a_word_of_the_input_is_the_answer_only_where_the_program_says_so() {
+    let rows = [("a big ox", "big"), ("my small dog", "small")];
+    assert_verdicts(
+        "Print the longest word.",
+        "",
+        &rows,
+        &[
+            ("a 1\nbig 3\nox 2\nLongest: big|my 2\nsmall 5\ndog 3\nLongest: small", "right"),
+            ("Shortest: a\nLongest: big|Shortest: my\nLongest: small", "right"),
+            ("a 1\nbig 3\nox 2\nLongest: ox|my 2\nsmall 5\ndog 3\nLongest: dog", "wrong"),
+            ("Longest: big\nLongest: ox|Longest: my\nLongest: small", "wrong"),
+            ("Shortest: big\nLongest: a|Shortest: small\nLongest: my", "unclear"),
+        ],
+    );
+}
+
 proptest! {
     #![proptest_config(ProptestConfig { cases: 300, ..crate::seeded() })]
 

@@ -183,3 +183,42 @@ fn a_word_in_a_menu_is_no_message() {
         &[(stack, "failed: wrong-text"), (&stack.replace("Popped", "It is empty"), "passed")],
     );
 }
+
+#[test]
+fn checks_with_the_same_input_know_each_others_numbers() {
+    if !installed("python3") {
+        return;
+    }
+    let check = |name: &str, [first, second]: [u32; 2]| {
+        format!(
+            "[[check]]\nid = '{name}'\npoints = 1\nrule = 'Print the {name}.'\n[[check.case]]
+             table = [{{ bill = 50, n = {first} }}, {{ bill = 80, n = {second} }}]
+             steps = [{{ type = '{{bill}}', number = '{{n}}' }}]\n"
+        )
+    };
+    let rubric = format!("format = 1\n{}{}", check("tip", [10, 16]), check("total", [60, 96]));
+    let assignment = folder(&[("assignment.toml", rubric)]);
+    for (output, expected) in [
+        ("{tip}\\n{total}", ["passed", "passed"]),
+        ("Gratuity: {tip}\\nTotal with tip: {total}", ["passed", "passed"]),
+        ("{total}\\n{tip}", ["passed", "review: unclear-answer"]),
+        ("Tip: {total}\\nTotal: {tip}", ["failed: wrong-number", "failed: wrong-number"]),
+    ] {
+        let program = format!("tip = int(input()) // 5\ntotal = tip * 6\nprint(f'{output}')");
+        let result = grade(&assignment, &program);
+        assert_eq!(["tip", "total"].map(|id| outcome(&result, id)), expected, "{result:#}");
+    }
+}
+
+#[test]
+fn refusing_a_good_input_does_not_fail_the_check_of_bad_ones() {
+    if !installed("python3") {
+        return;
+    }
+    let cases = "[[check.case]]\nsteps = [{ type = -1, refused = true }, { type = 2, number = 24 }]
+        [[check]]\nid = 'zero'\npoints = 1\nrule = 'Allow 0.'
+        [[check.case]]\nsteps = [{ type = 0, number = 0 }]";
+    let program = "while (age := int(input('Age: '))) <= 0: print('Invalid')\nprint(age * 12)";
+    let result = grade(&folder(&[("assignment.toml", rubric(cases))]), program);
+    assert_eq!(["it", "zero"].map(|id| outcome(&result, id)), ["passed", "failed: no-answer"]);
+}

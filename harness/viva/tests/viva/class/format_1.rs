@@ -37,7 +37,7 @@ fn each_command_opens_an_old_folder_with_its_marks_weights_and_course_file() {
             for out in ["graded", "graded-big-o"] {
                 let grades = teacher.read(&format!("{out}/grades.csv"));
                 teacher.run(&format!("{command} {out}"));
-                assert_contains(&teacher.run(&format!("rescore {out}")), "Nobody moved.");
+                assert_contains(&teacher.run(&format!("rescore {out}")), "No grade changed.");
                 assert_eq!(teacher.read(&format!("{out}/grades.csv")), grades);
             }
             teacher.assert_same_file("graded/.viva/assignment", "convert", "assignment.toml");

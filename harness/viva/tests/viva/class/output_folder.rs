@@ -121,10 +121,10 @@ fn each_damaged_record_is_reported_and_changes_no_grade() {
         (".viva/shown.json", true, "shown.json"),
         (".viva/findings/ann.jsonl", false, "help: run `viva grade` again"),
         (".viva/assignment/assignment.toml", false, "help: run `viva grade` again"),
-        (".viva/viva-backup.json", true, "Nobody moved."),
-        (".viva/marks-backup.jsonl", true, "Nobody moved."),
-        (".viva/similarity.json", true, "Nobody moved."),
-        ("report/similar.html", true, "Nobody moved."),
+        (".viva/viva-backup.json", true, "No grade changed."),
+        (".viva/marks-backup.jsonl", true, "No grade changed."),
+        (".viva/similarity.json", true, "No grade changed."),
+        ("report/similar.html", true, "No grade changed."),
     ] {
         let path = format!("a/out/{record}");
         let text = teacher.read(&path);
