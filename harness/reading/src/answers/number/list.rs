@@ -19,6 +19,7 @@ pub fn read(questions: &[Question], runs: &[Numbers], context: &Context) -> Vec<
         {
             said = numbers.said.iter().collect();
         }
+        drop_row_numbers(&mut said, question.wanted.len());
         List { wanted: question.wanted, question, numbers, said, context }.read()
     };
     questions.iter().zip(runs).map(reading).collect()
@@ -40,6 +41,20 @@ fn echo_slots<'a>(questions: &[Question], runs: &'a [Numbers]) -> HashSet<&'a st
         }
     }
     &echoes - &others
+}
+
+/// A table of two columns may count its rows in the first one.
+fn drop_row_numbers(said: &mut Vec<&Said>, wanted: usize) {
+    let lines = said.chunk_by(|a, b| a.line == b.line);
+    let rows: Vec<_> =
+        lines.filter(|it| it.len() == 2 && it[0].slot == it[1].slot).map(|it| it[0]).collect();
+    let counts_from = |first| {
+        rows.iter().zip(first..).all(|(it, nth): (_, u32)| it.number.value == f64::from(nth))
+    };
+    if rows.len() == wanted && (counts_from(0) || counts_from(1)) {
+        let rows: HashSet<_> = rows.into_iter().map(std::ptr::from_ref).collect();
+        said.retain(|it| !rows.contains(&std::ptr::from_ref(*it)));
+    }
 }
 
 fn by_slot<'a>(said: &[&'a Said]) -> HashMap<&'a str, Vec<&'a Said>> {

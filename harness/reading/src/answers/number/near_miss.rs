@@ -1,6 +1,6 @@
 //! A second look at wrong answers that may be the right ones, written in another way.
 
-use super::{Doubt, Numbers, Question, Reading, Role, Rule, Said, Wanted, masked};
+use super::{Doubt, Numbers, Question, Reading, Role, Rule, Said, Wanted, are_named, masked};
 use crate::answers::grammar;
 use crate::words::{self, Words};
 
@@ -16,7 +16,7 @@ pub fn reconsider(readings: &mut [Reading], questions: &[Question], runs: &[Numb
         }
         rounded_half(wanted, numbers, rule).or_else(|| match wanted {
             [wanted] => in_words(wanted, numbers, usual.as_ref()),
-            _ => None,
+            _ => without_zeros(wanted, numbers).filter(|_| usual.is_some()),
         })
     };
     // A program that is plainly wrong in one run gets no benefit of the doubt in the others.
@@ -63,6 +63,26 @@ fn is_next_to(wanted: &Wanted, said: &Said, rule: &Rule) -> Option<Reading> {
     let middle = (right + given) / 2.0 * 1024.0;
     let is_tie = lower_is_even && (middle - middle.round()).abs() < 1e-6 && half > 1e-4;
     Some(if is_tie && given > right { Reading::Right } else { Reading::Unclear(Doubt::Rounding) })
+}
+
+/// "No vowels and 6 consonants", or "2 hours" with nothing about the 0 minutes.
+fn without_zeros(wanted: &[Wanted], numbers: &Numbers) -> Option<Reading> {
+    let (zeros, others): (Vec<_>, Vec<_>) = wanted.iter().partition(|it| it.number.value == 0.0);
+    let mut said =
+        numbers.said.iter().filter(|it| it.role <= Role::Constant && it.number.value != 0.0);
+    let is_right = others.iter().all(|wanted| said.any(|it| wanted.is(it)));
+    let is_wanted = |said: &Said| wanted.iter().any(|it| it.is(said));
+    let has_other = numbers.said.iter().any(|it| it.role == Role::Stated && !is_wanted(it));
+    let text = numbers.reply.new_lines().collect::<Vec<_>>().join(" / ");
+    if zeros.is_empty() || !are_named(wanted) || !is_right || has_other || text.is_empty() {
+        return None;
+    }
+    let words = Words::of(&words::fold(&text));
+    let in_words = words.as_str().split(' ').filter(|it| matches!(*it, "no" | "zero" | "none"));
+    Some(match in_words.count() == zeros.len() {
+        true => Reading::Right,
+        false => Reading::Unclear(Doubt::Meaning(masked(&text))),
+    })
 }
 
 /// "No vowels" for 0, "5 below zero" for -5, or "25%" for 0.25. `usual` are the words of a run

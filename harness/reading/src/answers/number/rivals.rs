@@ -70,7 +70,7 @@ impl Contest<'_> {
         let rivals = different.iter().rev().filter(may_compete).take(MAX_RIVALS);
         let by_label = rivals.map(|&(at, rival)| self.compare(at, rival, &names));
         Reading::worst(
-            [self.in_the_same_words(&alike), self.then_no_value(), self.then_an_input(&names)]
+            [self.in_the_same_words(&alike), self.then_no_value(), self.input_as_answer(&names)]
                 .into_iter()
                 .chain(by_label),
         )
@@ -160,9 +160,9 @@ impl Contest<'_> {
         }
     }
 
-    /// The right number only leads up to an input that is given as the result, as in "84 years is
-    /// 7 months", or in "50 + 10 = 60" and then "You owe: 50".
-    fn then_an_input(&self, names: &[String]) -> Reading {
+    /// An input is given as the result. It has the answer's label, or the right number only leads
+    /// up to it, as in "84 years is 7 months", or in "50 + 10 = 60" and then "You owe: 50".
+    fn input_as_answer(&self, names: &[String]) -> Reading {
         let right = self.right();
         let is_result = |it: &&Said| {
             let is_named = it.label.fit(names) == Fit::Full && right.label.fit(names) == Fit::None;
@@ -175,7 +175,17 @@ impl Contest<'_> {
                     false => follows_formula && !it.label.is_empty() && it.row.is_none(),
                 }
         };
-        match self.numbers.said[self.at + 1..].iter().take(MAX_RIVALS).find(is_result) {
+        let label = Label::of(&self.wanted().label).words;
+        let has_the_label = |it: &&Said| {
+            let fits = (it.label.fit(&label), right.label.fit(&label));
+            it.role == Role::Echo
+                && it.form == Form::Plain
+                && !self.is_wanted_too(it)
+                && fits == (Fit::Full, Fit::None)
+                && !right.label.is_empty()
+        };
+        let later = self.numbers.said[self.at + 1..].iter().take(MAX_RIVALS).find(is_result);
+        match later.or_else(|| self.numbers.said.iter().take(MAX_RIVALS).find(has_the_label)) {
             Some(input) => Reading::Unclear(Doubt::Labels(self.numbers.wording([right, input]))),
             None => Reading::Right,
         }

@@ -75,6 +75,9 @@ impl Sentence<'_> {
             ["/"] | ["of"] | ["out", "of"] => Link::Denominator,
             [":"] if self.touches_previous(at) => Link::List,
             ["]"] => Link::None,
+            // "3. 42" and "#3 42" are items of a numbered list.
+            ["."] if self.places[nth - 1] == 0 => Link::Result,
+            [] if self.places[nth - 1] == 1 && self.text(0) == "#" => Link::Result,
             _ if gap.iter().all(is_separator) || self.continues_formula(nth) => Link::List,
             [.., "="] | [.., "=", "$" | "€" | "£"] if self.continues_formula(nth - 1) => {
                 Link::Result

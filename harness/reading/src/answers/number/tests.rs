@@ -420,3 +420,34 @@ fn the_right_number_may_not_lead_up_to_the_input() {
     let status = [("Stock: 9\n[stock 9] 1 add, 2 sell, 3 show\n> ", "right")];
     assert_verdicts("", "[stock 5] 1 add, 2 sell, 3 show\n> «3»", "9", &[&[]], &status);
 }
+
+#[test]
+fn the_items_of_a_list_may_be_numbered() {
+    for (item, expected) in
+        [("@. $", "right"), ("#@ $", "right"), ("@\t$", "right"), ("9 $", "wrong")]
+    {
+        let run = |list: &str| {
+            let line = |(at, it): (usize, &str)| {
+                item.replace('@', &(at + 1).to_string()).replace('$', it) + "\n"
+            };
+            let lines: String = list.split(' ').enumerate().map(line).collect();
+            (format!("«x»{lines}"), list.to_owned())
+        };
+        assert_eq!(verdict("", &["0", "0 1", "0 1 1 2 3"].map(run)), expected, "{item}");
+    }
+}
+
+#[test]
+fn one_of_several_numbers_may_be_a_zero_in_words() {
+    for (zero, expected) in [("no cats, ", "right"), ("", "unclear"), ("4 cats, ", "wrong")] {
+        let rows: &[&[&str]] = &[&["2", "2 cats, ", "5"], &["0", zero, "6"]];
+        assert_verdicts("", "«x»", "cats={0} dogs={2}", rows, &[("{1}{2} dogs\n", expected)]);
+    }
+}
+
+#[test]
+fn an_input_may_not_have_the_label_of_the_answer() {
+    let rows: &[&[&str]] = &[&["7", "49"], &["3", "9"]];
+    let cases = [("Side: {0}\nSurface: {1}\n", "right"), ("Area: {0}\nSide: {1}\n", "unclear")];
+    assert_verdicts("", "«{0}»", "area={1}", rows, &cases);
+}

@@ -156,6 +156,20 @@ impl Claim {
         (!word.is_echo).then_some(&word.text)
     }
 
+    /// The word before its colon: "length", in "Length: valid".
+    pub fn label<'a>(&self, passage: &'a Passage) -> Option<&'a str> {
+        let word = &passage.0[self.span.start.checked_sub(1)?];
+        let is_label = word.mark == Some(':') && word.line == passage.0[self.span.start].line;
+        (is_label && !word.is_echo && !word.is_number).then_some(&word.text)
+    }
+
+    /// Whether nothing but a label is on its line, as in "Password: valid".
+    pub fn is_labelled_answer(&self, passage: &Passage) -> bool {
+        let line = passage.0[self.span.start].line;
+        let ends_line = passage.0.get(self.span.end).is_none_or(|it| it.line != line);
+        ends_line && !self.is_weak && self.label(passage).is_some()
+    }
+
     /// The other words of its clause, with `#` for each number.
     pub fn frame<'a>(&self, passage: &'a Passage) -> Vec<&'a str> {
         let words =

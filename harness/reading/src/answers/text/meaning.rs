@@ -1,5 +1,6 @@
 //! Decides what a program means, where the answer is one of a few such as "even" and "odd".
 
+use std::cmp::Reverse;
 use std::collections::{BTreeSet, HashMap, HashSet};
 
 use super::choices::{Choice, Choices};
@@ -50,7 +51,7 @@ impl<'a> Reader<'a> {
             *count = (count.0 + 1, count.1 + usize::from(run.is_right()));
         }
         let mut votes: Vec<_> = votes.into_iter().collect();
-        votes.sort_by_key(|&((_, choice), count)| (count, std::cmp::Reverse(choice)));
+        votes.sort_by_key(|&((_, choice), count)| (count, Reverse(choice)));
         let mut frames: HashMap<_, HashSet<_>> = HashMap::new();
         for run in runs.iter().filter(|run| run.is_right()) {
             for it in &run.claims {
@@ -97,7 +98,7 @@ impl<'a> Reader<'a> {
 
     fn read_run(&self, run: &Run) -> Reading {
         let doubts = |it: &&Claim| (it.is_weak, it.is_shortened, it.is_about_another(&run.passage));
-        let answer = run.saying(run.choice).min_by_key(doubts);
+        let answer = run.saying(run.choice).max_by_key(|it| Reverse(doubts(it)));
         match answer {
             Some(answer)
                 if answer.is_shortened
@@ -165,6 +166,17 @@ impl<'a> Reader<'a> {
         let is_about_other_number = !run.passage.clause_around(&rival.span).all(is_about_input);
         if is_about_other_number {
             return self.other_statement();
+        }
+        // "Length: valid", and then "Password: invalid".
+        if let (Some(own), Some(other)) = (answer.label(&run.passage), rival.label(&run.passage))
+            && own != other
+        {
+            let is_step = rival.span.start < answer.span.start && grammar::is_content(other);
+            return if is_step {
+                self.other_statement()
+            } else {
+                Reading::Unclear(Doubt::SeveralAnswers)
+            };
         }
         if choice.is_own && self.is_usual_answer(rival.choice, &rival_frame) {
             return Reading::TwoAnswers;

@@ -8,6 +8,7 @@ use super::claims::{Claim, Stance, claims};
 use super::passage::{Passage, Phrase};
 use crate::answers::grammar;
 use crate::answers::number::masked;
+use crate::numbers::{self, Notation};
 use crate::reply::Reply;
 use crate::words::{self, Words};
 
@@ -25,7 +26,7 @@ pub struct Run<'a> {
     pub is_in_prompt: bool,
     /// The lines that are not in every run, with `#` for the input and for each number.
     pub wording: String,
-    /// Like `wording`, but numbers that were not typed are kept.
+    /// Like `wording`, but single digits that were not typed are kept.
     pub content: String,
 }
 
@@ -120,7 +121,7 @@ impl<'a> Run<'a> {
         let typed = &self.question.reply.typed;
         let typed: Vec<_> =
             typed.iter().rev().take(MAX_ECHOES).map(|it| words::fold(it.trim())).collect();
-        let numbers: HashSet<_> = typed.iter().flat_map(|line| line.split_whitespace()).collect();
+        let inputs: HashSet<_> = typed.iter().flat_map(|line| line.split_whitespace()).collect();
         let has_echo = self.passage.0.iter().any(|it| it.is_echo);
         let line = |line: &str| {
             let mut text = words::fold(line);
@@ -129,9 +130,13 @@ impl<'a> Run<'a> {
                     text = text.replacen(input, "0", 1);
                 }
             }
-            let content = Words::of(&text);
+            // One digit may be a code for an answer. A longer number is some other result.
+            let has_result = numbers::find(&text, Notation::USUAL)
+                .iter()
+                .any(|it| it.number.text.len() > 1 && !inputs.contains(it.number.text.as_str()));
+            let content = Words::of(&if has_result { masked(&text) } else { text.clone() });
             let untyped =
-                content.as_str().split(' ').filter(|it| !has_echo || !numbers.contains(it));
+                content.as_str().split(' ').filter(|it| !has_echo || !inputs.contains(it));
             (
                 masked(text.trim_end().trim_end_matches(['.', '!'])),
                 untyped.collect::<Vec<_>>().join(" "),
@@ -230,8 +235,10 @@ fn drop_constant_claims(runs: &mut [Run]) {
     }
     for (run, flags) in runs.iter_mut().zip(flags) {
         let claims = std::mem::take(&mut run.claims).into_iter().zip(flags);
-        let is_answer =
-            |claim: &Claim| answer_frames.contains(&claim.frame(&run.passage).join(" "));
+        let is_answer = |claim: &Claim| {
+            answer_frames.contains(&claim.frame(&run.passage).join(" "))
+                || claim.is_labelled_answer(&run.passage)
+        };
         run.claims = claims
             .filter(|(claim, is_constant)| !is_constant || is_answer(claim))
             .map(|it| it.0)

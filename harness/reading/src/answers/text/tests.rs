@@ -295,6 +295,22 @@ fn a_word_of_the_input_is_the_answer_only_where_the_program_says_so() {
     );
 }
 
+#[test]
+fn steps_may_lead_up_to_an_answer_but_a_number_is_none() {
+    assert_verdicts(
+        "",
+        "",
+        &[("abcd1", "valid"), ("abcde", "invalid")],
+        &[
+            ("Size: valid\nCode: valid|Size: valid\nCode: invalid", "right"),
+            ("Size: valid\nCode: valid|Size: invalid\nCode: valid", "unclear"),
+            ("Code: valid|Code: valid\nCode: invalid", "wrong"),
+            ("Score 9.5|Score 2.5", "wrong"),
+            ("1|0", "unclear"),
+        ],
+    );
+}
+
 proptest! {
     #![proptest_config(ProptestConfig { cases: 300, ..crate::seeded() })]
 
