@@ -4,6 +4,8 @@
 use unicode_normalization::UnicodeNormalization;
 use unicode_normalization::char::is_combining_mark;
 
+use crate::words::Words;
+
 fn is_in(list: &str, word: &str) -> bool {
     list.split(' ').any(|listed| listed == word)
 }
@@ -47,6 +49,11 @@ pub fn truth(word: &str) -> Option<bool> {
 /// What a program prints when a value is missing.
 pub fn is_missing_value(word: &str) -> bool {
     matches!(word, "None" | "null" | "undefined" | "NaN" | "nan")
+}
+
+/// Whether a line may be an error message.
+pub fn is_complaint(line: &str) -> bool {
+    Words::of(line).has("error|invalid|not|cannot|must")
 }
 
 /// A word that labels any answer.

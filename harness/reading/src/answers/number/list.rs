@@ -3,7 +3,9 @@
 use std::collections::{HashMap, HashSet};
 
 use super::mentions::Form;
-use super::{Context, Doubt, Numbers, Question, Reading, Role, Said, Wanted, wrong_or_missing};
+use super::{
+    Context, Doubt, Label, Numbers, Question, Reading, Role, Said, Wanted, wrong_or_missing,
+};
 
 /// A longer answer is a list, whose members have no names of their own.
 const MAX_NAMED: usize = 6;
@@ -96,6 +98,7 @@ impl List<'_> {
             self.extra_members(&found),
             self.borrowed_members(&found),
             self.second_list(&found),
+            self.label_on_another_list(&found),
             self.crossed_labels(&found),
         ])
     }
@@ -214,6 +217,25 @@ impl List<'_> {
         match answer[0].label.fit(&names) > rival[0].label.fit(&names) {
             true => Reading::Right,
             false => Reading::Unclear(Doubt::Labels(self.numbers.wording([answer[0], rival[0]]))),
+        }
+    }
+
+    /// Another list has the reference's label, as the input has in a table with crossed columns.
+    fn label_on_another_list(&self, found: &[usize]) -> Reading {
+        let (answer, names) = (self.said[found[0]], Label::of(&self.wanted[0].label).words);
+        let is_one_list = self.wanted.iter().all(|it| it.label == self.wanted[0].label);
+        if !is_one_list || names.is_empty() || answer.label.has_any(&names) {
+            return Reading::Right;
+        }
+        let has_label =
+            |it: &&Said| it.role != Role::Constant && names.iter().all(|name| it.label.has(name));
+        let labelled: Vec<_> = self.numbers.said.iter().filter(has_label).collect();
+        match labelled.len() == found.len()
+            && found.len() > 1
+            && !is_exactly(&labelled, self.wanted)
+        {
+            true => Reading::Unclear(Doubt::Labels(self.numbers.wording([answer, labelled[0]]))),
+            false => Reading::Right,
         }
     }
 

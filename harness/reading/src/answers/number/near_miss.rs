@@ -118,7 +118,7 @@ fn in_words(wanted: &Wanted, numbers: &Numbers, usual: Option<&Words>) -> Option
         let words = Words::of(&words::fold(&text));
         let is_said = value == 0.0 && words.has("no|zero|none|nothing|free")
             || value == 1.0 && words.has("one|once");
-        let is_error = words.has("error|invalid|not|cannot|must");
+        let is_error = grammar::is_complaint(&text);
         return match is_said && !is_error {
             true => Some(if others_pass { Reading::Right } else { doubt }),
             false => (value == 0.0 && others_pass && !is_error).then_some(doubt),

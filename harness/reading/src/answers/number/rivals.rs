@@ -226,7 +226,8 @@ impl Contest<'_> {
     /// Whether the rival is plainly not the program's answer.
     fn is_something_else(&self, pair: &Pair) -> bool {
         let (right, rival) = (self.right(), pair.rival);
-        let is_fixed_text = rival.role == Role::Constant && pair.has_own_name;
+        let is_fixed_text = rival.role == Role::Constant
+            && (pair.has_own_name || rival.in_brackets && self.is_reliable);
         if pair.rival_fit > pair.right_fit {
             let refines = pair.right_fit > Fit::None || right.label.is_refinement;
             let leads_up = !pair.is_later

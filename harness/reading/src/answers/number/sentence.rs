@@ -49,6 +49,14 @@ impl Sentence<'_> {
         self.tokens.get(at).map_or("", |it| it.text)
     }
 
+    /// The 8 of "8-slice".
+    fn starts_compound(&self, at: usize) -> bool {
+        self.text(at + 1) == "-"
+            && self.touches_previous(at + 1)
+            && self.touches_previous(at + 2)
+            && self.tokens[at + 2].is_word()
+    }
+
     pub fn is_menu_item(&self, at: usize) -> bool {
         let is_mark = |it: &&Token| matches!(it.text, "." | ")" | ":" | "]" | "=" | ">" | "-");
         let marks = self.tokens[at + 1..].iter().take_while(is_mark).count();
@@ -74,7 +82,7 @@ impl Sentence<'_> {
         match gap[..] {
             ["/"] | ["of"] | ["out", "of"] => Link::Denominator,
             [":"] if self.touches_previous(at) => Link::List,
-            ["]"] => Link::None,
+            _ if gap == ["]"] || self.starts_compound(at) => Link::None,
             // "3. 42" and "#3 42" are items of a numbered list.
             ["."] if self.places[nth - 1] == 0 => Link::Result,
             [] if self.places[nth - 1] == 1 && self.text(0) == "#" => Link::Result,

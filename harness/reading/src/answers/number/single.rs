@@ -6,6 +6,7 @@ use super::label::Fit;
 use super::mentions::Form;
 use super::rivals::Contest;
 use super::{Context, Doubt, Label, Numbers, Question, Reading, Role, Said, wrong_or_missing};
+use crate::answers::grammar;
 
 /// How one slot did in all the runs.
 #[derive(Default)]
@@ -131,6 +132,14 @@ impl Column<'_> {
         let is_answer = |it: &Said| it.role <= Role::MaybeEcho && it.role != Role::Standing;
         if is_chance && question.wanted.len() == 1 && others.any(is_answer) {
             return Err(Reading::Wrong);
+        }
+        // "0 is not a binary number" has the input, which happens to be the answer.
+        let is_input = matches!(right.role, Role::Echo | Role::MaybeEcho);
+        if is_input
+            && !record.follows_the_answer()
+            && grammar::is_complaint(&numbers.reply.lines[right.line].text)
+        {
+            return Err(Reading::Unclear(Doubt::Meaning(numbers.wording([right]))));
         }
         Ok(at)
     }

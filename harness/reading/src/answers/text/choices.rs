@@ -91,6 +91,9 @@ impl Choices {
             }];
             self.all.push(Choice { text: text.to_owned(), phrase, forms, is_own });
         }
+        if let Some(singular) = self.all[index].phrase.singular() {
+            self.all[index].add_form(singular, true);
+        }
         for synonym in &wanted.synonyms {
             self.all[index].add_form(Phrase::flexible(synonym), false);
         }

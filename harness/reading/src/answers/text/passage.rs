@@ -79,6 +79,13 @@ impl Phrase {
         Phrase { words, is_negated: negations == 1, is_literal: false }
     }
 
+    /// "anagram" for "anagrams". A shorter word with an `s` may be a verb, such as "wins".
+    pub fn singular(&self) -> Option<Phrase> {
+        let mut singular = self.clone();
+        let last = singular.words.last_mut().filter(|it| it.len() > 5 && !it.ends_with("ss"))?;
+        (last.pop() == Some('s')).then_some(singular)
+    }
+
     pub fn is_opposite_of(&self, other: &Phrase) -> bool {
         self.words == other.words && self.is_negated != other.is_negated
     }

@@ -233,12 +233,19 @@ fn an_answer_depends_on_whom_it_is_about() {
 }
 
 #[test]
-fn case_and_unicode_forms_do_not_matter() {
+fn case_plurals_and_unicode_forms_do_not_matter() {
     assert_verdicts(
         "",
         "",
         &[("4", "número par")],
         &[("Nu\u{301}mero PAR", "right"), ("número impar", "wrong")],
+    );
+    let rows = [("ab ba", "anagrams"), ("ab cd", "not anagrams")];
+    assert_verdicts(
+        "",
+        "",
+        &rows,
+        &[("An anagram|No anagram", "right"), ("Not an anagram|An anagram", "wrong")],
     );
     assert_verdicts("", "", &[("4", "größer")], &[("GRÖSSER", "right")]);
     assert_verdicts("", "", &[("7", "质数"), ("8", "不是质数")], &[("@是质数|@不是质数", "right")]);
