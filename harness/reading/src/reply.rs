@@ -212,7 +212,7 @@ impl History {
         let is_open = reply.ends_with(' ') && !words.ends_with(|c: char| c.is_ascii_digit());
         let asks =
             words.ends_with(['?', ':', '>']) || words.ends_with([')', ']']) && words.contains('?');
-        if !asks && !(is_open && words.contains(char::is_alphabetic)) {
+        if !(asks || is_open && words.contains(char::is_alphabetic)) {
             return line.len();
         }
         let is_first = self.menus.is_empty();
