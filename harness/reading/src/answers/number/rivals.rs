@@ -70,13 +70,14 @@ impl Contest<'_> {
         let rivals = different.iter().rev().filter(may_compete).take(MAX_RIVALS);
         let by_label = rivals.map(|&(at, rival)| self.compare(at, rival, &names));
         Reading::worst(
-            [self.in_the_same_words(&alike), self.then_no_value(), self.input_as_answer(&names)]
+            [self.in_the_same_words(&alike), self.then_no_value(), self.input_as_answer()]
                 .into_iter()
                 .chain(by_label),
         )
     }
 
-    /// The names of the answer. The teacher's label is preferred if the program uses it.
+    /// The names of the answer. The teacher's label is preferred if the program uses it. Call this
+    /// only if the names matter, because the verdict then depends on the wording of the rule.
     fn names(&self) -> Vec<String> {
         let mut names = Label::of(&self.wanted().label).words;
         let siblings = self.question.wanted.iter().chain(self.question.also_right);
@@ -162,16 +163,18 @@ impl Contest<'_> {
 
     /// An input is given as the result. It has the answer's label, or the right number only leads
     /// up to it, as in "84 years is 7 months", or in "50 + 10 = 60" and then "You owe: 50".
-    fn input_as_answer(&self, names: &[String]) -> Reading {
+    fn input_as_answer(&self) -> Reading {
         let right = self.right();
+        let names = LazyCell::new(|| self.names());
         let is_result = |it: &&Said| {
-            let is_named = it.label.fit(names) == Fit::Full && right.label.fit(names) == Fit::None;
+            let is_named =
+                || (it.label.fit(&names), right.label.fit(&names)) == (Fit::Full, Fit::None);
             let follows_formula = right.label.is_empty() && right.row.is_some();
             it.role == Role::Echo
                 && !self.is_wanted_too(it)
                 && (it.form, it.in_brackets) == (Form::Plain, false)
                 && match it.line == right.line {
-                    true => right.form == Form::Operand && is_named,
+                    true => right.form == Form::Operand && is_named(),
                     false => follows_formula && !it.label.is_empty() && it.row.is_none(),
                 }
         };
