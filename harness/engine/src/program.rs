@@ -29,11 +29,15 @@ const RESOURCE_ERRORS: [&str; 4] = [
     "Error occurred during initialization of",
 ];
 
+const MISSING_IN_HIDDEN_CASE: &str = "In a hidden case, the program needs something that this \
+    machine does not have. Staff can see what it is with `viva check --reveal`.";
+
 pub struct BuiltProgram {
     runner: Runner,
     built: Built,
     dialogues: AtomicUsize,
     review_verdict: OnceLock<Verdict>,
+    hidden_review_verdict: OnceLock<Verdict>,
 }
 
 impl BuiltProgram {
@@ -56,6 +60,7 @@ impl BuiltProgram {
             built,
             dialogues: AtomicUsize::new(0),
             review_verdict: OnceLock::new(),
+            hidden_review_verdict: OnceLock::new(),
         }
     }
 
@@ -67,7 +72,7 @@ impl BuiltProgram {
     /// A `review` verdict for the check `builds`, if a dialogue crashed because this machine lacks
     /// something that the program needs.
     pub(super) fn review_verdict(&self) -> Option<&Verdict> {
-        self.review_verdict.get()
+        self.review_verdict.get().or(self.hidden_review_verdict.get())
     }
 
     /// Returns the verdicts of `check`, after confirming their dialogues in new processes.
@@ -139,8 +144,14 @@ impl Program for BuiltProgram {
         }
         self.built.recognize_crash(&mut transcript);
         self.built.locate_crash(&mut transcript, self.runner.launcher())?;
-        if let Some(review_verdict) = self.built.review_after_crash(&transcript) {
-            self.review_verdict.get_or_init(|| review_verdict);
+        match self.built.review_after_crash(&transcript) {
+            // The message quotes the error, in which the program could have put its input.
+            Some(verdict) if setup.hidden => {
+                let message = MISSING_IN_HIDDEN_CASE.to_owned();
+                let _ = self.hidden_review_verdict.set(Verdict { message, place: None, ..verdict });
+            }
+            Some(verdict) => drop(self.review_verdict.set(verdict)),
+            None => {}
         }
         Ok(transcript)
     }

@@ -8,17 +8,17 @@ use std::os::unix::process::CommandExt;
 use std::path::{Path, PathBuf};
 use std::process::Stdio;
 use std::sync::Mutex;
-use std::sync::atomic::{AtomicUsize, Ordering};
 
 use anyhow::{Context, Result};
-use viva_model::dialogue::{Limits, Reply, Transcript};
+use viva_model::dialogue::{Limits, Reply, Setup, Transcript};
 
 use super::child::Child;
 use super::driver::DialogueDriver;
 use super::meter::{AdaptiveLimits, Meter};
-use super::scratch::{self, Scratch};
+use super::scratch::{self, Scratch, Scratches};
 use super::supervisor::{self, Request};
 use super::terminal::Terminal;
+use super::visibility::ByVisibility;
 use super::watcher::Watcher;
 use super::{Command, Machine, Protection, os};
 
@@ -29,9 +29,7 @@ pub struct Launcher {
     requests: Mutex<UnixStream>,
     root: PathBuf,
     folder: PathBuf,
-    scratches: AtomicUsize,
-    /// Empty scratch folders of finished dialogues, which later dialogues can use.
-    spare_scratches: Mutex<Vec<Scratch>>,
+    scratches: ByVisibility<Scratches>,
 }
 
 impl Launcher {
@@ -43,6 +41,13 @@ impl Launcher {
         let root = made.path().canonicalize()?;
         let folder = root.join("build");
         std::fs::create_dir(&folder).context("cannot make a temporary folder")?;
+        // A program can read the size of any file whose path it knows, but cannot list `root`. So
+        // the folders of hidden dialogues get a path that a shown dialogue cannot guess.
+        let hidden = tempfile::Builder::new().prefix("").rand_bytes(16).tempdir_in(&root);
+        let scratches = ByVisibility {
+            shown: Scratches::within(root.clone()),
+            hidden: Scratches::within(hidden.context("cannot make a temporary folder")?.keep()),
+        };
         let (requests, theirs) = UnixStream::pair()?;
         let supervisor = std::process::Command::new(os::own_executable()?)
             .arg0(supervisor::NAME)
@@ -56,15 +61,7 @@ impl Launcher {
             .context("cannot start a process")?;
         let _ = made.keep();
         let requests = Mutex::new(requests);
-        Ok(Launcher {
-            machine,
-            supervisor,
-            requests,
-            root,
-            folder,
-            scratches: AtomicUsize::new(0),
-            spare_scratches: Mutex::default(),
-        })
+        Ok(Launcher { machine, supervisor, requests, root, folder, scratches })
     }
 
     /// An empty folder to build in. Tools may write there; dialogues may only read.
@@ -109,9 +106,8 @@ impl Launcher {
     }
 
     /// Returns an empty folder that no other process is using.
-    pub(super) fn scratch(&self) -> Result<Scratch> {
-        let spare = self.spare_scratches.lock().expect("a list operation cannot panic").pop();
-        spare.map_or_else(|| self.scratch_within(&self.root), Ok)
+    pub(super) fn scratch(&self, setup: &Setup) -> Result<Scratch> {
+        self.scratches.of(setup).take()
     }
 
     /// Takes back the scratch folder of a dialogue whose processes have all ended.
@@ -119,17 +115,11 @@ impl Launcher {
     /// Creating and removing a folder is a noticeable part of a short dialogue, so a folder that
     /// the program did not touch is used again. That is safe only if the sandbox prevents changes
     /// to the folder's permissions and times, and if no process can outlive its dialogue.
-    pub(super) fn release_scratch(&self, scratch: Scratch) {
+    pub(super) fn release_scratch(&self, setup: &Setup, scratch: Scratch) {
         let needed = [Protection::Files, Protection::Cleanup];
-        if needed.iter().all(|it| self.machine.protections().contains(it)) && scratch.is_untouched()
-        {
-            self.spare_scratches.lock().expect("a list operation cannot panic").push(scratch);
+        if needed.iter().all(|it| self.machine.protections().contains(it)) {
+            self.scratches.of(setup).put_back(scratch);
         }
-    }
-
-    pub(super) fn scratch_within(&self, folder: &Path) -> Result<Scratch> {
-        let number = self.scratches.fetch_add(1, Ordering::Relaxed);
-        Scratch::create(folder.join(number.to_string()))
     }
 
     /// Builds a request to run `command` in `terminal`, with write access only to `folder`.

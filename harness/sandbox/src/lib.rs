@@ -24,6 +24,7 @@ mod slots;
 mod supervisor;
 mod terminal;
 mod unprivileged;
+mod visibility;
 mod warm;
 mod watcher;
 

@@ -63,7 +63,7 @@ impl Protection {
 
 /// Returns the protections that work.
 pub fn run(launcher: &Launcher) -> Result<Vec<Protection>> {
-    let outside = launcher.scratch()?;
+    let outside = launcher.scratch(&Default::default())?;
     outside.put("key", b"")?;
     let key = outside.path().join("key");
     let mode = || std::fs::metadata(&key).map(|metadata| metadata.permissions().mode());

@@ -20,6 +20,7 @@ use super::quiet_fallback::TypedTooEarly;
 use super::scratch::Scratch;
 use super::slots::MAX_SLEEPING_PROGRAMS;
 use super::terminal::Terminal;
+use super::visibility::ByVisibility;
 use super::warm::{ProgramFacts, WarmRuntime, WarmRuntimeFailed};
 use super::watcher::Watcher;
 use super::{Command, Launcher};
@@ -38,7 +39,7 @@ pub struct Runner {
     pub(super) command: Command,
     pub(super) limits: Limits,
     files: ProgramFiles,
-    adaptive_limits: AdaptiveLimits,
+    adaptive_limits: ByVisibility<AdaptiveLimits>,
 }
 
 /// A newly started process, with everything that its dialogue uses.
@@ -68,7 +69,7 @@ impl Runner {
             command,
             limits,
             files,
-            adaptive_limits: AdaptiveLimits::default(),
+            adaptive_limits: ByVisibility::default(),
         }
     }
 
@@ -114,7 +115,7 @@ impl Runner {
     }
 
     fn start_process<'a>(&'a self, setup: &'a Setup) -> Result<StartedProcess<'a>> {
-        let (scratch, terminal) = (self.launcher.scratch()?, Terminal::open()?);
+        let (scratch, terminal) = (self.launcher.scratch(setup)?, Terminal::open()?);
         let (env, message_pipes, layout) = self.prepare_folder(&scratch, setup)?;
         let mut request =
             self.launcher.request(&self.command, scratch.path(), &terminal, &self.limits);
@@ -166,7 +167,7 @@ impl Runner {
         let files = layout.collect(&scratch, limits.disk_mb << 20);
         let mut transcript = transcript?;
         layout.restore_paths(&mut transcript);
-        self.launcher.release_scratch(scratch);
+        self.launcher.release_scratch(setup, scratch);
         Ok(Transcript { files, ..transcript })
     }
 }
@@ -174,7 +175,7 @@ impl Runner {
 impl Program for Runner {
     fn run(&self, setup: &Setup, player: &mut dyn Player) -> Result<Transcript> {
         let warm = self.warm.as_ref().and_then(|warm| warm.run(self, setup, player));
-        warm.unwrap_or_else(|| self.run_cold(setup, player, &self.adaptive_limits))
+        warm.unwrap_or_else(|| self.run_cold(setup, player, self.adaptive_limits.of(setup)))
     }
 
     fn run_in_parallel(&self, count: usize, work: &(dyn Fn(usize) -> bool + Sync)) {

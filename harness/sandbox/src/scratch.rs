@@ -4,6 +4,8 @@ use std::fs;
 use std::io::{ErrorKind, Read};
 use std::os::unix::fs::PermissionsExt;
 use std::path::{Component, Path, PathBuf};
+use std::sync::Mutex;
+use std::sync::atomic::{AtomicUsize, Ordering};
 use std::time::SystemTime;
 
 use anyhow::{Context, Result, ensure};
@@ -13,6 +15,34 @@ use walkdir::WalkDir;
 /// the disk limit.
 pub const MIN_FILE_BYTES: u64 = 4096;
 
+/// Makes numbered scratch folders in one parent folder.
+pub struct Scratches {
+    parent: PathBuf,
+    count: AtomicUsize,
+    /// Empty folders of finished dialogues, which later dialogues can use.
+    spare: Mutex<Vec<Scratch>>,
+}
+
+impl Scratches {
+    pub fn within(parent: PathBuf) -> Scratches {
+        Scratches { parent, count: AtomicUsize::new(0), spare: Mutex::default() }
+    }
+
+    /// Returns an empty folder that no other process is using.
+    pub fn take(&self) -> Result<Scratch> {
+        let spare = self.spare.lock().expect("a list operation cannot panic").pop();
+        let number = || self.count.fetch_add(1, Ordering::Relaxed);
+        spare.map_or_else(|| Scratch::create(self.parent.join(number().to_string())), Ok)
+    }
+
+    /// Keeps a folder for a later dialogue if it is untouched, and otherwise removes it.
+    pub fn put_back(&self, scratch: Scratch) {
+        if scratch.is_untouched() {
+            self.spare.lock().expect("a list operation cannot panic").push(scratch);
+        }
+    }
+}
+
 /// A temporary folder that is removed when this value is dropped.
 pub struct Scratch {
     path: PathBuf,
@@ -21,13 +51,13 @@ pub struct Scratch {
 }
 
 impl Scratch {
-    pub fn create(path: PathBuf) -> Result<Scratch> {
+    fn create(path: PathBuf) -> Result<Scratch> {
         fs::create_dir(&path).with_context(|| format!("cannot make {}", path.display()))?;
         Ok(Scratch { created: modification_time(&path), path })
     }
 
     /// Whether the folder is empty and has not been modified since it was created.
-    pub fn is_untouched(&self) -> bool {
+    fn is_untouched(&self) -> bool {
         self.created.is_some()
             && modification_time(&self.path) == self.created
             && fs::read_dir(&self.path).is_ok_and(|mut entries| entries.next().is_none())

@@ -3,6 +3,7 @@
 //! Players see what was printed and say what to type. They know nothing of processes, so
 //! a test can use any function in place of the program.
 
+mod batch;
 mod limits;
 mod run;
 pub mod text;
@@ -11,6 +12,7 @@ mod transcript;
 use std::sync::Mutex;
 
 use anyhow::Result;
+pub use batch::{Batch, run_confirmed};
 pub use limits::{Limit, Limits};
 pub use run::{Exchange, Input, Recorder, Run};
 use serde::{Deserialize, Serialize};
@@ -26,6 +28,11 @@ pub trait Program: Sync {
     /// overlapping them as far as the machine allows. Starts no more once one gives false.
     fn run_in_parallel(&self, count: usize, work: &(dyn Fn(usize) -> bool + Sync)) {
         let _ = (0..count).all(work);
+    }
+
+    /// A faster way to run many dialogues, if there is one. Use it through [`run_confirmed`].
+    fn start_batch(&self) -> Option<Box<dyn Batch + '_>> {
+        None
     }
 }
 
@@ -76,6 +83,10 @@ pub struct Setup {
     /// The name of an environment variable that gives the program a folder with two named pipes.
     /// It sends lines to the player through `up`, and reads the answers from `down`.
     pub message_pipes: Option<String>,
+    /// Whether students may not see this input. Hidden and shown dialogues never share a process
+    /// or a folder.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub hidden: bool,
 }
 
 /// When this many cases at the start all use up a resource, the rest are not tried.

@@ -7,6 +7,7 @@ use viva_model::dialogue::{End, Program, Run, Transcript};
 
 use crate::Runner;
 use crate::meter::AdaptiveLimits;
+use crate::visibility::ByVisibility;
 
 /// How many dialogues are repeated in addition to those that verdicts show. The larger number
 /// applies when the student would lose points.
@@ -37,10 +38,10 @@ impl Behaviour {
     fn cold(
         Run { input, .. }: &Run,
         runner: &Runner,
-        adaptive_limits: &AdaptiveLimits,
+        adaptive_limits: &ByVisibility<AdaptiveLimits>,
     ) -> Result<Behaviour> {
         let run = Run::record(&input.setup, &mut input.player(), |player| {
-            runner.run_cold(&input.setup, player, adaptive_limits)
+            runner.run_cold(&input.setup, player, adaptive_limits.of(&input.setup))
         })?;
         Ok(Behaviour::of(&run))
     }
@@ -51,7 +52,7 @@ pub fn agrees(
     mut runs: Vec<Run>,
     cited: &[&Transcript],
     points_at_stake: bool,
-    adaptive_limits: &AdaptiveLimits,
+    adaptive_limits: &ByVisibility<AdaptiveLimits>,
 ) -> Result<bool> {
     // Sort the runs, so that the choice does not depend on the order in which they finished.
     runs.sort_by_cached_key(|one| {

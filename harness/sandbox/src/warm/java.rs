@@ -57,7 +57,7 @@ impl Java {
         command.argv.extend([host_path, "viva.Host", class_path, class].map(str::to_owned));
         command.argv.extend_from_slice(&self.supplied);
         command.readable.push(host);
-        let scratch = launcher.scratch()?;
+        let scratch = launcher.scratch(setup)?;
         command.env.extend(runner.prepare_folder(&scratch, setup)?.0);
         let mut persistent_jvm =
             PersistentJvm::start(launcher, &command, scratch.path(), &runner.limits)?;

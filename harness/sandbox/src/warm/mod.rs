@@ -2,8 +2,9 @@
 //! that forks, a JVM that is reused, and a Java compiler that keeps running.
 //!
 //! They run in the same sandbox and on real terminals. A runtime that has run one student's code is
-//! never used for another student. They must never change a result, so a program that could detect
-//! the difference runs cold, and [`confirm`] repeats the important dialogues in new processes.
+//! never used for another student, and one that has run a hidden dialogue is never used for a
+//! shown one. They must never change a result, so a program that could detect the difference runs
+//! cold, and [`confirm`] repeats the important dialogues in new processes.
 
 mod compiler;
 mod confirm;
@@ -24,6 +25,7 @@ use viva_model::dialogue::{Player, Recorder, Run, Setup, Transcript};
 use super::Runner;
 use super::meter::AdaptiveLimits;
 use super::slots::Slot;
+use super::visibility::ByVisibility;
 
 /// The runtimes that can be kept warm.
 #[derive(Clone, Copy, Debug, PartialEq, Deserialize)]
@@ -72,9 +74,9 @@ struct WarmDialogue<'a> {
 
 /// One program's warm runtime, and the runs that have not been confirmed yet.
 pub struct WarmRuntime {
-    host: Box<dyn Host>,
+    hosts: ByVisibility<Box<dyn Host>>,
     disabled: AtomicBool,
-    adaptive_limits: AdaptiveLimits,
+    adaptive_limits: ByVisibility<AdaptiveLimits>,
     unconfirmed: Mutex<Vec<Run>>,
 }
 
@@ -84,14 +86,16 @@ impl WarmRuntime {
         if !runner.launcher.machine.is_warm() {
             return None;
         }
-        let host: Box<dyn Host> = match facts.runtime {
-            Runtime::Python => Box::new(python::Python::new(facts)?),
-            Runtime::Java => Box::new(java::Java::new(facts)),
+        let host = || -> Option<Box<dyn Host>> {
+            Some(match facts.runtime {
+                Runtime::Python => Box::new(python::Python::new(facts)?),
+                Runtime::Java => Box::new(java::Java::new(facts)),
+            })
         };
         Some(WarmRuntime {
-            host,
+            hosts: ByVisibility { shown: host()?, hidden: host()? },
             disabled: AtomicBool::new(false),
-            adaptive_limits: AdaptiveLimits::default(),
+            adaptive_limits: ByVisibility::default(),
             unconfirmed: Mutex::default(),
         })
     }
@@ -106,6 +110,7 @@ impl WarmRuntime {
         let plain = Setup {
             env: setup.env.clone(),
             message_pipes: setup.message_pipes.clone(),
+            hidden: setup.hidden,
             ..Setup::default()
         };
         if self.disabled.load(Relaxed) || *setup != plain {
@@ -117,10 +122,10 @@ impl WarmRuntime {
             runner,
             setup,
             player: &mut recorder,
-            adaptive_limits: &self.adaptive_limits,
+            adaptive_limits: self.adaptive_limits.of(setup),
             slot,
         };
-        let Ok(transcript) = self.host.run(dialogue) else {
+        let Ok(transcript) = self.hosts.of(setup).run(dialogue) else {
             self.disable();
             return recorder.was_used().then(|| Err(WarmRuntimeFailed.into()));
         };
@@ -141,13 +146,11 @@ impl WarmRuntime {
         points_at_stake: bool,
     ) -> Result<bool> {
         let runs = std::mem::take(&mut *self.unconfirmed.lock().expect("pushing cannot panic"));
-        let agrees = confirm::agrees(
-            runner,
-            runs,
-            cited,
-            points_at_stake,
-            &self.adaptive_limits.for_other_runtime(),
-        )?;
+        let adaptive_limits = ByVisibility {
+            shown: self.adaptive_limits.shown.for_other_runtime(),
+            hidden: self.adaptive_limits.hidden.for_other_runtime(),
+        };
+        let agrees = confirm::agrees(runner, runs, cited, points_at_stake, &adaptive_limits)?;
         self.disabled.fetch_or(!agrees, Relaxed);
         Ok(agrees)
     }

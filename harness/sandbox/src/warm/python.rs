@@ -7,13 +7,13 @@ use std::sync::{LazyLock, Mutex};
 
 use anyhow::{Context, Result, ensure};
 use regex::Regex;
-use viva_model::dialogue::Transcript;
+use viva_model::dialogue::{Setup, Transcript};
 
 use super::{Host, ProgramFacts, WarmDialogue};
 use crate::child::Child;
 use crate::driver::DialogueDriver;
 use crate::meter::Meter;
-use crate::scratch::Scratch;
+use crate::scratch::{Scratch, Scratches};
 use crate::terminal::Terminal;
 use crate::watcher::Watcher;
 use crate::{Runner, os, supervisor};
@@ -55,7 +55,8 @@ struct Server {
     process: Child,
     /// The process ids of the dialogues that are running.
     forks: Vec<i32>,
-    scratch: Scratch,
+    scratches: Scratches,
+    _folder: Scratch,
     _terminal: Terminal,
 }
 
@@ -69,16 +70,18 @@ impl Python {
             .then(|| Python { arguments, server: Mutex::default() })
     }
 
-    fn start(&self, runner: &Runner) -> Result<Server> {
+    fn start(&self, runner: &Runner, setup: &Setup) -> Result<Server> {
         let mut command = runner.command.clone();
         let script = command.argv.pop().context("no script")?;
         command.argv.extend(["-c".to_owned(), HOST.to_owned(), script]);
         command.argv.extend_from_slice(&self.arguments);
-        let (scratch, terminal) = (runner.launcher.scratch()?, Terminal::open()?);
+        let (scratch, terminal) = (runner.launcher.scratch(setup)?, Terminal::open()?);
         let (requests, theirs) = UnixStream::pair()?;
         let request = runner.launcher.request(&command, scratch.path(), &terminal, &runner.limits);
         let process = runner.launcher.spawn(&request, &[theirs.as_fd()])?;
-        Ok(Server { requests, process, forks: Vec::new(), scratch, _terminal: terminal })
+        let scratches = Scratches::within(scratch.path().to_owned());
+        let forks = Vec::new();
+        Ok(Server { requests, process, forks, scratches, _folder: scratch, _terminal: terminal })
     }
 }
 
@@ -89,9 +92,9 @@ impl Host for Python {
         let mut guard = self.server.lock().expect("starting cannot panic");
         let server = match &mut *guard {
             Some(server) => server,
-            None => guard.insert(self.start(runner)?),
+            None => guard.insert(self.start(runner, setup)?),
         };
-        let scratch = runner.launcher.scratch_within(server.scratch.path())?;
+        let scratch = server.scratches.take()?;
         let (env, message_pipes, layout) = runner.prepare_folder(&scratch, setup)?;
         let mut child = server.fork(&scratch, &terminal, &env)?;
         drop(guard);
