@@ -10,6 +10,7 @@ use viva_sandbox::Runtime;
 use crate::build::advice::LanguageAdvice;
 use crate::languages::MODULES;
 use crate::module::LanguageModule;
+use crate::syntax::Starter;
 use crate::toolchain::Tool;
 use crate::{Pattern, Source, source_extension};
 
@@ -110,6 +111,8 @@ pub struct Language {
     pub(crate) out_of_memory: Pattern,
     /// `==` compares the addresses of two strings, not their text.
     pub compares_strings_by_address: bool,
+
+    pub starter: Starter,
 
     /// The position in [`MODULES`].
     #[serde(skip)]

@@ -1,17 +1,21 @@
 //! Syntax trees of students' source files.
 
+mod constants;
 mod elements;
 mod loops;
 mod nodes;
 mod outline;
+mod signatures;
 mod table;
 
+pub use constants::{NumberUse, number_literals};
 pub(crate) use elements::without_comments;
 pub use elements::{calls, comments, string_literals};
 pub use loops::{LoopKind, Nest};
 pub(crate) use nodes::LoopNode;
 pub use nodes::NodeReader;
 pub use outline::Outline;
+pub use signatures::{Starter, parameters, signatures};
 pub(crate) use table::SyntaxTable;
 use tree_sitter::{Node, Parser, Tree};
 use viva_model::dialogue::Place;

@@ -13,6 +13,8 @@ pub struct SyntaxTable {
     /// The text inside a string, if it must be ignored when viva looks for a language feature.
     pub string_contents: Kinds,
     pub numbers: Kinds,
+    /// Nodes whose number is the size of a new array.
+    pub array_sizes: Kinds,
     /// Each kind of call, with the field that names what is called.
     pub calls: &'static [(&'static str, &'static str)],
     /// Definitions of functions. The name is in the field `declarator` or `name`.
@@ -51,6 +53,7 @@ impl SyntaxTable {
         strings: &[],
         string_contents: &[],
         numbers: &[],
+        array_sizes: &[],
         calls: &[],
         functions: &[],
         lambdas: &[],
@@ -75,6 +78,7 @@ impl SyntaxTable {
             self.strings,
             self.string_contents,
             self.numbers,
+            self.array_sizes,
             self.functions,
             self.lambdas,
             self.declarations,

@@ -8,6 +8,7 @@ use crate::syntax::{SyntaxTable, words};
 pub const C_TABLE: SyntaxTable = SyntaxTable {
     strings: &["string_literal", "char_literal"],
     numbers: &["number_literal"],
+    array_sizes: &["array_declarator"],
     calls: &[("call_expression", "function")],
     functions: &["function_definition"],
     declarations: &["init_declarator"],

@@ -9,6 +9,7 @@ pub const TABLE: SyntaxTable = SyntaxTable {
     strings: &["string_literal", "character_literal"],
     string_contents: &["string_fragment"],
     numbers: &["decimal_integer_literal"],
+    array_sizes: &["dimensions_expr"],
     calls: &[("object_creation_expression", "type")],
     functions: &["method_declaration", "constructor_declaration"],
     lambdas: &["lambda_expression"],
