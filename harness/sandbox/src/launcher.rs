@@ -20,7 +20,7 @@ use super::supervisor::{self, Request};
 use super::terminal::Terminal;
 use super::visibility::ByVisibility;
 use super::watcher::Watcher;
-use super::{Command, Machine, Protection, os};
+use super::{Command, Machine, os};
 
 /// Starts everything that runs for one program, and ends all of it when dropped.
 pub struct Launcher {
@@ -111,15 +111,8 @@ impl Launcher {
     }
 
     /// Takes back the scratch folder of a dialogue whose processes have all ended.
-    ///
-    /// Creating and removing a folder is a noticeable part of a short dialogue, so a folder that
-    /// the program did not touch is used again. That is safe only if the sandbox prevents changes
-    /// to the folder's permissions and times, and if no process can outlive its dialogue.
     pub(super) fn release_scratch(&self, setup: &Setup, scratch: Scratch) {
-        let needed = [Protection::Files, Protection::Cleanup];
-        if needed.iter().all(|it| self.machine.protections().contains(it)) {
-            self.scratches.of(setup).put_back(scratch);
-        }
+        self.scratches.of(setup).put_back(scratch, &self.machine);
     }
 
     /// Builds a request to run `command` in `terminal`, with write access only to `folder`.

@@ -9,7 +9,7 @@ use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
-use viva_model::dialogue::{Setup, Transcript};
+use viva_model::dialogue::{Limits, Setup, Transcript};
 use viva_model::submission::{File, paths};
 use walkdir::WalkDir;
 
@@ -91,8 +91,19 @@ impl<'a> Layout<'a> {
         argv.iter_mut().for_each(|argument| *argument = argument.replace(original, copy));
     }
 
+    /// Adds the files that the program wrote to the transcript of a dialogue that has ended.
+    pub fn complete(
+        &self,
+        mut transcript: Transcript,
+        scratch: &Scratch,
+        limits: &Limits,
+    ) -> Transcript {
+        self.restore_paths(&mut transcript);
+        Transcript { files: self.collect(scratch, limits.disk_mb << 20), ..transcript }
+    }
+
     /// Makes a transcript name the original code, so that a stack trace can be read as usual.
-    pub fn restore_paths(&self, transcript: &mut Transcript) {
+    fn restore_paths(&self, transcript: &mut Transcript) {
         let Some((original, copy)) = &self.copied else { return };
         for turn in &mut transcript.turns {
             turn.output = turn.output.replace(copy, original);
@@ -100,7 +111,7 @@ impl<'a> Layout<'a> {
     }
 
     /// Reads the files of [`Setup::collect`], from whichever folder the program wrote them in.
-    pub fn collect(&self, scratch: &Scratch, max_bytes: u64) -> BTreeMap<String, Vec<u8>> {
+    fn collect(&self, scratch: &Scratch, max_bytes: u64) -> BTreeMap<String, Vec<u8>> {
         let given: BTreeMap<_, _> = self.data().chain(self.inputs()).collect();
         let read = |name: &String| {
             let read_in = |folder: &&str| scratch.read(Path::new(folder).join(name), max_bytes);

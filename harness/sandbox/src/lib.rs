@@ -15,6 +15,7 @@ mod machine;
 mod message_pipes;
 mod meter;
 mod os;
+mod piped;
 mod probe;
 mod prompts;
 mod quiet_fallback;

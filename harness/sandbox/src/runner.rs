@@ -1,6 +1,5 @@
 //! Runs the dialogues of one built program, several at a time.
 
-use std::io::Write;
 use std::os::fd::AsFd;
 use std::os::unix::fs::PermissionsExt;
 use std::path::Path;
@@ -16,6 +15,7 @@ use super::driver::DialogueDriver;
 use super::layout::{Layout, ProgramFiles};
 use super::message_pipes::MessagePipes;
 use super::meter::{AdaptiveLimits, Meter};
+use super::piped::pipe_with;
 use super::quiet_fallback::TypedTooEarly;
 use super::scratch::Scratch;
 use super::slots::MAX_SLEEPING_PROGRAMS;
@@ -84,6 +84,16 @@ impl Runner {
         self.warm.iter().for_each(WarmRuntime::disable);
     }
 
+    /// Whether dialogues may still run warm. It never becomes true again.
+    pub fn reuses_runtime(&self) -> bool {
+        self.warm.as_ref().is_some_and(WarmRuntime::is_enabled)
+    }
+
+    /// Runs a dialogue that needs no confirmation.
+    pub fn run_in_new_process(&self, setup: &Setup, player: &mut dyn Player) -> Result<Transcript> {
+        self.run_cold(setup, player, self.adaptive_limits.of(setup))
+    }
+
     pub fn launcher(&self) -> &Launcher {
         &self.launcher
     }
@@ -114,6 +124,14 @@ impl Runner {
         Ok((env, Some(MessagePipes::create(scratch.path())?), layout))
     }
 
+    /// For a command that ends with a script: the script that a dialogue runs, and its arguments.
+    pub(super) fn script_and_arguments(&self, layout: &Layout, setup: &Setup) -> Vec<String> {
+        let mut argv = Vec::from_iter(self.command.argv.last().cloned());
+        layout.redirect(&mut argv);
+        argv.extend_from_slice(&setup.args);
+        argv
+    }
+
     fn start_process<'a>(&'a self, setup: &'a Setup) -> Result<StartedProcess<'a>> {
         let (scratch, terminal) = (self.launcher.scratch(setup)?, Terminal::open()?);
         let (env, message_pipes, layout) = self.prepare_folder(&scratch, setup)?;
@@ -133,11 +151,8 @@ impl Runner {
         let child = match &setup.piped {
             None => self.launcher.spawn(&request, &[])?,
             Some(input) => {
-                let (reader, mut writer) = std::io::pipe()?;
-                let input = input.clone();
-                std::thread::Builder::new().spawn(move || writer.write_all(&input))?;
                 request.reads_terminal = false;
-                self.launcher.spawn(&request, &[reader.as_fd()])?
+                self.launcher.spawn(&request, &[pipe_with(input)?.as_fd()])?
             }
         };
         Ok(StartedProcess { child, terminal, message_pipes, scratch, layout })
@@ -157,25 +172,20 @@ impl Runner {
             RETRY_AFTER_SHORTAGE.run(|| self.start_process(setup))?;
         let meter = Meter::new(limits, adaptive_limits, scratch.path(), slot)
             .not_counting_files(layout.bytes);
-        let mut watcher = Watcher::new(machine, &terminal, &mut child, meter);
-        watcher.message_pipes = message_pipes;
-        if setup.piped.is_some() {
-            watcher = watcher.without_terminal_input();
-        }
+        let watcher =
+            Watcher::new(machine, &terminal, &mut child, meter).for_dialogue(setup, message_pipes);
         let transcript = DialogueDriver::new(watcher).run(player);
         child.end();
-        let files = layout.collect(&scratch, limits.disk_mb << 20);
-        let mut transcript = transcript?;
-        layout.restore_paths(&mut transcript);
+        let transcript = layout.complete(transcript?, &scratch, limits);
         self.launcher.release_scratch(setup, scratch);
-        Ok(Transcript { files, ..transcript })
+        Ok(transcript)
     }
 }
 
 impl Program for Runner {
     fn run(&self, setup: &Setup, player: &mut dyn Player) -> Result<Transcript> {
         let warm = self.warm.as_ref().and_then(|warm| warm.run(self, setup, player));
-        warm.unwrap_or_else(|| self.run_cold(setup, player, self.adaptive_limits.of(setup)))
+        warm.unwrap_or_else(|| self.run_in_new_process(setup, player))
     }
 
     fn run_in_parallel(&self, count: usize, work: &(dyn Fn(usize) -> bool + Sync)) {

@@ -11,6 +11,8 @@ use std::time::SystemTime;
 use anyhow::{Context, Result, ensure};
 use walkdir::WalkDir;
 
+use super::{Machine, Protection};
+
 /// Every file or folder counts as at least this many bytes, so that empty files also count towards
 /// the disk limit.
 pub const MIN_FILE_BYTES: u64 = 4096;
@@ -35,9 +37,14 @@ impl Scratches {
         spare.map_or_else(|| Scratch::create(self.parent.join(number().to_string())), Ok)
     }
 
-    /// Keeps a folder for a later dialogue if it is untouched, and otherwise removes it.
-    pub fn put_back(&self, scratch: Scratch) {
-        if scratch.is_untouched() {
+    /// Takes back the folder of a dialogue whose processes have all ended.
+    ///
+    /// Creating and removing a folder is a noticeable part of a short dialogue, so a folder that
+    /// the program did not touch is used again. That is safe only if the sandbox prevents changes
+    /// to the folder's permissions and times, and if no process can outlive its dialogue.
+    pub fn put_back(&self, scratch: Scratch, machine: &Machine) {
+        let needed = [Protection::Files, Protection::Cleanup];
+        if needed.iter().all(|it| machine.protections().contains(it)) && scratch.is_untouched() {
             self.spare.lock().expect("a list operation cannot panic").push(scratch);
         }
     }

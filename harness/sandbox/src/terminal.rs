@@ -7,7 +7,7 @@ use anyhow::{Context, Result};
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
 use rustix::fs::{Mode, OFlags};
 use rustix::io::Errno;
-use rustix::termios::{self, InputModes, LocalModes, Winsize};
+use rustix::termios::{self, InputModes, LocalModes, Termios, Winsize};
 
 pub const COLUMNS: u16 = 80;
 pub const ROWS: u16 = 24;
@@ -17,6 +17,7 @@ pub struct Terminal {
     /// viva's own descriptor for the program's side, which it uses to query the terminal's state.
     slave: OwnedFd,
     path: PathBuf,
+    initial_modes: Termios,
 }
 
 impl Terminal {
@@ -34,7 +35,8 @@ impl Terminal {
             let mut modes = termios::tcgetattr(&slave)?;
             modes.input_modes |= InputModes::IUTF8;
             termios::tcsetattr(&slave, termios::OptionalActions::Now, &modes)?;
-            Ok(Terminal { master, slave, path: name.to_string_lossy().into_owned().into() })
+            let path = name.to_string_lossy().into_owned().into();
+            Ok(Terminal { master, slave, path, initial_modes: modes })
         };
         open().context("cannot open a pseudo-terminal")
     }
@@ -89,8 +91,11 @@ impl Terminal {
         poll(&mut slave, Some(&Timespec::default())) != Ok(0)
     }
 
-    pub fn discard_input(&self) {
-        let _ = termios::tcflush(&self.slave, termios::QueueSelector::IFlush);
+    /// Makes the terminal like a new one: it is empty, and it reads whole lines.
+    pub fn reset(&self) -> Result<()> {
+        termios::tcflush(&self.slave, termios::QueueSelector::IFlush)?;
+        termios::tcsetattr(&self.slave, termios::OptionalActions::Now, &self.initial_modes)?;
+        self.drain(&mut Vec::new(), usize::MAX)
     }
 
     /// Whether the program reads single keys instead of whole lines.

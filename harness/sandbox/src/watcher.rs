@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Result, bail};
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
-use viva_model::dialogue::{Crash, End, Limit};
+use viva_model::dialogue::{Crash, End, Limit, Setup};
 
 use super::child::Child;
 use super::message_pipes::MessagePipes;
@@ -85,6 +85,11 @@ impl<'a> Watcher<'a> {
     pub fn without_terminal_input(mut self) -> Self {
         self.reads_terminal = false;
         self
+    }
+
+    /// For a dialogue that has this setup.
+    pub fn for_dialogue(self, setup: &Setup, message_pipes: Option<MessagePipes>) -> Self {
+        Watcher { message_pipes, reads_terminal: setup.piped.is_none(), ..self }
     }
 
     pub fn next(&mut self) -> Result<Event> {

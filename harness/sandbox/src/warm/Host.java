@@ -1,5 +1,7 @@
 package viva;
 
+import java.io.DataInputStream;
+import java.io.FileDescriptor;
 import java.io.FileInputStream;
 import java.io.FileOutputStream;
 import java.io.IOException;
@@ -8,6 +10,7 @@ import java.io.OutputStream;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
 import java.lang.reflect.Modifier;
+import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
 
 /**
@@ -16,7 +19,7 @@ import java.util.Arrays;
  *
  * <p>Arguments: the class path, the main class, and the teacher's classes. Commands come on
  * descriptor 3, and each report on descriptor 4 is a wait status. The first report says whether
- * the program can run in a reused JVM.
+ * the program can run in a reused JVM. Piped input comes on descriptor 5.
  */
 public final class Host {
     private static final long LONGEST_SKIPPED_SLEEP = 5_000;
@@ -30,7 +33,9 @@ public final class Host {
     private Host() {}
 
     public static void main(String[] arguments) throws IOException {
-        try (InputStream commands = new FileInputStream("/dev/fd/3");
+        try (DataInputStream commands = new DataInputStream(new FileInputStream("/dev/fd/3"));
+                InputStream keyboard = new FileInputStream(FileDescriptor.in);
+                InputStream piped = new FileInputStream("/dev/fd/5");
                 OutputStream reports = new FileOutputStream("/dev/fd/4")) {
             Classes classes = new Classes(arguments[0], Arrays.copyOfRange(arguments, 2, arguments.length));
             shortSleeps = !classes.readsClock();
@@ -38,17 +43,23 @@ public final class Host {
             Streams.flushPeriodically();
             while (true) {
                 reports.write(new byte[] {0, 0, (byte) status, 0});
-                int command = commands.read();
-                while (command == 's') {
-                    command = commands.read();
-                }
-                if (command < 0) {
-                    return;
-                }
-                streams = new Streams(commands, command == 'r');
-                run(main(classes, arguments[1]));
+                String[] request = nextRequest(commands);
+                InputStream input = Boolean.parseBoolean(request[1]) ? piped : keyboard;
+                streams = new Streams(commands, input, Boolean.parseBoolean(request[0]));
+                run(main(classes, arguments[1]), Arrays.copyOfRange(request, 2, request.length));
             }
         }
+    }
+
+    /** Whether to buffer the output, whether the input is piped, and the program's arguments. */
+    private static String[] nextRequest(DataInputStream commands) throws IOException {
+        // A request starts with its length, whose first byte is 0. Late commands to stop are skipped.
+        while (commands.readByte() != 0) {
+            continue;
+        }
+        byte[] request = new byte[commands.readUnsignedByte() << 16 | commands.readUnsignedShort()];
+        commands.readFully(request);
+        return new String(request, StandardCharsets.UTF_8).split("\0", -1);
     }
 
     /** The main method of a newly loaded class, or null if it has no ordinary one. */
@@ -62,11 +73,11 @@ public final class Host {
         }
     }
 
-    private static void run(Method main) throws IOException {
+    private static void run(Method main, String[] arguments) throws IOException {
         skipped = 0;
         status = 0;
         try {
-            main.invoke(null, (Object) new String[0]);
+            main.invoke(null, (Object) arguments);
         } catch (InvocationTargetException e) {
             crash(e.getCause());
         } catch (IllegalAccessException | Error e) {

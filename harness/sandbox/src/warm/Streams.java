@@ -3,7 +3,6 @@ package viva;
 import java.io.BufferedInputStream;
 import java.io.BufferedOutputStream;
 import java.io.FileDescriptor;
-import java.io.FileInputStream;
 import java.io.FileOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -13,12 +12,12 @@ import java.io.PrintStream;
 /** One dialogue's System.in, out and err. Closing them does not close the real terminal. */
 final class Streams {
     private static final long FLUSH_MILLIS = 20;
-    private static final InputStream KEYBOARD = new FileInputStream(FileDescriptor.in);
     /** viva needs the output only when the program reads, so many prints can share one write. */
     private static final OutputStream SCREEN =
             new BufferedOutputStream(new FileOutputStream(FileDescriptor.out));
 
     private final InputStream commands;
+    private final InputStream input;
     private final boolean buffered;
     private boolean ended;
 
@@ -27,8 +26,9 @@ final class Streams {
         private static final long serialVersionUID = 1;
     }
 
-    Streams(InputStream commands, boolean buffered) throws IOException {
+    Streams(InputStream commands, InputStream input, boolean buffered) throws IOException {
         this.commands = commands;
+        this.input = input;
         this.buffered = buffered;
         System.setIn(new BufferedInputStream(new Input()));
         System.setOut(new PrintStream(new Output(), false, "UTF-8"));
@@ -73,7 +73,7 @@ final class Streams {
         @Override
         public int read(byte[] bytes, int offset, int length) throws IOException {
             SCREEN.flush();
-            int count = ended ? 0 : KEYBOARD.read(bytes, offset, length);
+            int count = ended ? 0 : input.read(bytes, offset, length);
             // The only command that can arrive during a dialogue is the command to stop it.
             ended |= commands.available() > 0;
             if (ended) {
@@ -84,7 +84,7 @@ final class Streams {
 
         @Override
         public int available() throws IOException {
-            return KEYBOARD.available();
+            return input.available();
         }
     }
 

@@ -7,7 +7,7 @@ use std::sync::Mutex;
 use anyhow::{Context, Result, ensure};
 use viva_model::dialogue::{End, Limits, Transcript};
 
-use super::persistent_jvm::PersistentJvm;
+use super::persistent::PersistentProcess;
 use crate::slots::Slot;
 use crate::{Command, Launcher};
 
@@ -27,7 +27,7 @@ pub struct Compiler(Mutex<State>);
 struct State {
     /// The folder of the JDK's commands. Programs that use any other JDK run cold.
     jdk: Option<PathBuf>,
-    running: Option<(PersistentJvm, Launcher)>,
+    running: Option<(PersistentProcess, Launcher)>,
     broken: bool,
     host_classes: Option<PathBuf>,
 }
@@ -111,16 +111,14 @@ impl State {
         slot: &mut Slot,
     ) -> Result<Transcript> {
         let jdk = self.choose_jdk(tool)?;
-        let (mut persistent_jvm, own_launcher) = match self.running.take() {
+        let (mut process, own_launcher) = match self.running.take() {
             Some(running) => running,
             None => start(launcher, jdk, template, slot).inspect_err(|_| self.broken = true)?,
         };
-        let message = arguments.join("\0");
-        persistent_jvm
-            .command(&[&(message.len() as u32).to_be_bytes(), message.as_bytes()].concat())?;
+        process.send(arguments.join("\0").as_bytes())?;
         let limits = Limits { cpu_seconds: CPU_SECONDS, ..Limits::for_tools() };
-        let transcript = persistent_jvm.finish(&launcher.machine, &limits, folder, slot)?;
-        self.running = Some((persistent_jvm, own_launcher));
+        let transcript = process.finish(&launcher.machine, &limits, folder, slot)?;
+        self.running = Some((process, own_launcher));
         ensure!(transcript.end == End::Exited(0), "the source does not compile");
         Ok(transcript)
     }
@@ -131,7 +129,7 @@ fn start(
     jdk: &Path,
     template: &Command,
     slot: &mut Slot,
-) -> Result<(PersistentJvm, Launcher)> {
+) -> Result<(PersistentProcess, Launcher)> {
     let launcher = other_launcher.machine.without_compiler().launcher()?;
     let source = launcher.folder().join("Compiler.java");
     std::fs::write(&source, COMPILER)?;
@@ -149,8 +147,8 @@ fn start(
     let command = Command { argv, env: Vec::new(), readable: template.readable.clone() };
     let limits = Limits::for_tools();
     // It writes to every build folder, so it may write to the folder that contains them all.
-    let mut persistent_jvm =
-        PersistentJvm::start(&launcher, &command, launcher.machine.temp_root()?, &limits)?;
-    persistent_jvm.finish(&launcher.machine, &limits, launcher.folder(), slot)?;
-    Ok((persistent_jvm, launcher))
+    let mut process =
+        PersistentProcess::start(&launcher, &command, launcher.machine.temp_root()?, &limits)?;
+    process.finish(&launcher.machine, &limits, launcher.folder(), slot)?;
+    Ok((process, launcher))
 }

@@ -1,9 +1,10 @@
 //! Repeats some warm dialogues in new processes, with the same input, and compares the results.
 
+use std::collections::BTreeMap;
 use std::sync::Mutex;
 
 use anyhow::Result;
-use viva_model::dialogue::{End, Program, Run, Transcript};
+use viva_model::dialogue::{End, Input, Program, Run, Transcript};
 
 use crate::Runner;
 use crate::meter::AdaptiveLimits;
@@ -13,6 +14,11 @@ use crate::visibility::ByVisibility;
 /// applies when the student would lose points.
 const SAMPLE: usize = 2;
 const SAMPLE_WHEN_POINTS_AT_STAKE: usize = 4;
+/// A verdict's transcript does not include arguments or piped input, so several dialogues may
+/// match it. At most this many of them are repeated.
+const MAX_MATCHES: usize = 3;
+/// A verdict shows only the start of a long output, so only this many characters are compared.
+const COMPARED_CHARACTERS: usize = 200;
 
 /// The parts of a run that do not depend on the exact moment at which it was stopped.
 #[derive(PartialEq)]
@@ -20,6 +26,7 @@ struct Behaviour {
     outputs: Vec<String>,
     sent: Vec<String>,
     end: End,
+    files: BTreeMap<String, Vec<u8>>,
 }
 
 impl Behaviour {
@@ -27,11 +34,15 @@ impl Behaviour {
         let sent: Vec<String> = input.exchanges.iter().map(|it| it.sent.clone()).collect();
         let mut outputs: Vec<String> =
             transcript.turns.iter().map(|turn| turn.output.clone()).collect();
+        let mut files = transcript.files.clone();
+        if transcript.end.used_up_a_resource() {
+            files.clear();
+        }
         if transcript.end.used_up_a_resource() || transcript.end == End::Stopped && !sent.is_empty()
         {
             outputs.pop();
         }
-        Behaviour { outputs, sent, end: transcript.end.clone() }
+        Behaviour { outputs, sent, end: transcript.end.clone(), files }
     }
 
     /// What the program does with the same input in a new process.
@@ -55,8 +66,8 @@ pub fn agrees(
     adaptive_limits: &ByVisibility<AdaptiveLimits>,
 ) -> Result<bool> {
     // Sort the runs, so that the choice does not depend on the order in which they finished.
-    runs.sort_by_cached_key(|one| {
-        (one.transcript.typed().map(str::to_owned).collect::<Vec<_>>(), one.input.exchanges.clone())
+    runs.sort_by(|Run { input: a, transcript: first }, Run { input: b, transcript: second }| {
+        first.typed().cmp(second.typed()).then_with(|| sort_key(a).cmp(&sort_key(b)))
     });
     let chosen =
         choose(&runs, cited, if points_at_stake { SAMPLE_WHEN_POINTS_AT_STAKE } else { SAMPLE });
@@ -79,10 +90,7 @@ pub fn agrees(
 
 /// Chooses the cited dialogues, one dialogue for each way of ending, and an evenly spread sample.
 fn choose(runs: &[Run], cited: &[&Transcript], sample: usize) -> Vec<usize> {
-    let first =
-        |wanted: &dyn Fn(&Transcript) -> bool| runs.iter().position(|one| wanted(&one.transcript));
-    let mut chosen: Vec<usize> =
-        cited.iter().filter_map(|shown| first(&|t| t.typed().eq(shown.typed()))).collect();
+    let mut chosen: Vec<usize> = cited.iter().flat_map(|shown| matches(runs, shown)).collect();
     // Dialogues that reached a limit take seconds each, so they are left out of the sample. The
     // loop below adds one for each limit.
     let cheap: Vec<usize> =
@@ -99,4 +107,23 @@ fn choose(runs: &[Run], cited: &[&Transcript], sample: usize) -> Vec<usize> {
     chosen.sort_unstable();
     chosen.dedup();
     chosen
+}
+
+fn sort_key(Input { setup, exchanges, .. }: &Input) -> impl Ord {
+    (exchanges, &setup.args, &setup.piped, &setup.files, setup.hidden)
+}
+
+/// The runs that a verdict may be showing, each with another setup.
+fn matches(runs: &[Run], shown: &Transcript) -> Vec<usize> {
+    let start: String = shown.last().text().chars().take(COMPARED_CHARACTERS).collect();
+    let mut found: Vec<usize> =
+        (0..runs.len()).filter(|&i| runs[i].transcript.typed().eq(shown.typed())).collect();
+    // The verdict may have cut a stack trace from the output, so an equal output is not required.
+    found.sort_by_cached_key(|&i| {
+        let text = runs[i].transcript.last().text();
+        (text != shown.last().text(), !text.starts_with(&start))
+    });
+    found.dedup_by_key(|&mut i| &runs[i].input.setup);
+    found.truncate(MAX_MATCHES);
+    found
 }

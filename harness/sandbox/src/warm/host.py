@@ -1,8 +1,8 @@
 """Forks once for each dialogue, and runs the student's script in the forked process.
 
 Arguments: the script, whether to shorten sleeps, whether to shut down in full, and
-modules to load early. Requests come on descriptor 3, each with a socket for reports and
-a terminal. The reports are the fork's id, and later its wait status.
+modules to load early. Requests come on descriptor 3, each with a socket for reports, a
+terminal and the standard input. The reports are the fork's id, and later its wait status.
 
 Every module imported here is built in or already loaded. That keeps the start-up short,
 which matters because this script starts once for each student.
@@ -26,8 +26,8 @@ def report(descriptor: int, number: int) -> None:
     os.write(descriptor, number.to_bytes(4, "big", signed=True))
 
 
-def serve() -> "tuple[list[str], int]":
-    """Forks for each request. Returns only in a fork, with its request and terminal."""
+def serve() -> "tuple[list[str], int, int]":
+    """Forks for each request. Returns only in a fork, with its request, terminal and input."""
     requests = _socket.socket(_socket.AF_UNIX, _socket.SOCK_STREAM, 0, 3)
     deaths, signal_writer = os.pipe()
     os.set_blocking(signal_writer, False)
@@ -46,31 +46,49 @@ def serve() -> "tuple[list[str], int]":
                     report(forks[pid], status)
                     os.close(forks.pop(pid))
         if 3 in ready:
-            length, attached, _, _ = requests.recvmsg(4, _socket.CMSG_SPACE(8))
+            length, attached, _, _ = requests.recvmsg(4, _socket.CMSG_SPACE(12))
             if not length:
                 os._exit(0)
-            reports, terminal = memoryview(attached[0][2]).cast("i")
+            reports, terminal, stdin = memoryview(attached[0][2]).cast("i")
             request = requests.recv(int.from_bytes(length, "big"), _socket.MSG_WAITALL)
             pid = os.fork()
             if pid == 0:
                 _signal.set_wakeup_fd(-1)
                 _signal.signal(_signal.SIGCHLD, _signal.SIG_DFL)
                 requests.detach()
-                return request.decode().split("\0"), terminal
+                return request.decode().split("\0"), terminal, stdin
             os.close(terminal)
+            os.close(stdin)
             forks[pid] = reports
             report(reports, pid)
 
 
-def become_new_process(request: "list[str]", terminal: int) -> None:
+def become_new_process(request: "list[str]", terminal: int, stdin: int) -> None:
     os.setsid()
     fcntl.ioctl(terminal, termios.TIOCSCTTY, 0)
-    for standard in range(3):
-        os.dup2(terminal, standard)
+    for standard, descriptor in enumerate([stdin, terminal, terminal]):
+        os.dup2(descriptor, standard)
     os.closerange(3, 512)
+    if not os.isatty(0):
+        reopen_stdin()
     os.chdir(request[0])
-    for index in range(1, len(request), 2):
+    end_of_argv = 2 + int(request[1])
+    script = request[2]
+    # A dialogue that has files of its own runs a copy of the code.
+    if script != sys.argv[0]:
+        sys.modules["__main__"].__file__ = script
+        sys.path[0] = os.path.dirname(script)
+    sys.argv = request[2:end_of_argv]
+    for index in range(end_of_argv, len(request), 2):
         os.environ[request[index]] = request[index + 1]
+
+
+def reopen_stdin() -> None:
+    """Replaces `sys.stdin`, which has the buffering for a terminal, by one for a pipe."""
+    encoding, errors = sys.stdin.encoding, sys.stdin.errors
+    stdin = open(0, encoding=encoding, errors=errors, newline="\n", closefd=False)  # noqa: SIM115
+    stdin.buffer.raw.name = "<stdin>"  # type: ignore[attr-defined, misc, unused-ignore]
+    sys.stdin = sys.__stdin__ = stdin  # type: ignore[misc]
 
 
 def shorten_sleeps() -> None:

@@ -7,7 +7,7 @@ use std::time::Duration;
 use anyhow::{Context, Result, ensure};
 use viva_model::dialogue::{End, Limits, Setup, Transcript};
 
-use super::persistent_jvm::PersistentJvm;
+use super::persistent::PersistentProcess;
 use super::{Host, ProgramFacts, WarmDialogue};
 use crate::Runner;
 use crate::driver::DialogueDriver;
@@ -21,9 +21,7 @@ const MAX_DIALOGUES_WITH_PIPES: usize = 200;
 /// A JVM that takes longer than this to abandon a dialogue is replaced.
 const STOP_TIMEOUT: Duration = Duration::from_millis(250);
 
-/// The commands that `Host.java` understands.
-const RUN: &[u8] = b"r";
-const RUN_UNBUFFERED: &[u8] = b"u";
+/// The command that tells `Host.java` to abandon the dialogue.
 const STOP: &[u8] = b"s";
 
 pub struct Java {
@@ -32,10 +30,10 @@ pub struct Java {
 }
 
 struct Jvm {
-    persistent_jvm: PersistentJvm,
+    process: PersistentProcess,
     scratch: Scratch,
-    /// A JVM's environment cannot change, so it runs only dialogues that have this setup.
-    setup: Setup,
+    /// A JVM's environment cannot change, so it runs only dialogues that have these variables.
+    variables: (Vec<(String, String)>, Option<String>),
     dialogues_with_pipes: usize,
 }
 
@@ -59,12 +57,12 @@ impl Java {
         command.readable.push(host);
         let scratch = launcher.scratch(setup)?;
         command.env.extend(runner.prepare_folder(&scratch, setup)?.0);
-        let mut persistent_jvm =
-            PersistentJvm::start(launcher, &command, scratch.path(), &runner.limits)?;
+        let mut process =
+            PersistentProcess::start(launcher, &command, scratch.path(), &runner.limits)?;
         let ready =
-            persistent_jvm.finish(&launcher.machine, &Limits::for_tools(), scratch.path(), slot)?;
+            process.finish(&launcher.machine, &Limits::for_tools(), scratch.path(), slot)?;
         ensure!(ready.end == End::Exited(0), "the program could detect a reused JVM");
-        Ok(Jvm { persistent_jvm, scratch, setup: setup.clone(), dialogues_with_pipes: 0 })
+        Ok(Jvm { process, scratch, variables: variables(setup), dialogues_with_pipes: 0 })
     }
 
     fn idle(&self) -> std::sync::MutexGuard<'_, Vec<Jvm>> {
@@ -72,20 +70,31 @@ impl Java {
     }
 }
 
+fn variables(setup: &Setup) -> (Vec<(String, String)>, Option<String>) {
+    (setup.env.clone(), setup.message_pipes.clone())
+}
+
 impl Host for Java {
+    /// A JVM cannot change its working folder.
+    fn accepts(&self, setup: &Setup) -> bool {
+        setup.files.is_empty() && setup.collect.is_empty()
+    }
+
     fn run(&self, dialogue: WarmDialogue) -> Result<Transcript> {
         let WarmDialogue { runner, setup, player, adaptive_limits, slot } = dialogue;
-        let idle = self.idle().pop().filter(|jvm| jvm.setup == *setup);
+        let idle = self.idle().pop().filter(|jvm| jvm.variables == variables(setup));
         let mut jvm = idle.map_or_else(|| self.start(runner, setup, slot), Ok)?;
         let (_, message_pipes, layout) = runner.prepare_folder(&jvm.scratch, setup)?;
         jvm.dialogues_with_pipes += usize::from(message_pipes.is_some());
         // Output is buffered until the program reads. With message pipes that would change the
         // order of events, so it is not buffered then.
-        jvm.persistent_jvm.command(if message_pipes.is_some() { RUN_UNBUFFERED } else { RUN })?;
+        let switches = [message_pipes.is_none(), setup.piped.is_some()].map(|it| it.to_string());
+        jvm.process
+            .start_job(setup, [&switches, &setup.args[..]].concat().join("\0").as_bytes())?;
         let meter = Meter::new(&runner.limits, adaptive_limits, jvm.scratch.path(), slot)
             .not_counting_files(layout.bytes);
-        let mut watcher = jvm.persistent_jvm.watch(&runner.launcher.machine, meter);
-        watcher.message_pipes = message_pipes;
+        let watcher =
+            jvm.process.watch(&runner.launcher.machine, meter).for_dialogue(setup, message_pipes);
         let transcript = DialogueDriver::new(watcher).run(player)?;
         if !transcript.end.used_up_a_resource()
             && jvm.dialogues_with_pipes < MAX_DIALOGUES_WITH_PIPES
@@ -100,14 +109,12 @@ impl Host for Java {
 impl Jvm {
     /// Stops the dialogue if it is still running, and empties the terminal.
     fn clear(&mut self) -> Result<()> {
-        let persistent_jvm = &mut self.persistent_jvm;
-        if !persistent_jvm.job.has_ended() {
-            persistent_jvm.command(STOP)?;
-            persistent_jvm.terminal.press("\n")?;
-            ensure!(persistent_jvm.job.ends_within(STOP_TIMEOUT), "the program did not stop");
-            persistent_jvm.job.status()?;
+        let process = &mut self.process;
+        if !process.job.has_ended() {
+            process.command(STOP)?;
+            process.terminal.press("\n")?;
+            process.next_report(STOP_TIMEOUT)?;
         }
-        persistent_jvm.terminal.discard_input();
-        persistent_jvm.terminal.drain(&mut Vec::new(), usize::MAX)
+        process.discard_streams()
     }
 }

@@ -1,5 +1,5 @@
-//! Warm runtimes avoid starting an interpreter for each dialogue. There are three: a Python process
-//! that forks, a JVM that is reused, and a Java compiler that keeps running.
+//! Warm runtimes avoid starting an interpreter for each dialogue. There are four: a Python process
+//! that forks, a JVM and a Node process that are reused, and a Java compiler that keeps running.
 //!
 //! They run in the same sandbox and on real terminals. A runtime that has run one student's code is
 //! never used for another student, and one that has run a hidden dialogue is never used for a
@@ -9,7 +9,8 @@
 mod compiler;
 mod confirm;
 mod java;
-mod persistent_jvm;
+mod node;
+mod persistent;
 mod python;
 
 use std::fmt;
@@ -17,10 +18,11 @@ use std::sync::Mutex;
 use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
 
-use anyhow::Result;
+use anyhow::{Result, bail};
 pub use compiler::Compiler;
+use regex::Regex;
 use serde::Deserialize;
-use viva_model::dialogue::{Player, Recorder, Run, Setup, Transcript};
+use viva_model::dialogue::{End, Player, Recorder, Run, Setup, Transcript};
 
 use super::Runner;
 use super::meter::AdaptiveLimits;
@@ -35,6 +37,8 @@ pub enum Runtime {
     Python,
     /// The command ends with `-cp`, the class path and the main class.
     Java,
+    /// The command ends with the script, whose extension is `cjs` or `mjs`.
+    Node,
 }
 
 /// What viva needs to know to decide whether a program could detect a warm runtime.
@@ -60,7 +64,19 @@ impl std::error::Error for WarmRuntimeFailed {}
 
 /// A process that stays running, and runs a program's dialogues.
 trait Host: Send + Sync {
+    /// Whether it can run a dialogue that starts in this way.
+    fn accepts(&self, setup: &Setup) -> bool;
+
     fn run(&self, dialogue: WarmDialogue) -> Result<Transcript>;
+
+    /// Whether a new process is known to print something else at the end of this dialogue.
+    fn must_repeat_cold(&self, _transcript: &Transcript) -> bool {
+        false
+    }
+}
+
+fn pattern(text: &str) -> Regex {
+    Regex::new(text).expect("a valid pattern")
 }
 
 /// Everything that one warm dialogue needs.
@@ -90,6 +106,7 @@ impl WarmRuntime {
             Some(match facts.runtime {
                 Runtime::Python => Box::new(python::Python::new(facts)?),
                 Runtime::Java => Box::new(java::Java::new(facts)),
+                Runtime::Node => Box::new(node::Node::new(facts)?),
             })
         };
         Some(WarmRuntime {
@@ -107,31 +124,53 @@ impl WarmRuntime {
         setup: &Setup,
         player: &mut dyn Player,
     ) -> Option<Result<Transcript>> {
-        let plain = Setup {
-            env: setup.env.clone(),
-            message_pipes: setup.message_pipes.clone(),
-            hidden: setup.hidden,
-            ..Setup::default()
-        };
-        if self.disabled.load(Relaxed) || *setup != plain {
+        let host = self.hosts.of(setup);
+        if !self.is_enabled() || !host.accepts(setup) {
             return None;
         }
-        let slot = &mut runner.launcher.machine.slots.take();
         let mut recorder = Recorder::new(setup, player);
-        let dialogue = WarmDialogue {
+        let result = host.run(WarmDialogue {
             runner,
             setup,
             player: &mut recorder,
             adaptive_limits: self.adaptive_limits.of(setup),
-            slot,
-        };
-        let Ok(transcript) = self.hosts.of(setup).run(dialogue) else {
+            slot: &mut runner.launcher.machine.slots.take(),
+        });
+        let Ok(transcript) = result else {
             self.disable();
             return recorder.was_used().then(|| Err(WarmRuntimeFailed.into()));
         };
         let run = Run { input: recorder.input, transcript: transcript.clone() };
+        if host.must_repeat_cold(&transcript) {
+            return Some(self.repeat_cold(runner, &run));
+        }
         self.unconfirmed.lock().expect("pushing cannot panic").push(run);
         Some(Ok(transcript))
+    }
+
+    /// The transcript of the same input in a new process. The player has seen the warm prompts, so
+    /// it is valid only if it has the same ones.
+    fn repeat_cold(&self, runner: &Runner, warm: &Run) -> Result<Transcript> {
+        let setup = &warm.input.setup;
+        let cold = Run::record(setup, &mut warm.input.player(), |player| {
+            runner.run_in_new_process(setup, player)
+        })?;
+        let prompts = warm.input.replies.len();
+        let has_same_prompts = cold.input == warm.input
+            && cold.transcript.turns.get(..prompts) == warm.transcript.turns.get(..prompts);
+        let crashed_only_warm = matches!(
+            (&warm.transcript.end, &cold.transcript.end),
+            (End::Crashed(_), End::Exited(0))
+        );
+        if !has_same_prompts || crashed_only_warm {
+            self.disable();
+            bail!(WarmRuntimeFailed);
+        }
+        Ok(cold.transcript)
+    }
+
+    pub fn is_enabled(&self) -> bool {
+        !self.disabled.load(Relaxed)
     }
 
     pub fn disable(&self) {

@@ -3,26 +3,24 @@
 
 use std::os::fd::AsFd;
 use std::os::unix::net::UnixStream;
+use std::path::Path;
 use std::sync::{LazyLock, Mutex};
 
 use anyhow::{Context, Result, ensure};
 use regex::Regex;
 use viva_model::dialogue::{Setup, Transcript};
 
-use super::{Host, ProgramFacts, WarmDialogue};
+use super::{Host, ProgramFacts, WarmDialogue, pattern};
 use crate::child::Child;
 use crate::driver::DialogueDriver;
 use crate::meter::Meter;
+use crate::piped::pipe_with;
 use crate::scratch::{Scratch, Scratches};
 use crate::terminal::Terminal;
 use crate::watcher::Watcher;
 use crate::{Runner, os, supervisor};
 
 const HOST: &str = include_str!("host.py");
-
-fn pattern(text: &str) -> Regex {
-    Regex::new(text).expect("a valid pattern")
-}
 
 /// Matches source code that could detect how it was started, or that opens a device by name.
 static COULD_DETECT_REUSE: LazyLock<Regex> = LazyLock::new(|| {
@@ -86,8 +84,14 @@ impl Python {
 }
 
 impl Host for Python {
+    /// A given script could have the name of a module that is loaded already.
+    fn accepts(&self, setup: &Setup) -> bool {
+        !setup.files.iter().any(|(name, _)| name.ends_with(".py"))
+    }
+
     fn run(&self, dialogue: WarmDialogue) -> Result<Transcript> {
         let WarmDialogue { runner, setup, player, adaptive_limits, slot } = dialogue;
+        let machine = &runner.launcher.machine;
         let terminal = Terminal::open()?;
         let mut guard = self.server.lock().expect("starting cannot panic");
         let server = match &mut *guard {
@@ -96,12 +100,14 @@ impl Host for Python {
         };
         let scratch = server.scratches.take()?;
         let (env, message_pipes, layout) = runner.prepare_folder(&scratch, setup)?;
-        let mut child = server.fork(&scratch, &terminal, &env)?;
+        let argv = runner.script_and_arguments(&layout, setup);
+        let request = request(&layout.working_folder(&scratch), argv, env);
+        let mut child = server.fork(&request, &terminal, setup.piped.as_deref())?;
         drop(guard);
         let meter = Meter::new(&runner.limits, adaptive_limits, scratch.path(), slot)
             .not_counting_files(layout.bytes);
-        let mut watcher = Watcher::new(&runner.launcher.machine, &terminal, &mut child, meter);
-        watcher.message_pipes = message_pipes;
+        let watcher =
+            Watcher::new(machine, &terminal, &mut child, meter).for_dialogue(setup, message_pipes);
         let transcript = DialogueDriver::new(watcher).run(player);
         child.kill();
         let mut guard = self.server.lock().expect("starting cannot panic");
@@ -113,30 +119,29 @@ impl Host for Python {
             server.process.end();
         }
         ensure!(!server.process.has_ended(), "the program left a process behind");
-        transcript
+        let transcript = layout.complete(transcript?, &scratch, &runner.limits);
+        server.scratches.put_back(scratch, machine);
+        Ok(transcript)
     }
 }
 
+/// The working folder, the length of `argv`, `argv`, and then names and values of variables.
+fn request(folder: &Path, argv: Vec<String>, env: Vec<(String, String)>) -> String {
+    let folder = folder.display().to_string();
+    let folders = ["HOME", "TMPDIR"].map(|name| (name.to_owned(), folder.clone()));
+    let variables = folders.into_iter().chain(env).flat_map(|(name, value)| [name, value]);
+    let words = [folder, argv.len().to_string()].into_iter().chain(argv).chain(variables);
+    words.collect::<Vec<_>>().join("\0")
+}
+
 impl Server {
-    fn fork(
-        &mut self,
-        scratch: &Scratch,
-        terminal: &Terminal,
-        env: &[(String, String)],
-    ) -> Result<Child> {
-        let folder = scratch.path().display().to_string();
-        let pairs = env.iter().flat_map(|(name, value)| [name.as_str(), value]);
-        let words: Vec<&str> = [folder.as_str(), "HOME", &folder, "TMPDIR", &folder]
-            .into_iter()
-            .chain(pairs)
-            .collect();
+    fn fork(&mut self, request: &str, terminal: &Terminal, piped: Option<&[u8]>) -> Result<Child> {
         let (ours, theirs) = UnixStream::pair()?;
         let slave = Terminal::open_slave(terminal.path())?;
-        supervisor::send(
-            &self.requests,
-            words.join("\0").as_bytes(),
-            &[theirs.as_fd(), slave.as_fd()],
-        )?;
+        let pipe = piped.map(pipe_with).transpose()?;
+        let input = pipe.as_ref().map_or(slave.as_fd(), AsFd::as_fd);
+        let descriptors = [theirs.as_fd(), slave.as_fd(), input];
+        supervisor::send(&self.requests, request.as_bytes(), &descriptors)?;
         drop(theirs);
         let child = Child::started(ours.into())?;
         self.forks.push(child.pid);

@@ -3,6 +3,8 @@
 //! The sandbox starts copies of the running binary, so these tests need a `main` of their own.
 
 mod hidden;
+mod node;
+mod setups;
 mod subject;
 
 use std::process::ExitCode;
@@ -12,7 +14,7 @@ type Test = (&'static str, fn());
 fn main() -> ExitCode {
     viva_sandbox::run_if_helper_process().unwrap_or_else(|| {
         let filter = std::env::args().skip(1).find(|it| !it.starts_with('-')).unwrap_or_default();
-        let tests = [hidden::TESTS].concat();
+        let tests = [hidden::TESTS, node::TESTS, setups::TESTS].concat();
         let mut status = ExitCode::SUCCESS;
         for (name, test) in tests.into_iter().filter(|(name, _)| name.contains(&filter)) {
             let passed = std::panic::catch_unwind(test).is_ok();

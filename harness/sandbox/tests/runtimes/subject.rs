@@ -18,6 +18,7 @@ pub fn build(files: &[(&str, &str)], cold: bool) -> Option<Runner> {
     let main = folder.join(files[0].0).display().to_string();
     let (runtime, command) = match main.rsplit('.').next() {
         Some("py") => (Runtime::Python, command("python3", &[&main])?),
+        Some("cjs" | "mjs") => (Runtime::Node, command("node", &["--no-warnings", &main])?),
         _ => {
             let compile = command("javac", &[&main])?;
             let compiled = launcher.javac(&compile, &folder, &Limits::for_tools()).unwrap();
@@ -49,4 +50,18 @@ fn command(tool: &str, arguments: &[&str]) -> Option<Command> {
 
 pub fn run(runner: &Runner, setup: &Setup, lines: &[&str]) -> Transcript {
     Input { setup: setup.clone(), ..Input::typing(lines) }.replay(runner).unwrap().transcript
+}
+
+pub fn piping(text: &str) -> Input {
+    Input { setup: Setup { piped: Some(text.into()), ..Setup::default() }, ..Input::default() }
+}
+
+/// Checks that each input gives the same transcript warm as in a new process.
+pub fn assert_same(runner: &Runner, inputs: &[Input], program: &str) {
+    for (index, input) in inputs.iter().enumerate() {
+        let warm = input.replay(runner).expect(program).transcript;
+        let cold = runner.run_in_new_process(&input.setup, &mut input.player()).unwrap();
+        assert_eq!(warm, cold, "input {index} of {program}");
+        assert!(runner.reuses_runtime(), "input {index} ran cold: {program}");
+    }
 }
