@@ -16,7 +16,7 @@ pub(crate) use nodes::LoopNode;
 pub use nodes::NodeReader;
 pub use outline::Outline;
 pub use signatures::{Starter, parameters, signatures};
-pub(crate) use table::SyntaxTable;
+pub(crate) use table::{SyntaxTable, any_language_lists};
 use tree_sitter::{Node, Parser, Tree};
 use viva_model::dialogue::Place;
 
@@ -75,7 +75,7 @@ pub(crate) fn words(text: &str) -> impl DoubleEndedIterator<Item = &str> {
 }
 
 /// The last name in a path: `println` in `System.out.println`.
-fn last_name(path: &str) -> &str {
+pub(crate) fn last_name(path: &str) -> &str {
     words(path).next_back().unwrap_or(path)
 }
 

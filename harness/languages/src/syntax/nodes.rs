@@ -17,9 +17,9 @@ const STATEMENT_ENDINGS: [&str; 7] =
 /// Answers questions about the nodes of one file.
 #[derive(Clone, Copy)]
 pub struct NodeReader<'a> {
-    pub(super) source: &'a Source,
+    pub(crate) source: &'a Source,
     pub(super) module: &'static dyn LanguageModule,
-    pub(super) table: &'static SyntaxTable,
+    pub(crate) table: &'static SyntaxTable,
 }
 
 /// A node that is a loop.
@@ -46,11 +46,11 @@ impl<'a> NodeReader<'a> {
             && STATEMENT_ENDINGS.iter().any(|ending| kind.ends_with(ending))
     }
 
-    pub(super) fn is_comment(self, node: Node) -> bool {
+    pub(crate) fn is_comment(self, node: Node) -> bool {
         node.kind().ends_with("comment") || self.module.is_doc_string(node)
     }
 
-    pub(super) fn is_string(self, node: Node) -> bool {
+    pub(crate) fn is_string(self, node: Node) -> bool {
         node.is_named() && self.table.strings.contains(&node.kind())
     }
 
@@ -64,7 +64,7 @@ impl<'a> NodeReader<'a> {
     }
 
     /// If the node defines a function or stores one in a variable, the function's name.
-    pub(super) fn function_name(self, node: Node<'_>) -> Option<Node<'_>> {
+    pub(crate) fn function_name(self, node: Node<'_>) -> Option<Node<'_>> {
         if self.table.functions.contains(&node.kind()) {
             return self.declared_name(node);
         }

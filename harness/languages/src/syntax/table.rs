@@ -4,6 +4,7 @@
 //! viva. For the grammar of C++, even a query with six patterns takes tens of milliseconds.
 
 use crate::Language;
+use crate::edits::EditTable;
 
 type Kinds = &'static [&'static str];
 
@@ -38,6 +39,7 @@ pub struct SyntaxTable {
     pub macro_bodies: Kinds,
     /// Nodes whose kind ends like a statement's, although they are blocks or parts of statements.
     pub not_statements: Kinds,
+    pub edits: EditTable,
 
     // The following are names, separated by spaces. See `any_language_lists`.
     /// Functions that run although the program never calls them by name.
@@ -66,6 +68,7 @@ impl SyntaxTable {
         may_hide_loops: &[],
         macro_bodies: &[],
         not_statements: &[],
+        edits: EditTable::LIKE_C,
         implicitly_called: "",
         iterating_functions: "",
         input_functions: "",
@@ -92,7 +95,7 @@ impl SyntaxTable {
         ];
         let with_fields = self.calls.iter().map(|it| it.0);
         let with_fields = with_fields.chain(self.assignments.iter().map(|it| it.0));
-        lists.concat().into_iter().chain(with_fields)
+        lists.concat().into_iter().chain(with_fields).chain(self.edits.node_kinds())
     }
 }
 

@@ -2,6 +2,7 @@
 
 use tree_sitter::Node;
 
+use crate::edits::EditTable;
 use crate::summary::{CanStart, SummaryBuilder};
 use crate::syntax::{SyntaxTable, words};
 
@@ -21,7 +22,17 @@ pub const C_TABLE: SyntaxTable = SyntaxTable {
     not_statements: &["compound_statement", "parameter_declaration"],
     implicitly_called: "main",
     input_functions: "scanf scanf_s fgets gets getchar getline getch _getch stdin",
+    edits: C_EDITS,
     ..SyntaxTable::EMPTY
+};
+
+const C_EDITS: EditTable = EditTable {
+    // The body of a macro counts only if it is a number.
+    other_numbers: &["preproc_arg"],
+    never: "0",
+    untouched: &["array_declarator"],
+    adjusting_functions: "abs labs llabs fabs fabsf round floor ceil tolower toupper min max fmin fmax",
+    ..EditTable::LIKE_C
 };
 
 pub const CPP_TABLE: SyntaxTable = SyntaxTable {
@@ -32,6 +43,7 @@ pub const CPP_TABLE: SyntaxTable = SyntaxTable {
     not_statements: &["compound_statement", "parameter_declaration", "condition_clause"],
     iterating_functions: "for_each generate generate_n transform copy_if accumulate",
     input_functions: "cin getline",
+    edits: EditTable { never: "false", affordable_versions: 12, ..C_EDITS },
     ..C_TABLE
 };
 

@@ -2,6 +2,7 @@
 
 use tree_sitter::Node;
 
+use crate::edits::EditTable;
 use crate::summary::{CanStart, SummaryBuilder};
 use crate::syntax::SyntaxTable;
 
@@ -21,7 +22,17 @@ pub const TABLE: SyntaxTable = SyntaxTable {
     iterating_functions: "map filter forEach forEachOrdered flatMap reduce mapToObj mapToInt \
         removeIf iterate generate takeWhile setAll",
     input_functions: "readLine nextLine nextInt",
+    edits: EDITS,
     ..SyntaxTable::EMPTY
+};
+
+const EDITS: EditTable = EditTable {
+    other_numbers: &["decimal_floating_point_literal"],
+    untouched: &["annotation"],
+    adjusting_functions: "abs round floor ceil min max toLowerCase toUpperCase",
+    adjusting_methods: "toLowerCase toUpperCase trim strip replace replaceAll reverse clone",
+    affordable_versions: 24,
+    ..EditTable::LIKE_C
 };
 
 /// The tag of a file whose `main` is not `public static` with a `String[]` parameter.

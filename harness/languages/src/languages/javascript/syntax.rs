@@ -2,6 +2,7 @@
 
 use tree_sitter::Node;
 
+use crate::edits::EditTable;
 use crate::summary::{CanStart, SummaryBuilder};
 use crate::syntax::SyntaxTable;
 
@@ -19,7 +20,25 @@ pub const TABLE: SyntaxTable = SyntaxTable {
     implicitly_called: "constructor toString next",
     iterating_functions: "map filter forEach flatMap reduce Array.from",
     input_functions: "readline stdin question prompt readSync",
+    edits: EDITS,
     ..SyntaxTable::EMPTY
+};
+
+const EDITS: EditTable = EditTable {
+    operations: &[
+        "binary_expression",
+        "assignment_expression",
+        "augmented_assignment_expression",
+        "update_expression",
+    ],
+    operators: &[("===", &["<=", ">=", "!=="]), ("!==", &[">", "<", "==="]), ("**", &["*"])],
+    whole_quotient: "Math.trunc({})",
+    value_holders: &["arguments", "return_statement", "template_substitution"],
+    adjusting_functions: "abs round floor ceil trunc min max",
+    adjusting_methods: "toLowerCase toUpperCase trim replace replaceAll reverse sort slice",
+    start_conditions: "require.main",
+    affordable_versions: 30,
+    ..EditTable::LIKE_C
 };
 
 /// The tag of a file that uses `import`, `export` or top-level `await`.

@@ -2,6 +2,7 @@
 
 use tree_sitter::Node;
 
+use crate::edits::EditTable;
 use crate::summary::{CanStart, SummaryBuilder};
 use crate::syntax::{LoopKind, LoopNode, SyntaxTable};
 
@@ -17,7 +18,38 @@ pub const TABLE: SyntaxTable = SyntaxTable {
     while_loops: &["while_statement"],
     iterating_functions: "map filter reduce accumulate filterfalse compress starmap",
     input_functions: "input raw_input readline stdin",
+    edits: EDITS,
     ..SyntaxTable::EMPTY
+};
+
+const EDITS: EditTable = EditTable {
+    operations: &[
+        "binary_operator",
+        "comparison_operator",
+        "boolean_operator",
+        "assignment",
+        "augmented_assignment",
+    ],
+    operators: &[
+        ("and", &["or"]),
+        ("or", &["and"]),
+        ("/", &["//", "*"]),
+        ("//", &["/", "%"]),
+        ("%", &["//"]),
+        ("**", &["*"]),
+        ("//=", &["/="]),
+    ],
+    negations: &["not_operator", "unary_operator"],
+    other_numbers: &["float"],
+    booleans: ["True", "False"],
+    never: "False",
+    whole_quotient: "",
+    empty_statement: "pass",
+    adjusting_functions: "abs fabs round floor ceil sorted reversed set min max",
+    adjusting_methods: "lower upper casefold title capitalize strip lstrip rstrip replace copy",
+    start_conditions: "__name__",
+    affordable_versions: 60,
+    ..EditTable::LIKE_C
 };
 
 const COMPREHENSIONS: [&str; 4] =

@@ -5,6 +5,7 @@ use std::ops::Range;
 use tree_sitter::Node;
 
 use crate::Source;
+use crate::edits::EditTable;
 use crate::summary::{CanStart, SummaryBuilder};
 use crate::syntax::{SyntaxTable, is_name};
 
@@ -24,7 +25,28 @@ pub const TABLE: SyntaxTable = SyntaxTable {
     iterating_functions: "map filter for_each flat_map filter_map reduce fold try_for_each retain \
         take_while successors from_fn",
     input_functions: "read_line stdin",
+    edits: EDITS,
     ..SyntaxTable::EMPTY
+};
+
+const EDITS: EditTable = EditTable {
+    // The arguments of a macro are a `token_tree`.
+    operations: &[
+        "binary_expression",
+        "assignment_expression",
+        "compound_assignment_expr",
+        "range_expression",
+        "token_tree",
+    ],
+    operators: &[("..", &["..="]), ("..=", &[".."])],
+    other_numbers: &["float_literal"],
+    whole_quotient: "f64::trunc({})",
+    statements: &["expression_statement"],
+    value_holders: &["arguments", "return_expression", "block"],
+    untouched: &["attribute_item", "inner_attribute_item"],
+    adjusting_methods: "abs round floor ceil min max rev to_lowercase to_uppercase to_ascii_lowercase to_ascii_uppercase",
+    affordable_versions: 16,
+    ..EditTable::LIKE_C
 };
 
 pub fn summarize_node(builder: &mut SummaryBuilder, node: Node, ancestors: &[Node]) {
