@@ -4,6 +4,7 @@
 //!
 //! This crate is internal to viva. Its public items may change in any release.
 
+pub mod call;
 pub mod dialogue;
 pub mod jobs;
 pub mod progress;

@@ -11,18 +11,25 @@ mod transcript;
 
 use std::sync::Mutex;
 
-use anyhow::Result;
+use anyhow::{Result, bail};
 pub use batch::{Batch, run_confirmed};
 pub use limits::{Limit, Limits};
 pub use run::{Exchange, Input, Recorder, Run};
 use serde::{Deserialize, Serialize};
 pub use transcript::{Crash, End, Place, Transcript, Turn};
 
+use crate::call::{CallBatch, CallResults};
+
 /// Something that can be run again and again, each time from the start.
 pub trait Program: Sync {
     /// Runs one dialogue. Whatever the program does is a [`Transcript`]; `Err` means that
     /// viva or the machine failed.
     fn run(&self, setup: &Setup, player: &mut dyn Player) -> Result<Transcript>;
+
+    /// Calls the program's functions. As with [`Program::run`], `Err` is never the program's fault.
+    fn call(&self, _batch: &CallBatch) -> Result<CallResults> {
+        bail!("this program has no functions to call")
+    }
 
     /// Calls `work(0)`, `work(1)` and so on up to `count`, starting them in that order and
     /// overlapping them as far as the machine allows. Starts no more once one gives false.
