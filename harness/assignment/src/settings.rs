@@ -31,7 +31,8 @@ pub fn split<'a>(
     let rubric: Rubric = file.convert(root, &removed)?;
     file.ensure_utf8()?;
     let rules = rubric.checks.iter().map(|it| (it.id.clone(), it.rule.clone())).collect();
-    Ok((rubric, Settings { file, values, rules, reveal }))
+    let hidden = rubric.checks.iter().filter(|it| it.hidden).map(|it| it.id.clone()).collect();
+    Ok((rubric, Settings { file, values, rules, hidden, reveal }))
 }
 
 /// Removes the checkers' keys from a table. An empty list counts as a key that was left out.

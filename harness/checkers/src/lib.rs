@@ -4,6 +4,7 @@
 
 pub mod cases;
 pub mod credits;
+pub mod generate;
 pub mod judge;
 pub mod source;
 pub mod suite;

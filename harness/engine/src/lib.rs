@@ -3,6 +3,7 @@
 //!
 //! This crate is internal to viva. Its public items may change in any release.
 
+mod answer_cache;
 mod builder;
 mod grader;
 pub mod intake;

@@ -3,7 +3,8 @@
 use anyhow::{Error, Result};
 use viva_assignment::Assignment;
 use viva_assignment::checker::Checker;
-use viva_model::retry::AFTER_ANY_FAILURE;
+use viva_assignment::checker::teacher::TeachersMistake;
+use viva_model::retry::{AFTER_ANY_FAILURE, Retry};
 use viva_sandbox::Machine;
 
 use crate::Builder;
@@ -22,8 +23,9 @@ impl<'a> PreparedAssignment<'a> {
             let mut checker = dyn_clone::clone_box(checker);
             checker.prepare(&Builder { assignment, machine }).map(|()| checker)
         };
-        let checkers =
-            AFTER_ANY_FAILURE.run(|| assignment.rubric.checkers().map(prepare).collect());
+        let retry =
+            Retry { applies_to: |error| !error.is::<TeachersMistake>(), ..AFTER_ANY_FAILURE };
+        let checkers = retry.run(|| assignment.rubric.checkers().map(prepare).collect());
         PreparedAssignment { assignment, checkers }
     }
 

@@ -51,15 +51,18 @@ impl ChosenProgram<'_> {
         let rubric = &self.grader.assignment().rubric;
         let work = self.grader.work(None, &self.submission);
         let work = Work { sources: &self.candidate.sources, ..work };
+        let (name, values) = case.split_once('=').map_or((case, None), |(a, b)| (a, Some(b)));
         let mut known = Vec::new();
         let checkers = self.grader.prepared.checkers().map_err(|error| anyhow!("{error:#}"))?;
         for checker in checkers {
             let shown: Vec<_> =
                 checker.check_ids().into_iter().filter(|id| rubric.shows(id)).collect();
             for range in checker.cases().into_iter().filter(|it| it.is_about(&shown)) {
-                if let Some(number) = range.number_of(case) {
-                    return self.program.confirmed_case(|program| {
-                        checker.replay(range.check.as_deref(), number, &work, program)
+                if let Some(number) = range.number_of(name) {
+                    let check = range.check.as_deref();
+                    return self.program.confirmed_case(|program| match values {
+                        Some(values) => checker.replay_with(check, number, values, program),
+                        None => checker.replay(check, number, &work, program),
                     });
                 }
                 known.push(range.to_string());

@@ -1,7 +1,7 @@
 //! Builds and starts the teacher's own programs, in the same way as a student's.
 
 use anyhow::{Result, bail, ensure};
-use viva_assignment::checker::teacher::{Shell, Teacher};
+use viva_assignment::checker::teacher::{KeptAnswers, ProgramBuilder, Shell, Teacher};
 use viva_assignment::{Assignment, REFERENCE, Rubric};
 use viva_languages::Language;
 use viva_languages::build::BuildSettings;
@@ -10,6 +10,7 @@ use viva_model::submission::{File, Submission, paths};
 use viva_sandbox::{Command, ProgramFiles, Runner};
 
 use crate::Builder;
+use crate::answer_cache::AnswerCache;
 
 const SYSTEM_PATH: &str = "/usr/local/bin:/usr/bin:/bin";
 
@@ -20,6 +21,15 @@ impl Teacher for Builder<'_> {
 
     fn reference(&self) -> Result<Box<dyn Program + Send>> {
         self.build_teachers_program(REFERENCE, self.assignment.rubric.clone())
+    }
+
+    fn reference_builder(&self) -> ProgramBuilder {
+        let (assignment, machine) = (self.assignment.clone(), self.machine.clone());
+        Box::new(move || Builder { assignment: &assignment, machine: &machine }.reference())
+    }
+
+    fn kept_answers(&self) -> Box<dyn KeptAnswers> {
+        Box::new(AnswerCache::of(self.assignment))
     }
 
     fn program(&self, path: &str, limits: Limits) -> Result<Box<dyn Program + Send>> {

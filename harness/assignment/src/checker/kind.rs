@@ -59,6 +59,8 @@ pub struct Settings<'a> {
     pub(crate) values: Vec<Setting<'a>>,
     /// The rule of each check, by its id.
     pub(crate) rules: BTreeMap<String, String>,
+    /// The ids of the checks that the teacher has hidden.
+    pub(crate) hidden: Vec<String>,
     /// Whether the teacher has asked to treat hidden cases as ordinary ones.
     pub reveal: bool,
 }
@@ -94,6 +96,11 @@ impl Settings<'_> {
     /// A checker whose verdicts depend on this sentence must implement [`Checker::still_holds`].
     pub fn rule_of(&self, check: &str) -> &str {
         self.rules.get(check).map_or("", String::as_str)
+    }
+
+    /// Whether students may not see the details of this check.
+    pub fn is_hidden(&self, check: &str) -> bool {
+        !self.reveal && self.hidden.iter().any(|id| id == check)
     }
 
     pub fn has_section(&self, name: &str) -> bool {

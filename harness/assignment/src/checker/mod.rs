@@ -78,6 +78,17 @@ pub trait Checker: Debug + DynClone + Send + Sync {
         bail!("there is no case {number}")
     }
 
+    /// Runs one of [`Checker::cases`] with other values. Such a case is named as in `median:3=0,0,1`.
+    fn replay_with(
+        &self,
+        _check: Option<&str>,
+        number: i64,
+        _values: &str,
+        _program: &dyn Program,
+    ) -> Result<ReplayedCase> {
+        bail!("the case {number} takes no values: leave out `=` and what follows it")
+    }
+
     /// Why a person cannot use the program through `viva play`, if that is so.
     fn why_not_playable(&self) -> Option<&'static str> {
         None

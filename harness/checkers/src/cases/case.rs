@@ -10,7 +10,10 @@ use serde::de::{self, Visitor};
 use serde::{Deserialize, Deserializer, Serialize};
 use viva_reading::words::Words;
 
-/// One scripted run of the program, or one for each row of `each` and `table`.
+use crate::generate::Input;
+use crate::generate::written::Random;
+
+/// One scripted run of the program, or one for each row of `each`, `table` or `random`.
 #[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 pub struct Case {
@@ -20,6 +23,17 @@ pub struct Case {
     pub each: BTreeMap<String, Values>,
     /// Runs the case for every row. `{column}` stands for the row's value.
     pub table: Vec<BTreeMap<String, Scalar>>,
+    /// Runs the case for generated values. `{name}` stands for each.
+    pub random: BTreeMap<String, Random>,
+    /// Conditions that the generated values must meet, such as "a != b".
+    #[serde(rename = "where")]
+    pub conditions: Option<Lines>,
+    /// Your program that prints the values, as one JSON object for each run.
+    pub generator: Option<String>,
+    /// How many inputs to generate. The default is 100.
+    pub runs: Option<usize>,
+    /// Another seed gives other inputs.
+    pub seed: Option<u64>,
     /// The program's command-line arguments.
     pub args: Vec<Scalar>,
     /// Files to put in the program's folder, by name.
@@ -46,6 +60,40 @@ pub struct Case {
     /// in is left out of every run, even of one that tests what happens if the file is missing.
     #[serde(skip)]
     pub all_file_names: Vec<String>,
+    #[serde(skip)]
+    pub in_hidden_check: bool,
+    #[serde(skip)]
+    pub origin: Origin,
+}
+
+/// Where a row came from.
+#[derive(Clone, Debug, Default)]
+pub struct Origin {
+    /// The index of its case in the check, as the teacher wrote it.
+    pub case: usize,
+    /// Its index among all the rows that the check's cases can stand for.
+    pub index: usize,
+    /// Its number for `--case`. Hidden rows are not counted, so a row has the same one in the kit.
+    pub number: i64,
+    /// The generated values.
+    pub input: Option<Input>,
+}
+
+/// One text, or a list of them.
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
+#[serde(untagged, expecting = "a string, or a list of strings")]
+pub enum Lines {
+    One(String),
+    Several(Vec<String>),
+}
+
+impl Lines {
+    pub fn list(&self) -> &[String] {
+        match self {
+            Lines::One(line) => std::slice::from_ref(line),
+            Lines::Several(lines) => lines,
+        }
+    }
 }
 
 /// A line to type, or what the program's reply to the last line must hold. With both, the
@@ -58,6 +106,10 @@ pub struct Step {
     pub typed: Option<Scalar>,
     /// Presses Ctrl-D, once the program waits.
     pub eof: bool,
+    /// Stands for the steps of the generated commands with this name.
+    pub commands: Option<String>,
+    /// Takes values from what the program printed, as in "{a} + {b}". Later steps can use them.
+    pub take: Option<String>,
     /// The program must refuse the last line and ask its question again.
     pub refused: bool,
     /// The answer, in words. Letter case, spacing and punctuation are ignored, unless it has no
@@ -127,6 +179,11 @@ impl Case {
     /// Whether the case looks at what the program leaves when it ends.
     pub fn needs_the_end(&self) -> bool {
         self.ends || self.exit.is_some() || !self.writes.is_empty()
+    }
+
+    /// Whether students may not see its input.
+    pub fn is_secret(&self) -> bool {
+        self.hidden || self.in_hidden_check
     }
 
     /// The steps that bear on each reply: first on the opening, then one list for each line typed.

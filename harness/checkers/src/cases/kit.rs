@@ -2,25 +2,48 @@
 
 use anyhow::Result;
 use toml::{Table, Value};
-use viva_assignment::checker::KitDraft;
 use viva_assignment::checker::teacher::Teacher;
+use viva_assignment::checker::{Checker, KitDraft};
 use viva_assignment::{Withheld, tables};
-use viva_reading::answers::Rule;
 
-use super::{Case, CheckCases, KEY, screen};
+use super::{Case, Cases, CheckCases, KEY, screen};
 
-/// Replaces the check's cases by those that are not hidden, with the reference's answers in them.
-pub fn add(
-    CheckCases { id, rule, cases, .. }: &CheckCases,
-    kit: &mut KitDraft,
-    teacher: &dyn Teacher,
-) -> Result<()> {
+/// Replaces each check's cases by those that are not hidden, with the reference's answers in them.
+pub fn add(cases: &Cases, kit: &mut KitDraft, teacher: &dyn Teacher) -> Result<()> {
+    let mut cases = cases.clone();
+    if cases.all().any(|case| !case.is_secret() && !stays_as_written(case)) {
+        cases.prepare(teacher)?;
+    }
+    let may_differ = |(index, check): (usize, &CheckCases)| {
+        check.rows.iter().any(|row| cases.may_be_unreliable(index, row))
+    };
+    if cases.checks.iter().enumerate().any(may_differ) {
+        let unreliable = cases.unreliable_rows(teacher.files())?;
+        for (index, check) in cases.checks.iter_mut().enumerate() {
+            check.rows.retain(|row| !unreliable.contains(&(index, row.origin.index)));
+        }
+    }
+    cases.checks.iter().try_for_each(|check| add_check(check, kit))
+}
+
+/// Any other case becomes one case for each of its rows.
+fn stays_as_written(case: &Case) -> bool {
+    !case.needs_reference() && !case.is_generated()
+}
+
+fn add_check(CheckCases { id, cases, rows, .. }: &CheckCases, kit: &mut KitDraft) -> Result<()> {
     if kit.is_hidden(id) || cases.iter().all(|case| case.hidden) {
         kit.withhold(id, Withheld::All);
         return Ok(());
     }
-    let shown = Case::for_students(cases, teacher, &Rule::new(rule))?;
-    for name in shown.iter().flat_map(Case::rows).filter_map(|row| row.snapshot) {
+    let mut shown = Vec::new();
+    for (index, case) in cases.iter().enumerate().filter(|(_, case)| !case.hidden) {
+        match stays_as_written(case) {
+            true => shown.push(case),
+            false => shown.extend(rows.iter().filter(|row| row.origin.case == index)),
+        }
+    }
+    for name in shown.iter().flat_map(|case| case.rows()).filter_map(|row| row.snapshot) {
         kit.include(screen::path(&name));
     }
     let mut shown = Value::try_from(shown)?;

@@ -4,27 +4,36 @@ mod case;
 mod columns;
 mod expected;
 mod explain;
+mod generated;
+mod generator_program;
+mod judging;
 mod kit;
 mod outcome;
+mod placeholders;
+mod preparing;
 mod prompts;
 pub mod recording;
 mod reference;
 mod rows;
 pub mod screen;
 mod script;
+mod shrinking;
+mod solution;
 mod table;
+mod taking;
 mod tally;
+mod unreliable;
 mod validation;
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::sync::{Arc, Mutex};
 
 use anyhow::{Context, Result};
-pub use case::Case;
-use case::Scalar;
-use columns::{CheckRuns, Miss};
-use outcome::CaseRun;
-use rows::PLACEHOLDER;
-use script::Run;
+pub use case::{Case, Step};
+use judging::{CheckRows, Judging};
+use placeholders::PLACEHOLDER;
+use shrinking::Shrinking;
+use solution::Reference;
 use tally::CheckOutcomes;
 use viva_assignment::checker::teacher::Teacher;
 use viva_assignment::checker::{
@@ -32,11 +41,10 @@ use viva_assignment::checker::{
 };
 use viva_assignment::mistake::{Mistake, each, require};
 use viva_assignment::{Assignment, REFERENCE};
-use viva_model::dialogue::{Program, run_cases};
-use viva_model::result::{CaseOrigin, Verdict};
+use viva_model::dialogue::Program;
+use viva_model::result::{CaseOrigin, Status, Verdict};
+use viva_model::submission::File;
 use viva_reading::answers::Rule;
-use viva_reading::reply;
-use viva_reading::run_cache::RunCache;
 
 const KEY: &str = "case";
 /// The most file names that every run is told of.
@@ -51,9 +59,13 @@ pub const KIND: CheckerKind = CheckerKind {
 };
 
 /// The checks that have cases. They are decided together, so that one crash costs points once.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 struct Cases {
     checks: Vec<CheckCases>,
+    /// Present once the checker is prepared.
+    reference: Option<Arc<Reference>>,
+    /// Present once some program has failed a generated row.
+    unreliable: Arc<Mutex<Option<unreliable::Rows>>>,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -74,9 +86,12 @@ impl Cases {
         let names = cases.flat_map(|case| case.files.keys().chain(case.writes.keys()));
         let names: BTreeSet<_> = names.filter(|name| !PLACEHOLDER.is_match(name)).collect();
         let names: Vec<_> = names.into_iter().take(MAX_FILE_NAMES).cloned().collect();
-        for case in checks.iter_mut().flat_map(|(_, cases)| cases) {
-            case.hidden &= !settings.reveal;
-            case.all_file_names.clone_from(&names);
+        for (id, cases) in &mut checks {
+            for case in cases {
+                case.hidden &= !settings.reveal;
+                case.in_hidden_check = settings.is_hidden(id);
+                case.all_file_names.clone_from(&names);
+            }
         }
         let check = |(id, cases): (String, _)| CheckCases {
             rule: settings.rule_of(&id).to_owned(),
@@ -84,7 +99,7 @@ impl Cases {
             cases,
             ..CheckCases::default()
         };
-        Ok(Box::new(Cases { checks: checks.into_iter().map(check).collect() }))
+        Ok(Box::new(Cases { checks: checks.into_iter().map(check).collect(), ..Cases::default() }))
     }
 
     fn all(&self) -> impl Iterator<Item = &Case> {
@@ -95,48 +110,44 @@ impl Cases {
         self.checks.iter().find(|check| check.id == id)
     }
 
-    /// The runs of each check.
-    fn play(&self, program: &dyn Program) -> Result<Vec<Vec<Run>>> {
-        let mut cache = RunCache::default();
-        let mut all = Vec::new();
-        for CheckCases { rows, .. } in &self.checks {
-            let runs = run_cases(program, rows, |case| case.recall_or_play(&cache, program))?;
-            for (case, run) in rows.iter().zip(&runs) {
-                cache.add(&case.setup(), &run.transcript);
+    fn reference(&self) -> &Reference {
+        self.reference.as_ref().expect("the checker is prepared")
+    }
+
+    fn check_rows(&self) -> Vec<CheckRows<'_>> {
+        let checks = self.checks.iter();
+        checks
+            .map(|it| CheckRows { id: &it.id, rule: Rule::new(&it.rule), rows: &it.rows })
+            .collect()
+    }
+
+    fn leave_out_unreliable(&self, checks: &mut [CheckOutcomes], files: &[File]) -> Result<()> {
+        let is_at_stake = |(index, check): (usize, &CheckOutcomes)| {
+            let mut failed = check.outcomes.iter().filter(|(_, it)| it.failure().is_some());
+            failed.any(|(row, _)| self.may_be_unreliable(index, row))
+        };
+        if checks.iter().enumerate().any(is_at_stake) {
+            let unreliable = self.unreliable_rows(files)?;
+            for (index, check) in checks.iter_mut().enumerate() {
+                let before = check.outcomes.len();
+                check.outcomes.retain(|(row, _)| !unreliable.contains(&(index, row.origin.index)));
+                check.of -= before - check.outcomes.len();
             }
-            all.push(runs);
         }
-        reply::compare_numbers(all.iter_mut().flatten().flat_map(|run| &mut run.replies));
-        Ok(all)
+        Ok(())
+    }
+
+    /// The check and the row that `--case` names.
+    fn shown_row(&self, check: Option<&str>, number: i64) -> Result<(&CheckCases, &Case)> {
+        let found = check.and_then(|id| self.check(id)).and_then(|check| {
+            Some((check, check.rows.iter().find(|row| !row.hidden && row.origin.number == number)?))
+        });
+        found.context("there is no such case")
     }
 }
 
-impl CheckCases {
-    fn outcomes(
-        &self,
-        runs: &[Run],
-        misses: &[Vec<Miss>],
-        quit_lines: &[&Scalar],
-        work: &Work,
-    ) -> Result<CheckOutcomes<'_>> {
-        let uses_scanf = work.sources.iter().any(|source| source.text.contains("scanf"));
-        let outcomes = self.rows.iter().zip(runs).zip(misses).map(|((case, run), misses)| {
-            let run = CaseRun { id: &self.id, case, run, misses, uses_scanf, quit_lines };
-            Ok((case, run.outcome(work.assignment)?))
-        });
-        let wordings: Option<BTreeSet<_>> = misses.iter().flatten().map(Miss::wording).collect();
-        Ok(CheckOutcomes {
-            id: &self.id,
-            of: self.rows.len(),
-            outcomes: outcomes.collect::<Result<_>>()?,
-            wording: wordings.map(|all| Vec::from_iter(all).join("; ")),
-        })
-    }
-
-    /// Hidden cases have no number, so a case has the same one in the kit.
-    fn shown_rows(&self) -> impl Iterator<Item = Case> {
-        self.cases.iter().filter(|case| !case.hidden).flat_map(Case::rows)
-    }
+fn replayed(caption: String, row: &Case, program: &dyn Program) -> Result<ReplayedCase> {
+    Ok(ReplayedCase { caption, setup: row.setup(), transcript: row.play(program)?.transcript })
 }
 
 impl Checker for Cases {
@@ -151,6 +162,9 @@ impl Checker for Cases {
     fn validate(&self, assignment: &Assignment) -> Result<(), Mistake> {
         let validate = |case: &Case| {
             case.validate()?;
+            let has_generator = case.generator.as_ref().is_none_or(|it| assignment.contains(it));
+            let help = "name a source file or a folder within the assignment's folder";
+            require(has_generator, "generator", "there is no such program", help)?;
             let help = format!("put your own solution in the folder {REFERENCE}/");
             let has_one = !case.needs_reference() || assignment.contains(REFERENCE);
             require(has_one, "steps", "this case asks the reference, but there is none", &help)
@@ -161,34 +175,30 @@ impl Checker for Cases {
     }
 
     fn prepare(&mut self, teacher: &dyn Teacher) -> Result<()> {
-        let reference = self.needs().reference.then(|| teacher.reference()).transpose()?;
-        for check in &mut self.checks {
-            let rule = Rule::new(&check.rule);
-            check.rows = check.cases.iter().flat_map(Case::rows).collect();
-            if let Some(reference) = &reference {
-                reference::fill_in(&mut check.rows, &**reference, &rule)
-                    .with_context(|| format!("cannot learn what `{}` expects", check.id))?;
-            }
-            check.rule_answers = rule.answers();
-        }
+        let reference = Arc::new(Reference::new(teacher));
+        self.checks.iter_mut().try_for_each(|check| check.prepare(teacher, &reference))?;
+        (self.reference, self.unreliable) = (Some(reference), Arc::default());
         Ok(())
     }
 
     fn run(&self, work: &Work, program: &dyn Program) -> Result<Vec<Verdict>> {
-        let runs = self.play(program)?;
-        let rules: Vec<_> = self.checks.iter().map(|check| Rule::new(&check.rule)).collect();
-        let check_runs = self.checks.iter().zip(&rules).zip(&runs);
-        let check_runs =
-            check_runs.map(|((it, rule), runs)| CheckRuns { rule, cases: &it.rows, runs });
-        let misses = columns::misses(&check_runs.collect::<Vec<_>>());
-        let all_runs =
-            self.checks.iter().zip(&runs).flat_map(|(check, runs)| check.rows.iter().zip(runs));
-        let quit_lines: Vec<_> = all_runs.filter_map(|(case, run)| case.quit_line(run)).collect();
-        let outcomes = self.checks.iter().zip(&runs).zip(&misses);
-        let outcomes =
-            outcomes.map(|((check, runs), misses)| check.outcomes(runs, misses, &quit_lines, work));
-        let mut verdicts = tally::verdicts(outcomes.collect::<Result<_>>()?);
-        for ((verdict, check), rule) in verdicts.iter_mut().zip(&self.checks).zip(rules) {
+        let mut judging = Judging::new(program, work.assignment);
+        judging.uses_scanf = work.sources.iter().any(|source| source.text.contains("scanf"));
+        let rows = self.check_rows();
+        let mut outcomes = judging.outcomes(&rows)?;
+        self.leave_out_unreliable(&mut outcomes, work.assignment)?;
+        let results: Vec<_> = outcomes.iter().map(CheckOutcomes::results).collect();
+        let mut verdicts = tally::verdicts(outcomes);
+        for (index, (verdict, mut results)) in verdicts.iter_mut().zip(results).enumerate() {
+            let (check, rule) = (&self.checks[index], &rows[index].rule);
+            let shown = verdict.origin.filter(|_| verdict.status == Status::Failed);
+            if let Some(row) =
+                shown.and_then(|it| check.rows.iter().find(|row| row.origin.index == it.index))
+            {
+                results.retain(|(other, _)| other.origin.case == row.origin.case);
+                let shrinking = Shrinking { check, reference: self.reference(), row, results };
+                *verdict = shrinking.smallest(verdict.clone(), &mut judging)?;
+            }
             verdict.rule_answers = check.rule_answers.clone();
             verdict.rule_answers.extend(rule.answers());
         }
@@ -204,6 +214,7 @@ impl Checker for Cases {
         for case in &self.check(check)?.cases {
             match index.checked_sub(case.count_rows()) {
                 Some(later) => index = later,
+                None if case.is_generated() => return case.hint.clone(),
                 None => {
                     return case.hint.as_ref().and_then(|_| case.rows().swap_remove(index).hint);
                 }
@@ -217,7 +228,7 @@ impl Checker for Cases {
     }
 
     fn add_to_kit(&self, kit: &mut KitDraft, teacher: &dyn Teacher) -> Result<()> {
-        self.checks.iter().try_for_each(|check| kit::add(check, kit, teacher))
+        kit::add(self, kit, teacher)
     }
 
     fn snapshots(&self, teacher: &dyn Teacher) -> Result<Vec<Snapshot>> {
@@ -226,8 +237,7 @@ impl Checker for Cases {
         if rows.is_empty() {
             return Ok(Vec::new());
         }
-        let reference = teacher.reference()?;
-        let runs = run_cases(&*reference, &rows, |case| case.play_reference(&*reference))?;
+        let runs = Reference::new(teacher).play_all(&Vec::from_iter(&rows))?;
         let names = rows.into_iter().filter_map(|case| case.snapshot);
         let snapshots = names.zip(runs).map(|(name, run)| {
             let current = screen::screen(&run.transcript);
@@ -244,7 +254,7 @@ impl Checker for Cases {
     fn cases(&self) -> Vec<CaseRange> {
         let series = |check: &CheckCases| CaseRange {
             check: Some(check.id.clone()),
-            numbers: 1..=check.shown_rows().count() as i64,
+            numbers: 1..=check.rows.iter().filter(|row| !row.hidden).count() as i64,
         };
         self.checks.iter().map(series).collect()
     }
@@ -256,13 +266,29 @@ impl Checker for Cases {
         _: &Work,
         program: &dyn Program,
     ) -> Result<ReplayedCase> {
-        let named = check.and_then(|id| self.check(id));
-        let case = named.and_then(|check| check.shown_rows().nth(number as usize - 1));
-        let case = case.context("there is no such case")?;
-        Ok(ReplayedCase {
-            caption: format!("In the case {}", CaseRange::name(check, number)),
-            setup: case.setup(),
-            transcript: case.play(program)?.transcript,
-        })
+        let caption = format!("In the case {}", CaseRange::name(check, number));
+        replayed(caption, self.shown_row(check, number)?.1, program)
+    }
+
+    fn replay_with(
+        &self,
+        check: Option<&str>,
+        number: i64,
+        values: &str,
+        program: &dyn Program,
+    ) -> Result<ReplayedCase> {
+        let name = CaseRange::name(check, number);
+        let (check, row) = self.shown_row(check, number)?;
+        let case = &check.cases[row.origin.case];
+        if case.random.is_empty() {
+            // A kit has only plain rows.
+            let caption = format!("In the case {name}, from which that smaller input was made");
+            return replayed(caption, row, program);
+        }
+        replayed(
+            format!("In the case {name}={values}"),
+            &shrinking::row_for(case, values)?,
+            program,
+        )
     }
 }

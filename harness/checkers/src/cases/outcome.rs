@@ -2,8 +2,8 @@
 
 use anyhow::Result;
 use viva_assignment::checker::ending;
-use viva_model::dialogue::{End, Limit};
-use viva_model::result::{Exhibit, Verdict};
+use viva_model::dialogue::{End, Limit, Setup};
+use viva_model::result::{Exhibit, Status, Verdict};
 use viva_model::submission::File;
 
 use super::case::{Case, Scalar};
@@ -22,6 +22,17 @@ pub enum CaseOutcome {
         /// What a person must decide if the crash costs points in another check.
         doubt: Option<Box<Verdict>>,
     },
+}
+
+impl CaseOutcome {
+    /// The verdict, if the run failed and is not merely in doubt.
+    pub fn failure(&self) -> Option<&Verdict> {
+        match self {
+            CaseOutcome::Missed(verdict) if verdict.status == Status::Failed => Some(verdict),
+            CaseOutcome::CrashedAfterAnswering { fault, .. } => Some(fault),
+            _ => None,
+        }
+    }
 }
 
 /// One run that is being checked.
@@ -55,8 +66,10 @@ impl CaseRun<'_> {
                 self.shown(Verdict { message, ..verdict })
             }
             (failure, Some(fault)) => {
-                let complete =
-                    failure.is_none() && self.unreached().is_none() && snapshot.is_none();
+                let complete = failure.is_none()
+                    && self.unreached().is_none()
+                    && snapshot.is_none()
+                    && self.not_taken().is_none();
                 if complete && !flooded && !self.case.needs_the_end() {
                     let doubt = self.misses.first().map(|miss| self.shown(self.explain(miss)));
                     return Ok(CaseOutcome::CrashedAfterAnswering {
@@ -69,8 +82,8 @@ impl CaseRun<'_> {
             (None, None) => {
                 let doubt = self.misses.first().map(|miss| self.explain(miss));
                 let doubt = doubt.or_else(|| self.quits_unasked());
-                let ending =
-                    self.unreached().or_else(|| self.wrong_end()).or_else(|| self.wrong_file());
+                let ending = self.not_taken().or_else(|| self.unreached());
+                let ending = ending.or_else(|| self.wrong_end()).or_else(|| self.wrong_file());
                 match ending.or_else(|| self.wrong_screen(snapshot?)).or(doubt) {
                     Some(verdict) => self.shown(verdict),
                     None => return Ok(CaseOutcome::Passed),
@@ -103,6 +116,11 @@ impl CaseRun<'_> {
             Some("") => "After I pressed Enter, your program".to_owned(),
             Some(line) => format!("After I typed `{line}`, your program"),
         }
+    }
+
+    fn not_taken(&self) -> Option<Verdict> {
+        let problem = self.run.taken.as_ref()?.problem.as_ref()?;
+        Some(problem.verdict(self.id, &self.subject(self.run.replies.len() - 1)))
     }
 
     /// Lines that were never read cost nothing, unless something is expected after them.
@@ -185,7 +203,7 @@ impl CaseRun<'_> {
     fn shown(&self, verdict: Verdict) -> Verdict {
         // The diff of a screen already holds the dialogue.
         if verdict.cause.as_deref() == Some("wrong-screen")
-            && self.case.setup() == Default::default()
+            && self.case.setup() == (Setup { hidden: self.case.is_secret(), ..Setup::default() })
         {
             return verdict;
         }

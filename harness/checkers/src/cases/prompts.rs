@@ -6,10 +6,10 @@
 use std::collections::BTreeSet;
 
 use anyhow::Result;
-use viva_model::dialogue::Program;
 use viva_reading::reply::Reply;
 
 use super::case::{Case, Part, Scalar, Step};
+use super::solution::Reference;
 use super::validation::MAX_LINE_BYTES;
 
 /// Only this many lines of the input are typed.
@@ -25,7 +25,7 @@ pub struct PipedPrompts {
 impl PipedPrompts {
     pub fn learn<'a>(
         cases: impl Iterator<Item = &'a Case>,
-        reference: &dyn Program,
+        reference: &Reference,
     ) -> Result<PipedPrompts> {
         let is_text = |step: &Step| matches!(step.reference, Some(Part::Text | Part::Exact));
         let mut cases = cases.filter(|case| case.steps.iter().any(is_text));
@@ -36,7 +36,7 @@ impl PipedPrompts {
         let lines = input.lines().take(MAX_LINES).take_while(|it| it.len() <= MAX_LINE_BYTES);
         let step = |line: &str| Step { typed: Some(Scalar(line.to_owned())), ..Step::default() };
         let typed = Case { stdin: None, steps: lines.map(step).collect(), ..case.clone() };
-        let replies = typed.play(reference)?.replies;
+        let replies = reference.play(&typed)?.replies;
         let prompts = replies.iter().skip(1).flat_map(|it| &it.lines).filter(|it| it.is_prompt);
         let asks = |text: &String| text.trim_end().ends_with([':', '?', '>']);
         let opening = replies.first().filter(|reply| reply.waits);

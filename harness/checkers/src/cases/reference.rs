@@ -2,9 +2,8 @@
 
 use std::collections::BTreeMap;
 
-use anyhow::{Context, Result, anyhow};
-use viva_assignment::checker::teacher::{Teacher, ensure_no_fault};
-use viva_model::dialogue::{Program, run_cases};
+use anyhow::{Context, Error, Result, anyhow};
+use viva_assignment::checker::teacher::ensure_no_fault;
 use viva_reading::answers::{Rule, layout, number, text};
 use viva_reading::reply::{self, Reply};
 use viva_reading::words::Words;
@@ -13,6 +12,7 @@ use super::case::{Case, Part, Scalar, Step};
 use super::expected::is_only_signs;
 use super::prompts::PipedPrompts;
 use super::script::Run;
+use super::solution::Reference;
 
 /// A step that asks the reference, in one run.
 struct Request {
@@ -22,71 +22,60 @@ struct Request {
     reply: Reply,
 }
 
-/// Gives the cases of one check plain values, so that they no longer need the reference.
-pub fn fill_in(cases: &mut [Case], reference: &dyn Program, rule: &Rule) -> Result<()> {
-    let mut open: Vec<_> = cases.iter_mut().filter(|case| case.needs_reference()).collect();
-    let mut runs = run_cases(reference, &open, |case| case.play_reference(reference))?;
-    reply::compare_numbers(runs.iter_mut().flat_map(|run| &mut run.replies));
-    let mut columns: BTreeMap<_, Vec<Request>> = BTreeMap::new();
-    for (index, (case, run)) in open.iter().zip(&runs).enumerate() {
-        let requests = case.requests(index, run).map_err(|it| case.without_hidden_input(it))?;
-        for (nth, (part, request)) in requests.into_iter().enumerate() {
-            columns.entry((nth, part)).or_default().push(request);
+/// The rows on which the reference failed, by index, each with what went wrong.
+pub type Failures = BTreeMap<usize, Error>;
+
+/// Gives the rows of one check plain values, so that they no longer need the reference.
+pub fn fill_in(rows: &mut [Case], reference: &Reference, rule: &Rule) -> Result<Failures> {
+    let open: Vec<_> = rows.iter().enumerate().filter(|(_, row)| row.needs_reference()).collect();
+    let runs = reference.play_all(&open.iter().map(|(_, row)| *row).collect::<Vec<_>>())?;
+    let (mut failures, mut good) = (Failures::new(), Vec::new());
+    for (&(index, row), run) in open.iter().zip(runs) {
+        match ensure_no_fault("the reference", &run.transcript) {
+            Ok(()) => good.push((index, row, run)),
+            Err(error) => drop(failures.insert(index, error)),
         }
     }
-    let prompts = PipedPrompts::learn(open.iter().map(|case| &**case), reference)?;
+    reply::compare_numbers(good.iter_mut().flat_map(|(_, _, run)| &mut run.replies));
+    let mut columns: BTreeMap<_, Vec<Request>> = BTreeMap::new();
+    for (index, row, run) in &good {
+        match row.requests(*index, run) {
+            Ok(requests) => requests.into_iter().enumerate().for_each(|(nth, (part, request))| {
+                columns.entry((nth, part)).or_default().push(request);
+            }),
+            Err(error) => drop(failures.insert(*index, error)),
+        }
+    }
+    let prompts = PipedPrompts::learn(good.iter().map(|(_, row, _)| *row), reference)?;
     let mut answers = BTreeMap::new();
     for ((_, part), column) in columns {
         for (request, steps) in column.iter().zip(expectations(part, &column, &prompts, rule)) {
             if steps.is_empty() {
                 let after = request.reply.typed.last().map_or("nothing", String::as_str);
                 let error = anyhow!("given `{after}`, the reference prints nothing to expect");
-                return Err(open[request.case].without_hidden_input(error));
+                failures.entry(request.case).or_insert(error);
             }
             answers.insert((request.case, request.step), steps);
         }
     }
     // From the last step to the first, so that the earlier indexes stay right.
-    for ((case, step), answers) in answers.into_iter().rev() {
-        let steps = open[case].steps[step].answered_by(answers);
-        open[case].steps.splice(step..=step, steps);
+    for ((row, step), answers) in answers.into_iter().rev() {
+        let steps = rows[row].steps[step].answered_by(answers);
+        rows[row].steps.splice(step..=step, steps);
     }
-    Ok(())
+    Ok(failures)
 }
 
 impl Case {
-    /// The cases that are not hidden. One that asks the reference becomes a case for each row,
-    /// with the answers in it.
-    pub fn for_students(cases: &[Case], teacher: &dyn Teacher, rule: &Rule) -> Result<Vec<Case>> {
-        let open =
-            |case: &Case| if case.needs_reference() { case.rows() } else { vec![case.clone()] };
-        // The hidden rows are read too, so that the answers are those that `viva grade` expects.
-        let mut cases: Vec<_> = cases.iter().flat_map(open).collect();
-        if cases.iter().any(|case| case.needs_reference() && !case.hidden) {
-            fill_in(&mut cases, &*teacher.reference()?, rule)?;
-        }
-        cases.retain(|case| !case.hidden);
-        Ok(cases)
-    }
-
     pub fn needs_reference(&self) -> bool {
-        self.steps.iter().any(|step| step.reference.is_some())
-    }
-
-    /// Plays the reference, which must get through the case.
-    pub fn play_reference(&self, reference: &dyn Program) -> Result<Run> {
-        let run = self.play(reference)?;
-        ensure_no_fault("the reference", &run.transcript)
-            .map_err(|error| self.without_hidden_input(error))?;
-        Ok(run)
+        self.all_steps().any(|step| step.reference.is_some())
     }
 
     /// An error reaches the student too, so it may not quote a hidden case.
-    fn without_hidden_input(&self, error: anyhow::Error) -> anyhow::Error {
-        if self.hidden {
-            anyhow!("the reference fails a hidden case: run `viva verify`")
-        } else {
-            error
+    pub fn without_hidden_input(&self, error: Error) -> Error {
+        match self.is_secret() {
+            true => anyhow!("the reference fails a hidden case: run `viva verify`"),
+            false => error,
         }
     }
 

@@ -1,17 +1,13 @@
 //! From a case with `each` or `table` to the plain cases that it stands for.
 
 use std::collections::BTreeMap;
-use std::sync::LazyLock;
 
-use regex::{Captures, Regex};
-
-use super::case::{Case, Interval, Scalar, Step, Synonyms, Values};
+use super::case::{Case, Interval, Scalar, Values};
+use super::placeholders::Filling;
 
 /// The most runs that one case may stand for.
 pub const MAX_ROWS: usize = 10_000;
-
-pub static PLACEHOLDER: LazyLock<Regex> =
-    LazyLock::new(|| Regex::new(r"\{([A-Za-z_][\w-]*)\}").expect("a valid pattern"));
+const DEFAULT_RUNS: usize = 100;
 
 type Row = BTreeMap<String, Scalar>;
 
@@ -30,12 +26,16 @@ impl Values {
 }
 
 impl Case {
+    /// A generated case can have fewer rows than this.
     pub fn count_rows(&self) -> usize {
+        if self.is_generated() {
+            return self.runs.unwrap_or(DEFAULT_RUNS);
+        }
         let sizes = self.each.values().map(|values| values.list().len());
-        sizes.fold(self.table.len().max(1), usize::saturating_mul)
+        sizes.chain(self.runs).fold(self.table.len().max(1), usize::saturating_mul)
     }
 
-    /// One case for each row, with the values in place.
+    /// One case for each row, with the values in place. The case may not be a generated one.
     pub fn rows(&self) -> Vec<Case> {
         let mut rows = if self.table.is_empty() { vec![Row::new()] } else { self.table.clone() };
         for (name, values) in &self.each {
@@ -46,54 +46,10 @@ impl Case {
             rows =
                 rows.iter().flat_map(|row| values.iter().map(|value| with(row, value))).collect();
         }
-        rows.iter().map(|row| self.filled(row)).collect()
+        let filled = |row: &Row| self.filled(&|name| Some(Filling::text(&row.get(name)?.0)));
+        let repeated = |row| std::iter::repeat_n(filled(row), self.runs.unwrap_or(1));
+        rows.iter().flat_map(repeated).collect()
     }
-
-    fn filled(&self, row: &Row) -> Case {
-        let text = |text: &String| fill(text, row, str::to_owned);
-        let scalar = |value: &Scalar| Scalar(text(&value.0));
-        let files = |files: &Row| files.iter().map(|(name, is)| (text(name), scalar(is))).collect();
-        // A row may leave a synonym empty.
-        let list = |list: &[String]| list.iter().map(text).filter(|it| !it.is_empty()).collect();
-        let step = |step: &Step| Step {
-            synonyms: match &step.synonyms {
-                Some(Synonyms::List(synonyms)) => Some(Synonyms::List(list(synonyms))),
-                other => other.clone(),
-            },
-            rivals: list(&step.rivals),
-            exact: step.exact.as_ref().map(scalar),
-            description: step.description.as_ref().map(text),
-            typed: step.typed.as_ref().map(scalar),
-            text: step.text.as_ref().map(scalar),
-            absent: step.absent.as_ref().map(scalar),
-            number: step.number.as_ref().map(scalar),
-            pattern: step.pattern.as_ref().map(|pattern| fill(pattern, row, regex::escape)),
-            ..step.clone()
-        };
-        Case {
-            name: self.name.as_ref().map(text),
-            each: BTreeMap::new(),
-            table: Vec::new(),
-            args: self.args.iter().map(scalar).collect(),
-            files: files(&self.files),
-            stdin: self.stdin.as_ref().map(scalar),
-            steps: self.steps.iter().map(step).collect(),
-            writes: files(&self.writes),
-            snapshot: self.snapshot.as_ref().map(text),
-            hint: self.hint.as_ref().map(text),
-            all_file_names: self.all_file_names.clone(),
-            ..*self
-        }
-    }
-}
-
-/// Braces around anything but a name of the row stay as they are.
-fn fill(text: &str, row: &Row, quote: fn(&str) -> String) -> String {
-    let value = |found: &Captures| match row.get(&found[1]) {
-        Some(value) => quote(&value.0),
-        None => found[0].to_owned(),
-    };
-    PLACEHOLDER.replace_all(text, value).into_owned()
 }
 
 #[cfg(test)]

@@ -8,13 +8,16 @@ use viva_reading::pause::PauseSkipper;
 use viva_reading::reply::{Given, Output, Reply};
 use viva_reading::run_cache::RunCache;
 
-use super::case::{Case, Scalar};
+use super::case::{Case, Scalar, Step};
+use super::taking::Taken;
 
 /// The evidence of one case.
 pub struct Run {
     pub transcript: Transcript,
     /// The opening, then one for each of the case's lines that the program read.
     pub replies: Vec<Reply>,
+    /// Present if the case takes values from the program's output.
+    pub taken: Option<Box<Taken>>,
 }
 
 impl AsRef<Transcript> for Run {
@@ -46,6 +49,7 @@ impl Case {
             files: self.files.iter().map(|(name, text)| (name.clone(), bytes(text))).collect(),
             piped: self.stdin.as_ref().map(bytes),
             collect: self.writes.keys().chain(others).cloned().collect(),
+            hidden: self.is_secret(),
             ..Setup::default()
         }
     }
@@ -63,77 +67,100 @@ impl Case {
     }
 
     pub fn play(&self, program: &dyn Program) -> Result<Run> {
-        self.recall_or_play(&RunCache::default(), program)
+        let mut player = ScriptPlayer::new(self);
+        let transcript = program.run(&self.setup(), &mut player)?;
+        Ok(self.run_of(transcript, &player.paused_at))
     }
 
     pub fn recall_or_play(&self, cache: &RunCache, program: &dyn Program) -> Result<Run> {
-        let setup = self.setup();
-        let (player, transcript) = match cache.recall(&setup, || ScriptPlayer::new(self)) {
-            Some(recalled) => recalled,
-            None => {
-                let mut player = ScriptPlayer::new(self);
-                let transcript = program.run(&setup, &mut player)?;
-                (player, transcript)
-            }
-        };
-        Ok(Run { replies: self.replies(&transcript, &player.paused_at), transcript })
+        match self.recall(cache) {
+            Some(run) => Ok(run),
+            None => self.play(program),
+        }
     }
 
-    fn replies(&self, transcript: &Transcript, paused_at: &[usize]) -> Vec<Reply> {
-        let steps = self.steps_by_reply();
-        let mut outputs = Vec::new();
-        let mut text = String::new();
-        for (index, turn) in transcript.turns.iter().enumerate() {
-            text += &turn.text();
-            if paused_at.contains(&index) && turn.typed.is_some() {
-                text.push('\n');
-                continue;
-            }
-            outputs.push(Output {
-                text: std::mem::take(&mut text),
-                typed: turn.typed.clone(),
-                is_examined: !steps[outputs.len()].is_empty(),
-            });
+    pub fn recall(&self, cache: &RunCache) -> Option<Run> {
+        // A program that uses chance is tried anew each time.
+        let recalled =
+            (!self.takes()).then(|| cache.recall(&self.setup(), || ScriptPlayer::new(self)));
+        let (player, transcript) = recalled??;
+        Some(self.run_of(transcript, &player.paused_at))
+    }
+
+    fn run_of(&self, transcript: Transcript, paused_at: &[usize]) -> Run {
+        let outputs = outputs(&transcript, paused_at);
+        let taken = self.takes().then(|| Box::new(self.take_from(&outputs)));
+        Run { replies: self.replies(outputs, &transcript.end), transcript, taken }
+    }
+
+    fn replies(&self, mut outputs: Vec<Output>, end: &End) -> Vec<Reply> {
+        for (output, steps) in outputs.iter_mut().zip(self.steps_by_reply()) {
+            output.is_examined = !steps.is_empty();
         }
         let args: Vec<_> = self.args.iter().map(|arg| arg.0.clone()).collect();
         let given = Given { args: &args, piped: self.stdin.as_ref().map(|text| text.0.as_str()) };
-        Reply::all_of(&given, outputs, transcript.end == End::Stopped)
+        Reply::all_of(&given, outputs, *end == End::Stopped)
+    }
+}
+
+/// What the program printed between the lines of the case. A pause does not end an output.
+fn outputs(transcript: &Transcript, paused_at: &[usize]) -> Vec<Output> {
+    let (mut outputs, mut text) = (Vec::new(), String::new());
+    for (index, turn) in transcript.turns.iter().enumerate() {
+        text += &turn.text();
+        if paused_at.contains(&index) && turn.typed.is_some() {
+            text.push('\n');
+            continue;
+        }
+        let (text, typed) = (std::mem::take(&mut text), turn.typed.clone());
+        outputs.push(Output { text, typed, is_examined: false });
+    }
+    outputs
+}
+
+fn keys_of(step: &Step) -> dialogue::Reply {
+    match &step.typed {
+        Some(line) => dialogue::Reply::Line(line.0.clone()),
+        None => dialogue::Reply::EndOfInput,
     }
 }
 
 /// Types a case's lines, and presses Enter at the program's pauses.
-struct ScriptPlayer {
+struct ScriptPlayer<'a> {
+    case: &'a Case,
     script: VecDeque<dialogue::Reply>,
-    needs_the_end: bool,
     pauses: PauseSkipper,
     /// The indexes of the turns that were pauses.
     paused_at: Vec<usize>,
 }
 
-impl ScriptPlayer {
-    fn new(case: &Case) -> ScriptPlayer {
-        let script = case.steps.iter().filter(|step| step.types()).map(|step| match &step.typed {
-            Some(line) => dialogue::Reply::Line(line.0.clone()),
-            None => dialogue::Reply::EndOfInput,
-        });
+impl ScriptPlayer<'_> {
+    fn new(case: &Case) -> ScriptPlayer<'_> {
         ScriptPlayer {
-            script: script.collect(),
-            needs_the_end: case.needs_the_end(),
+            case,
+            script: case.steps.iter().filter(|step| step.types()).map(keys_of).collect(),
             pauses: PauseSkipper::default(),
             paused_at: Vec::new(),
         }
     }
 }
 
-impl Player for ScriptPlayer {
+impl Player for ScriptPlayer<'_> {
     fn prompted(&mut self, so_far: &Transcript) -> dialogue::Reply {
         let enter = dialogue::Reply::Line(String::new());
-        let may_pause = self.script.front().map_or(self.needs_the_end, |next| *next != enter);
+        let may_pause =
+            self.script.front().map_or(self.case.needs_the_end(), |next| *next != enter);
         let output = if may_pause { so_far.last().text() } else { String::new() };
         if self.pauses.should_skip(&output, !self.script.is_empty()) {
             self.paused_at.push(so_far.turns.len() - 1);
             return enter;
         }
-        self.script.pop_front().unwrap_or(dialogue::Reply::Stop)
+        let mut next = self.script.pop_front();
+        if self.case.takes() {
+            let outputs = outputs(so_far, &self.paused_at);
+            let steps = self.case.take_from(&outputs).case.steps;
+            next = steps.iter().filter(|step| step.types()).nth(outputs.len() - 1).map(keys_of);
+        }
+        next.unwrap_or(dialogue::Reply::Stop)
     }
 }

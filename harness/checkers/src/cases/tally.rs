@@ -45,17 +45,20 @@ pub fn verdicts(checks: Vec<CheckOutcomes>) -> Vec<Verdict> {
     checks.into_iter().map(|tally| tally.verdict(&charges)).collect()
 }
 
-impl CheckOutcomes<'_> {
+impl<'a> CheckOutcomes<'a> {
+    /// Each row that was tried, with whether it failed.
+    pub fn results(&self) -> Vec<(&'a Case, bool)> {
+        self.outcomes.iter().map(|(row, outcome)| (*row, outcome.failure().is_some())).collect()
+    }
+
     fn verdict(self, charges: &[ChargedFault]) -> Verdict {
         let (id, tried) = (self.id, self.outcomes.len());
         let mut misses = Vec::new();
         let mut paid_by = None;
-        let mut number = 0;
-        for (index, (case, outcome)) in self.outcomes.into_iter().enumerate() {
-            number += i64::from(!case.hidden);
+        for (case, outcome) in self.outcomes {
             let named = |verdict| Verdict {
-                case: (!case.hidden).then(|| CaseRange::name(Some(id), number)),
-                origin: Some(CaseOrigin { index, hidden: case.hidden }),
+                case: (!case.hidden).then(|| CaseRange::name(Some(id), case.origin.number)),
+                origin: Some(CaseOrigin { index: case.origin.index, hidden: case.hidden }),
                 ..verdict
             };
             match outcome {

@@ -6,38 +6,41 @@ use viva_reading::numbers::Number;
 use viva_reading::words::Words;
 
 use super::case::{Case, Part, Scalar, Step};
-use super::rows::{MAX_ROWS, PLACEHOLDER};
+use super::placeholders::{PLACEHOLDER, names_in};
+use super::rows::MAX_ROWS;
 
 /// A terminal drops the rest of a longer line.
 pub const MAX_LINE_BYTES: usize = 4000;
 
 impl Case {
     pub fn validate(&self) -> Result<(), Mistake> {
+        self.validate_generating()?;
         self.validate_rows()?;
+        self.validate_taking()?;
         self.validate_placeholders()?;
         require(
-            self.stdin.is_none() || !self.steps.iter().any(Step::types),
+            self.stdin.is_none() || !self.all_steps().any(Step::types),
             "stdin",
             "a case cannot both pipe its input in and type it",
             "remove `stdin`, or the steps that type",
         )?;
-        if !(self.needs_the_end()
-            || self.snapshot.is_some()
-            || self.steps.iter().any(Step::expects))
+        if !(self.needs_the_end() || self.snapshot.is_some() || self.all_steps().any(Step::expects))
         {
             return Err(Mistake::new(
                 "this case expects nothing, so any program would pass it",
                 "add a step such as { text = \"hello\" } or { number = 42 }, or `ends = true`",
             ));
         }
-        let mut opening = self.steps.iter().take_while(|step| !step.types());
+        let mut opening =
+            self.steps.iter().take_while(|step| !step.types() && step.commands.is_none());
         require(
             !opening.any(|step| step.refused),
             "steps",
             "`refused` comes before anything is typed",
             "write it beside the input, as in { type = -1, refused = true }",
         )?;
-        self.rows().iter().try_for_each(Case::validate_filled)
+        let rows = if self.is_generated() { self.sample_rows()? } else { self.rows() };
+        rows.iter().try_for_each(|row| self.validate_row(row))
     }
 
     fn validate_rows(&self) -> Result<(), Mistake> {
@@ -54,35 +57,54 @@ impl Case {
             let help = format!("give every row `{}`", columns.join("`, `"));
             Err(Mistake::new("this row's columns are not the first row's", help))
         })?;
-        require(
-            self.count_rows() <= MAX_ROWS,
-            "each",
-            &format!("this case stands for more than {MAX_ROWS} runs"),
-            "list fewer values, or give the interval a `step`",
-        )
+        let (key, help) = match self.runs {
+            Some(_) => ("runs", "lower `runs`"),
+            None => ("each", "list fewer values, or give the interval a `step`"),
+        };
+        let message = format!("this case stands for more than {MAX_ROWS} runs");
+        require(self.count_rows() <= MAX_ROWS, key, &message, help)
     }
 
     fn validate_placeholders(&self) -> Result<(), Mistake> {
+        // Only the generator knows its names.
+        if self.generator.is_some() {
+            return Ok(());
+        }
         let columns = self.table.iter().take(1).flat_map(|row| row.keys());
-        let names: Vec<_> = self.each.keys().chain(columns).map(String::as_str).collect();
-        // Without rows, braces are only text.
+        let names = self.each.keys().chain(columns).chain(self.random.keys()).map(String::as_str);
+        self.validate_names(&names.chain(self.taken_names()).collect::<Vec<_>>())
+    }
+
+    /// Checks that every placeholder uses only these names.
+    pub fn validate_names(&self, names: &[&str]) -> Result<(), Mistake> {
         let known = |value: &Scalar| {
-            let mut used = PLACEHOLDER.captures_iter(&value.0).map(|found| found[1].to_owned());
-            match used.find(|name| !names.is_empty() && !names.contains(&name.as_str())) {
-                None => Ok(()),
-                Some(name) => Err(Mistake::new(
-                    format!("`{{{name}}}` is in neither `each` nor `table`"),
-                    suggest(&name, &names),
-                )),
-            }
+            let unknown = |name: &String| !names.contains(&name.as_str());
+            let inner = PLACEHOLDER.captures_iter(&value.0).map(|found| found[1].to_owned());
+            let (mut used, place): (Vec<_>, _) = match (&self.generator, self.random.is_empty()) {
+                (Some(_), _) => (names_in(&value.0), "is not in the generator's output"),
+                (_, false) => (names_in(&value.0), "is not in `random`"),
+                _ if self.takes() => (names_in(&value.0), "is in no `take`"),
+                _ => (inner.collect(), "is in neither `each` nor `table`"),
+            };
+            // Without rows, braces are only text.
+            used.retain(|name| !names.is_empty() && unknown(name));
+            used.first().map_or(Ok(()), |name| {
+                Err(Mistake::new(format!("`{{{name}}}` {place}"), suggest(name, names)))
+            })
         };
         each("args", &self.args, known)?;
         self.stdin.iter().try_for_each(known).map_err(|mistake| mistake.at("stdin"))?;
-        each("steps", &self.steps, |step| {
-            [&step.typed, &step.text, &step.exact, &step.absent, &step.number]
-                .into_iter()
-                .flatten()
-                .try_for_each(known)
+        each("steps", &self.steps, |step| step.texts().try_for_each(known))
+    }
+
+    /// Checks one of its rows. The steps of a generated row are not numbered as the case's are.
+    pub fn validate_row(&self, row: &Case) -> Result<(), Mistake> {
+        let with_values = row.takes().then(|| row.with_sample_values());
+        with_values.as_ref().unwrap_or(row).validate_filled().map_err(|mut mistake| {
+            if row.steps.len() != self.steps.len() {
+                mistake.path.truncate(1);
+            }
+            mistake
         })
     }
 
@@ -101,7 +123,7 @@ impl Case {
 
 impl Step {
     fn validate(&self) -> Result<(), Mistake> {
-        if !self.types() && !self.expects() {
+        if !self.types() && !self.expects() && self.take.is_none() {
             let help =
                 "give it `type`, `text`, `number`, `exact`, `pattern`, `absent` or `reference`";
             return Err(Mistake::new("this step does nothing", help));

@@ -143,6 +143,8 @@ fn is_withheld(verdict: &Verdict) -> bool {
 fn write_commands(out: &mut TextWriter, verdict: &Verdict, operands: &str) {
     let secret = verdict.failed_secrets.first().map(i64::to_string);
     let Some(case) = verdict.case.clone().or(secret) else { return };
+    let is_plain = case.chars().all(|c| c.is_alphanumeric() || ":=,._-".contains(c));
+    let case = if is_plain { case } else { format!("'{}'", case.replace('\'', r"'\''")) };
     for (label, command) in [("Replay:  ", "check"), ("By hand: ", "play")] {
         let command = writer::printable(&format!("viva {command}{operands} --case {case}"));
         out.line(&format!("{INDENT}{} {command}", paint(BOLD, label)));

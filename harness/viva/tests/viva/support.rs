@@ -13,7 +13,7 @@ pub fn checkout(path: &str) -> PathBuf {
 /// `viva`, run at the root of the checkout.
 pub fn viva() -> Command {
     let mut command = Command::new(env!("CARGO_BIN_EXE_viva"));
-    command.current_dir(checkout(""));
+    command.current_dir(checkout("")).env("XDG_CACHE_HOME", env!("CARGO_TARGET_TMPDIR"));
     command
 }
 

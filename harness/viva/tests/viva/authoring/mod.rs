@@ -4,6 +4,7 @@ mod answers;
 mod cases;
 mod commands;
 mod files;
+mod generated;
 mod judges;
 mod mistakes;
 mod suites;
