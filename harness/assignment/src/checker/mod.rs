@@ -4,6 +4,7 @@
 //! turns the evidence into verdicts with pure functions. It knows nothing of points or processes.
 
 pub mod ending;
+pub mod holes;
 mod kind;
 mod kit;
 mod replay;
@@ -13,6 +14,7 @@ use std::fmt::Debug;
 
 use anyhow::{Result, bail};
 use dyn_clone::DynClone;
+use holes::{HoleFinder, Original};
 pub(crate) use kind::Setting;
 pub use kind::{CheckerKind, Key, KeyPlace, Settings};
 pub use kit::KitDraft;
@@ -129,6 +131,17 @@ pub trait Checker: Debug + DynClone + Send + Sync {
     /// Compares the assignment's snapshots with what the reference shows now.
     fn snapshots(&self, _teacher: &dyn Teacher) -> Result<Vec<Snapshot>> {
         Ok(Vec::new())
+    }
+
+    /// Whether it implements [`Checker::hole_finder`].
+    fn can_find_holes(&self) -> bool {
+        false
+    }
+
+    /// Gets ready to examine wrong versions of the reference. The checker has been prepared.
+    /// Returns `None` if the reference reaches a limit, which may be lower here than in grading.
+    fn hole_finder<'a>(&'a self, _: Original<'a>) -> Result<Option<Box<dyn HoleFinder + 'a>>> {
+        Ok(None)
     }
 }
 

@@ -6,6 +6,7 @@ mod expected;
 mod explain;
 mod generated;
 mod generator_program;
+mod holes;
 mod judging;
 mod kit;
 mod outcome;
@@ -35,6 +36,7 @@ use placeholders::PLACEHOLDER;
 use shrinking::Shrinking;
 use solution::Reference;
 use tally::CheckOutcomes;
+use viva_assignment::checker::holes::{HoleFinder, Original};
 use viva_assignment::checker::teacher::Teacher;
 use viva_assignment::checker::{
     CaseRange, Checker, CheckerKind, Key, KitDraft, Needs, ReplayedCase, Settings, Snapshot, Work,
@@ -249,6 +251,14 @@ impl Checker for Cases {
             }
         });
         Ok(snapshots.collect())
+    }
+
+    fn can_find_holes(&self) -> bool {
+        true
+    }
+
+    fn hole_finder<'a>(&'a self, of: Original<'a>) -> Result<Option<Box<dyn HoleFinder + 'a>>> {
+        Ok(holes::Finder::new(self, of)?.map(|finder| Box::new(finder) as _))
     }
 
     fn cases(&self) -> Vec<CaseRange> {

@@ -60,7 +60,7 @@ impl CheckCases {
     }
 
     /// The rows without the reference's answers.
-    fn open_rows(&self, teacher: &dyn Teacher) -> Result<Vec<Case>> {
+    pub fn open_rows(&self, teacher: &dyn Teacher) -> Result<Vec<Case>> {
         let (mut all, mut first) = (Vec::new(), 0);
         for (index, case) in self.cases.iter().enumerate() {
             let rows = match case.is_generated() {

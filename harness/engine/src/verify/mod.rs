@@ -3,6 +3,7 @@
 
 mod filed;
 mod handout;
+pub mod holes;
 mod samples;
 pub mod snapshots;
 
@@ -11,7 +12,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Result, ensure};
 pub use filed::VERDICTS_FILE;
 pub use samples::Sample;
-use viva_assignment::{Assignment, Catalog, RUBRIC_FILE};
+use viva_assignment::{Assignment, Catalog, REFERENCE, RUBRIC_FILE};
 use viva_model::jobs;
 use viva_model::result::{MISSING_TOOL, Points, Status};
 use viva_sandbox::Machine;
@@ -124,6 +125,14 @@ impl SampleSet {
             .filter(|check| !always_reviewed.contains(&check.id));
         let failed = |id: &str| self.samples.iter().any(|sample| sample.filed.fails(id));
         checks.map(|check| check.id.as_str()).filter(|id| !failed(id)).collect()
+    }
+
+    /// Whether the folder's reference got its verdicts, so that wrong versions can be made of it.
+    pub fn has_sound_reference(&self, results: &[SampleResult]) -> bool {
+        let Some(folder) = &self.assignment.folder else { return false };
+        let path = samples::normalise(&folder.join(REFERENCE));
+        let mut graded = self.samples.iter().zip(results);
+        graded.any(|(it, result)| it.path == path && matches!(result, SampleResult::AsFiled(..)))
     }
 
     fn grade_sample(&self, sample: &Sample, grader: &Grader) -> SampleResult {

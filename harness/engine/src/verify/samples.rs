@@ -103,7 +103,7 @@ fn read(file: &Path) -> Result<Vec<Sample>> {
 }
 
 /// Removes `.` and resolves `..` where that is safe, so that two spellings of a path compare equal.
-fn normalise(path: &Path) -> PathBuf {
+pub fn normalise(path: &Path) -> PathBuf {
     let mut normal = PathBuf::new();
     for part in path.components() {
         match part {

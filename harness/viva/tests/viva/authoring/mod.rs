@@ -5,6 +5,7 @@ mod cases;
 mod commands;
 mod files;
 mod generated;
+mod holes;
 mod judges;
 mod mistakes;
 mod suites;

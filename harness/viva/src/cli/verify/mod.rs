@@ -1,5 +1,7 @@
 //! `viva verify`: tries assignments on their references and samples.
 
+mod holes;
+
 use std::collections::BTreeMap;
 use std::process::ExitCode;
 
@@ -21,7 +23,7 @@ const BAD: Style = AnsiColor::Red.on_default().bold();
 const REMARK: Style = AnsiColor::Yellow.on_default();
 
 /// Show that the reference earns full marks, each sample gets its filed verdict, and the
-/// handout contains every rule
+/// handout contains every rule. Also look for wrong programs that the cases would pass
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  viva verify homework3")]
 pub struct Verify {
@@ -34,6 +36,9 @@ pub struct Verify {
     /// Replace the snapshots with what the reference shows now
     #[arg(long)]
     accept: bool,
+    /// Do not test the cases with wrong versions of the reference
+    #[arg(long)]
+    quick: bool,
     #[command(flatten)]
     run_options: RunOptions,
 }
@@ -62,6 +67,10 @@ impl Verify {
         progress.finish_and_clear();
         for (set, results) in sets.iter().zip(results) {
             print_set(set, &results, &mut totals);
+            if !self.quick && !set.partial && set.has_sound_reference(&results) {
+                holes::find_and_print(&set.assignment, &machine);
+            }
+            outln!("");
         }
         let Totals { as_filed, wrong, ungraded } = totals;
         outln!("{as_filed} as filed, {wrong} wrong, {ungraded} not graded");
@@ -155,7 +164,6 @@ fn print_set(set: &SampleSet, results: &[SampleResult], totals: &mut Totals) {
     if !set.partial && !never_failed.is_empty() {
         print_row(REMARK, "note", &format!("no sample fails `{}`", never_failed.join("`, `")));
     }
-    outln!("");
 }
 
 fn print_row(style: Style, label: &str, text: &str) {
