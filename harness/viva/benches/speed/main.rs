@@ -5,16 +5,21 @@
 //! the method.
 
 mod classes;
+mod generated;
 mod loops;
 mod measure;
 mod peers;
 mod script;
 
-const PARTS: [(&str, fn()); 10] = [
+const PARTS: [(&str, fn()); 14] = [
     ("floor", peers::floor),
     ("guess", peers::guess),
     ("magic", peers::magic),
     ("go-fish", peers::go_fish),
+    ("dialogues", generated::dialogues),
+    ("first-run", generated::first_run),
+    ("calls", generated::calls),
+    ("more-inputs", generated::more_inputs),
     ("pauses", classes::pauses),
     ("runaways", classes::runaways),
     ("class", classes::mixed),

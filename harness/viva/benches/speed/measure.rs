@@ -12,6 +12,8 @@ const TIME_BUDGET: Duration = Duration::from_secs(12);
 #[derive(Default)]
 pub struct Measured {
     seconds: Vec<f64>,
+    /// The processor time of all runs together, with that of the processes that they started.
+    cpu_seconds: f64,
     /// The peak resident memory of the largest single process.
     peak_mb: i64,
 }
@@ -31,7 +33,7 @@ impl Measured {
     }
 
     #[expect(clippy::zombie_processes, reason = "wait4 reaps it, and reports its memory")]
-    fn add(&mut self, command: &mut Command) {
+    fn add(&mut self, command: &mut Command, exit_status: i32) {
         let started = Instant::now();
         let child = command.stdin(Stdio::null()).stdout(Stdio::null()).spawn().unwrap();
         let mut status = 0;
@@ -41,7 +43,10 @@ impl Measured {
             libc::wait4(child.id() as i32, &mut status, 0, &mut usage);
             usage
         };
-        assert_eq!(status, 0, "{command:?} failed");
+        assert_eq!(status, exit_status << 8, "{command:?} ended in the wrong way");
+        for time in [usage.ru_utime, usage.ru_stime] {
+            self.cpu_seconds += time.tv_sec as f64 + time.tv_usec as f64 / 1e6;
+        }
         self.seconds.push(started.elapsed().as_secs_f64());
         self.peak_mb = self.peak_mb.max(usage.ru_maxrss / 1024);
     }
@@ -55,18 +60,28 @@ impl fmt::Display for Measured {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let (min, max) = range(self.seconds.iter().copied());
         let (median, runs, peak) = (self.median(), self.seconds.len(), self.peak_mb);
-        write!(f, "{median:8.3} s ({min:.3} to {max:.3}, {runs} runs) {peak:4} MB")
+        let cpu = self.cpu_seconds / runs as f64;
+        write!(f, "{median:8.3} s ({min:.3} to {max:.3}, {runs} runs) {cpu:6.2} s CPU {peak:4} MB")
     }
 }
 
 /// Runs the commands in turn for several rounds, so that a change in load affects all of them
 /// equally.
-pub fn side_by_side(count: usize, mut command: impl FnMut(usize) -> Command) -> Vec<Measured> {
+pub fn side_by_side(count: usize, command: impl FnMut(usize) -> Command) -> Vec<Measured> {
+    side_by_side_with_status(count, 0, command)
+}
+
+/// Like [`side_by_side`], for commands that must all end with this exit status.
+pub fn side_by_side_with_status(
+    count: usize,
+    exit_status: i32,
+    mut command: impl FnMut(usize) -> Command,
+) -> Vec<Measured> {
     let mut all: Vec<Measured> = (0..count).map(|_| Measured::default()).collect();
     for _ in 0..RUNS {
         for (index, measured) in all.iter_mut().enumerate() {
             if measured.seconds.iter().sum::<f64>() < TIME_BUDGET.as_secs_f64() {
-                measured.add(&mut command(index));
+                measured.add(&mut command(index), exit_status);
             }
         }
     }

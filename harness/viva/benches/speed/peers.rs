@@ -54,14 +54,14 @@ pub fn program(file: &str) -> PathBuf {
 }
 
 /// A folder that contains one built program and the script for the other tools.
-struct Bench {
+pub struct Bench {
     folder: TempDir,
     file: &'static str,
     server: String,
 }
 
 impl Bench {
-    fn new(file: &'static str, cases: impl Fn(&Path) -> Vec<Case>) -> Bench {
+    pub fn new(file: &'static str, cases: impl Fn(&Path) -> Vec<Case>) -> Bench {
         let folder = tempfile::tempdir().unwrap();
         fs::copy(program(file), folder.path().join(file)).unwrap();
         let (stem, extension) = file.split_once('.').unwrap();
@@ -78,6 +78,7 @@ impl Bench {
             "c" => (format!("gcc -o program {file} {library}"), "./program".to_owned()),
             // Without -S, whatever is installed here could add to each start.
             "py" => (String::new(), format!("{} -S {file}", real_python())),
+            "js" => (String::new(), format!("node {file}")),
             _ => (
                 format!("javac {file}"),
                 format!("java -XX:+UseSerialGC -XX:TieredStopAtLevel=1 {stem}"),
@@ -99,6 +100,13 @@ impl Bench {
     fn within(&self, mut command: Command) -> Command {
         command.current_dir(&self.folder).env("FISH_SERVER", &self.server);
         command
+    }
+
+    pub fn check50(&self) -> Command {
+        let mut command = Command::new(python_peers().join("check50"));
+        command.args(["--dev", ".checks", "-o", "json"]).env("CHECK50_WORKERS", "2");
+        command.stderr(Stdio::null());
+        self.within(command)
     }
 
     fn own_loop(&self, flag: &str) -> Command {
@@ -152,11 +160,7 @@ impl Bench {
                     command = Command::new(older_viva.as_ref().unwrap());
                     command.args(["check", assignment, self.file]);
                 }
-                "check50" => {
-                    command = Command::new(installed.join("check50"));
-                    command.args(["--dev", ".checks", "-o", "json"]).env("CHECK50_WORKERS", "2");
-                    command.stderr(Stdio::null());
-                }
+                "check50" => return self.check50(),
                 "pexpect" => {
                     command = Command::new(installed.join("python"));
                     command.arg(peer("with_pexpect.py"));
@@ -172,21 +176,22 @@ impl Bench {
     }
 }
 
-fn peer(file: &str) -> PathBuf {
+pub fn peer(file: &str) -> PathBuf {
     checkout("harness/viva/benches/speed/peers").join(file)
 }
 
-/// The `bin` folder of a virtual environment that has check50 and pexpect.
-fn python_peers() -> PathBuf {
+/// The `bin` folder of a virtual environment that has check50, pexpect and Hypothesis.
+pub fn python_peers() -> PathBuf {
     let environment = Path::new(env!("CARGO_TARGET_TMPDIR")).join("peers");
     let commands = environment.join("bin");
-    if !commands.join("check50").exists() {
+    if !commands.join("hypothesis").exists() {
         succeed(Command::new("python3").args(["-m", "venv"]).arg(&environment));
         succeed(Command::new(commands.join("pip")).args([
             "install",
             "-q",
             "check50~=3.5",
             "pexpect",
+            "hypothesis~=6.0",
         ]));
     }
     commands

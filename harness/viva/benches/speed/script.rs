@@ -4,6 +4,8 @@
 use std::path::Path;
 use std::process::Command;
 
+use rand_chacha::ChaCha8Rng;
+use rand_chacha::rand_core::{Rng, SeedableRng};
 use serde::{Deserialize, Serialize};
 
 use crate::measure::succeed;
@@ -63,6 +65,18 @@ pub fn magic() -> Vec<Case> {
         last: format!("You are thinking of {secret}"),
     };
     (1..=255).map(case).collect()
+}
+
+pub fn median(count: usize) -> Vec<Case> {
+    let mut random = ChaCha8Rng::seed_from_u64(1);
+    let case = |_| {
+        let mut numbers = [(); 3].map(|()| (random.next_u32() % 199) as i32 - 99);
+        let turn = |(nth, number): (_, i32)| (format!("Number {nth}: "), number.to_string());
+        let turns = (1..).zip(numbers).map(turn).collect();
+        numbers.sort_unstable();
+        Case { turns, last: format!("The median is {}", numbers[1]) }
+    };
+    (0..count).map(case).collect()
 }
 
 /// The other tools cannot grade a game, so they only run as many games as viva does.
