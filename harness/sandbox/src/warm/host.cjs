@@ -166,7 +166,7 @@ intercept(fs, "closeSync", (call, [file]) => {
 });
 Object.defineProperty(process, "stdin", { get: () => (stdin ??= createStdin(hasEnded)) });
 // `process.exit` calls this after the program's listeners for "exit".
-internals.reallyExit = (code) => {
+internals.reallyExit = (/** @type {number} */ code) => {
   end((code & 0xff) << 8);
   throw ENDED;
 };
