@@ -14,6 +14,7 @@ mod program;
 mod replay;
 mod starters;
 mod teacher;
+mod teachers_program;
 pub mod verify;
 mod version;
 

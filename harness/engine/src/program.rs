@@ -127,11 +127,17 @@ impl BuiltProgram {
     pub fn stop_reusing_runtime(&self) {
         self.runner.stop_reusing_runtime();
     }
-}
 
-impl Program for BuiltProgram {
-    fn run(&self, setup: &Setup, player: &mut dyn Player) -> Result<Transcript> {
-        let mut transcript = self.runner.run(setup, player)?;
+    pub(super) fn runner(&self) -> &Runner {
+        &self.runner
+    }
+
+    /// Counts a dialogue that has ended, and recognizes a crash in it.
+    pub(super) fn interpret(
+        &self,
+        setup: &Setup,
+        mut transcript: Transcript,
+    ) -> Result<Transcript> {
         self.dialogues.fetch_add(1, Relaxed);
         if matches!(transcript.end, End::Crashed(_) | End::Exited(1..)) {
             let resource_error =
@@ -154,6 +160,12 @@ impl Program for BuiltProgram {
             None => {}
         }
         Ok(transcript)
+    }
+}
+
+impl Program for BuiltProgram {
+    fn run(&self, setup: &Setup, player: &mut dyn Player) -> Result<Transcript> {
+        self.interpret(setup, self.runner.run(setup, player)?)
     }
 
     fn run_in_parallel(&self, count: usize, work: &(dyn Fn(usize) -> bool + Sync)) {

@@ -11,6 +11,7 @@ use viva_sandbox::{Command, ProgramFiles, Runner};
 
 use crate::Builder;
 use crate::answer_cache::AnswerCache;
+use crate::teachers_program::TeachersProgram;
 
 const SYSTEM_PATH: &str = "/usr/local/bin:/usr/bin:/bin";
 
@@ -84,7 +85,7 @@ impl Builder<'_> {
         let assignment = &Assignment { name, rubric, files: Vec::new(), folder: None, catalog };
         let builder = Builder { assignment, machine: &self.machine.for_teacher_programs() };
         match builder.first_program(&Submission::new(files))? {
-            Ok(program) => Ok(Box::new(program)),
+            Ok(program) => Ok(Box::new(TeachersProgram::new(program))),
             Err(builds) => {
                 let line = builds.place.map(|place| format!(" ({}:{})", place.file, place.line));
                 bail!(

@@ -74,12 +74,10 @@ impl Machine {
         &self.protections
     }
 
-    /// The same machine, set up for a teacher's own programs. They always run cold, because nothing
-    /// would confirm their warm runs. They do not wait for a slot, because the student's program
-    /// that has the slot may be waiting for them.
+    /// The same machine, set up for a teacher's own programs. They do not wait for a slot, because
+    /// the student's program that has the slot may be waiting for them.
     pub fn for_teacher_programs(&self) -> Machine {
-        let options = Options { cold: true, ..self.options };
-        Machine { options, slots: Arc::new(Slots::new(usize::MAX)), ..self.clone() }
+        Machine { slots: Arc::new(Slots::new(usize::MAX)), ..self.clone() }
     }
 
     pub fn launcher(&self) -> Result<Launcher> {

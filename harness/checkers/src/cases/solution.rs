@@ -6,7 +6,7 @@ use std::sync::{Arc, Mutex};
 
 use anyhow::Result;
 use viva_assignment::checker::teacher::{KeptAnswers, ProgramBuilder, Teacher, ensure_no_fault};
-use viva_model::dialogue::Program;
+use viva_model::dialogue::{Program, run_confirmed};
 use viva_reading::run_cache::RunCache;
 
 use super::case::Case;
@@ -43,37 +43,52 @@ impl Reference {
     }
 
     pub fn play(&self, row: &Case) -> Result<Run> {
-        let runs = || self.runs.lock().expect("the cache does not panic");
-        if let Some(run) = row.recall(&runs()) {
-            return Ok(run);
-        }
-        let run = row.play(&*self.program()?)?;
-        let mut runs = runs();
-        if runs.all().len() < MAX_REMEMBERED_RUNS {
-            runs.add(&row.setup(), &run.transcript);
-        }
-        Ok(run)
+        Ok(self.recall_or_play(&[row])?.remove(0))
     }
 
     /// One run for each row. A crash or a limit is an error only in a row that the teacher wrote.
     pub fn play_all(&self, rows: &[&Case]) -> Result<Vec<Run>> {
-        if rows.is_empty() {
-            return Ok(Vec::new());
-        }
-        let runs = Mutex::new(rows.iter().map(|_| None).collect::<Vec<_>>());
-        self.program()?.run_in_parallel(rows.len(), &|index| {
-            let row = rows[index];
-            let run = self.play(row).and_then(|run| {
-                if row.origin.input.is_none() {
-                    let ending = ensure_no_fault("the reference", &run.transcript);
-                    ending.map_err(|error| row.without_hidden_input(error))?;
-                }
-                Ok(run)
-            });
-            let succeeded = run.is_ok();
-            runs.lock().expect("storing a run cannot panic")[index] = Some(run);
-            succeeded
-        });
-        runs.into_inner().expect("storing a run cannot panic").into_iter().flatten().collect()
+        let runs = self.recall_or_play(rows)?;
+        rows.iter().zip(&runs).try_for_each(|(row, run)| ensure_usable(row, run))?;
+        Ok(runs)
     }
+
+    /// The runs end early after one that is not usable.
+    fn recall_or_play(&self, rows: &[&Case]) -> Result<Vec<Run>> {
+        let cache = || self.runs.lock().expect("the cache does not panic");
+        let recalled: Vec<_> = rows.iter().map(|row| row.recall(&cache())).collect();
+        let new = rows.iter().zip(&recalled).filter(|(_, run)| run.is_none());
+        let new: Vec<_> = new.map(|(row, _)| *row).collect();
+        let played = match new.is_empty() {
+            true => Vec::new(),
+            false => run_confirmed(&*self.program()?, |program| play_each(&new, program))?,
+        };
+        let mut cache = cache();
+        for (row, run) in new.iter().zip(&played) {
+            if cache.all().len() < MAX_REMEMBERED_RUNS {
+                cache.add(&row.setup(), &run.transcript);
+            }
+        }
+        let mut played = played.into_iter();
+        Ok(recalled.into_iter().map_while(|run| run.or_else(|| played.next())).collect())
+    }
+}
+
+fn play_each(rows: &[&Case], program: &dyn Program) -> Result<Vec<Run>> {
+    let runs = Mutex::new(rows.iter().map(|_| None).collect::<Vec<_>>());
+    program.run_in_parallel(rows.len(), &|index| {
+        let run = rows[index].play(program);
+        let is_usable = run.as_ref().is_ok_and(|run| ensure_usable(rows[index], run).is_ok());
+        runs.lock().expect("storing a run cannot panic")[index] = Some(run);
+        is_usable
+    });
+    runs.into_inner().expect("storing a run cannot panic").into_iter().map_while(|it| it).collect()
+}
+
+fn ensure_usable(row: &Case, run: &Run) -> Result<()> {
+    if row.origin.input.is_some() {
+        return Ok(());
+    }
+    let ending = ensure_no_fault("the reference", &run.transcript);
+    ending.map_err(|error| row.without_hidden_input(error))
 }

@@ -8,6 +8,7 @@ use std::collections::BTreeSet;
 
 use anyhow::Result;
 use viva_assignment::mistake::Mistake;
+use viva_model::dialogue::run_confirmed;
 use viva_model::submission::File;
 
 use super::Cases;
@@ -40,7 +41,9 @@ impl Cases {
         let (program, mut rows) = (self.reference().program()?, Rows::new());
         for _ in 0..MAX_ROUNDS {
             let before = rows.len();
-            let checks = Judging::new(&*program, files).outcomes(&self.check_rows())?;
+            let checks = run_confirmed(&*program, |program| {
+                Judging::new(program, files).outcomes(&self.check_rows())
+            })?;
             for (check, outcomes) in checks.iter().enumerate() {
                 let failed = outcomes.outcomes.iter().filter(|(_, it)| it.failure().is_some());
                 let failed = failed.filter(|(row, _)| self.may_be_unreliable(check, row));

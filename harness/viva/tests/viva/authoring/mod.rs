@@ -9,6 +9,7 @@ mod holes;
 mod judges;
 mod mistakes;
 mod suites;
+mod warm_reference;
 
 use serde_json::Value;
 use tempfile::TempDir;
