@@ -37,7 +37,8 @@ impl CheckCases {
     pub fn prepare(&mut self, teacher: &dyn Teacher, reference: &Reference) -> Result<()> {
         self.rows = self.open_rows(teacher)?;
         if self.rows.iter().any(Case::needs_reference) {
-            let answers = self.kept_or_new_answers(teacher.files(), reference);
+            let answers = reference
+                .kept_or(&(&self.rule, &self.rows), || self.answers(teacher.files(), reference));
             let answers =
                 answers.with_context(|| format!("cannot learn what `{}` expects", self.id))?;
             let rows = std::mem::take(&mut self.rows).into_iter().zip(answers.rows);
@@ -100,17 +101,6 @@ impl CheckCases {
             rows.iter().try_for_each(|row| case.validate_row(row))?;
             Ok(rows)
         }))
-    }
-
-    fn kept_or_new_answers(&self, files: &[File], reference: &Reference) -> Result<Answers> {
-        let question = serde_json::to_string(&(&self.rule, &self.rows))?;
-        let kept = reference.kept.get(&question).and_then(|it| serde_json::from_str(&it).ok());
-        if let Some(answers) = kept {
-            return Ok(answers);
-        }
-        let answers = self.answers(files, reference)?;
-        reference.kept.keep(&question, &serde_json::to_string(&answers)?);
-        Ok(answers)
     }
 
     fn answers(&self, files: &[File], reference: &Reference) -> Result<Answers> {

@@ -5,6 +5,8 @@ use std::fmt;
 use std::sync::{Arc, Mutex};
 
 use anyhow::Result;
+use serde::Serialize;
+use serde::de::DeserializeOwned;
 use viva_assignment::checker::teacher::{KeptAnswers, ProgramBuilder, Teacher, ensure_no_fault};
 use viva_model::dialogue::{Program, run_confirmed};
 use viva_reading::run_cache::RunCache;
@@ -16,7 +18,7 @@ use super::script::Run;
 const MAX_REMEMBERED_RUNS: usize = 30_000;
 
 pub struct Reference {
-    pub kept: Box<dyn KeptAnswers>,
+    kept: Box<dyn KeptAnswers>,
     build: ProgramBuilder,
     built: Mutex<Option<Arc<dyn Program + Send>>>,
     runs: Mutex<RunCache>,
@@ -40,6 +42,21 @@ impl Reference {
             Some(program) => Ok(program.clone()),
             None => Ok(built.insert((self.build)()?.into()).clone()),
         }
+    }
+
+    /// The answer that an earlier run of viva kept for this question, or else a new one.
+    pub fn kept_or<T: Serialize + DeserializeOwned>(
+        &self,
+        question: &impl Serialize,
+        new: impl FnOnce() -> Result<T>,
+    ) -> Result<T> {
+        let question = serde_json::to_string(question)?;
+        if let Some(kept) = self.kept.get(&question).and_then(|it| serde_json::from_str(&it).ok()) {
+            return Ok(kept);
+        }
+        let answer = new()?;
+        self.kept.keep(&question, &serde_json::to_string(&answer)?);
+        Ok(answer)
     }
 
     pub fn play(&self, row: &Case) -> Result<Run> {

@@ -31,10 +31,15 @@ impl Cases {
         let mut known = self.unreliable.lock().expect("no reader panicked");
         let rows = match &*known {
             Some(rows) => rows,
-            None => known.insert(self.find_unreliable(files)?),
+            None => known.insert(self.kept_or_new_unreliable(files)?),
         };
         self.ensure_most_are_reliable(rows, files)?;
         Ok(rows.clone())
+    }
+
+    fn kept_or_new_unreliable(&self, files: &[File]) -> Result<Rows> {
+        let checks: Vec<_> = self.checks.iter().map(|it| (&it.rule, &it.rows)).collect();
+        self.reference().kept_or(&("unreliable", checks), || self.find_unreliable(files))
     }
 
     fn find_unreliable(&self, files: &[File]) -> Result<Rows> {

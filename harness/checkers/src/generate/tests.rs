@@ -54,7 +54,7 @@ fn shrunk(random: &str, fails: &str) -> String {
 fn the_inputs_never_change() {
     let all: Vec<_> =
         KINDS.iter().map(|random| texts(random, 100, &[60.0, 2.5]).join("\n")).collect();
-    assert_eq!(&blake3::hash(all.join("\n").as_bytes()).to_hex()[..16], "DIGEST");
+    assert_eq!(&blake3::hash(all.join("\n").as_bytes()).to_hex()[..16], "5d881ced3d8610d8");
 }
 
 #[test]
