@@ -89,6 +89,7 @@ impl Rubric {
         rubric.checks.iter_mut().for_each(|check| check.hidden &= !reveal);
         let is_run = rubric.checkers().any(|checker| checker.needs().subject == Subject::Program);
         rubric.build.as_library = rubric.has_subject(Subject::Library) && !is_run;
+        rubric.build.functions = rubric.checkers().flat_map(|it| it.needs().functions).collect();
         Ok(rubric)
     }
 

@@ -42,6 +42,9 @@ impl Builder<'_> {
         let rubric = &self.assignment.rubric;
         let launcher = self.machine.launcher()?;
         let (builds, built) = build::build(candidate, submission, &rubric.build, &launcher)?;
-        Ok((builds, built.map(|built| BuiltProgram::new(launcher, built, candidate, rubric))))
+        Ok((
+            builds,
+            built.map(|built| BuiltProgram::new(launcher, built, candidate, submission, rubric)),
+        ))
     }
 }

@@ -5,6 +5,7 @@
 
 mod answer_cache;
 mod builder;
+mod calls;
 mod grader;
 pub mod intake;
 pub mod kit;

@@ -7,16 +7,20 @@ use std::sync::atomic::AtomicUsize;
 use std::sync::atomic::Ordering::Relaxed;
 use std::time::Duration;
 
-use anyhow::{Result, anyhow, ensure};
+use anyhow::{Context, Result, anyhow, ensure};
 use viva_assignment::Rubric;
 use viva_assignment::checker::ReplayedCase;
 use viva_languages::build::{Built, Candidate};
-use viva_model::dialogue::{End, Player, Program, Setup, Transcript};
+use viva_languages::calls::{Drivers, PreparedCalls};
+use viva_model::call::{CallBatch, CallResults};
+use viva_model::dialogue::{End, Input, Limits, Player, Program, Setup, Transcript};
 use viva_model::progress::{Event, Observer, Unobserved};
 use viva_model::result::{Exhibit, Status, Verdict};
 use viva_model::retry::Retry;
-use viva_model::submission::paths;
+use viva_model::submission::{Submission, paths};
 use viva_sandbox::{Launcher, ProgramFacts, Runner};
+
+use crate::calls;
 
 /// All dialogues are run again if the program behaves differently in a warm runtime, or if viva
 /// finds that it mistook a pause for a wait for input.
@@ -35,6 +39,9 @@ const MISSING_IN_HIDDEN_CASE: &str = "In a hidden case, the program needs someth
 pub struct BuiltProgram {
     runner: Runner,
     built: Built,
+    /// Present if the assignment calls functions.
+    drivers: Option<Drivers>,
+    limits: Limits,
     dialogues: AtomicUsize,
     review_verdict: OnceLock<Verdict>,
     hidden_review_verdict: OnceLock<Verdict>,
@@ -45,6 +52,7 @@ impl BuiltProgram {
         launcher: Launcher,
         built: Built,
         candidate: &Candidate,
+        submission: &Submission,
         rubric: &Rubric,
     ) -> BuiltProgram {
         let mut runner =
@@ -58,6 +66,8 @@ impl BuiltProgram {
         BuiltProgram {
             runner,
             built,
+            drivers: Drivers::new(candidate, submission, &rubric.build),
+            limits: rubric.limits.clone(),
             dialogues: AtomicUsize::new(0),
             review_verdict: OnceLock::new(),
             hidden_review_verdict: OnceLock::new(),
@@ -133,12 +143,25 @@ impl BuiltProgram {
     }
 
     /// Counts a dialogue that has ended, and recognizes a crash in it.
-    pub(super) fn interpret(
+    pub(super) fn interpret(&self, setup: &Setup, transcript: Transcript) -> Result<Transcript> {
+        self.dialogues.fetch_add(1, Relaxed);
+        self.with_crash(&self.built, setup, transcript)
+    }
+
+    /// Runs one of the drivers that call the program's functions.
+    fn run_driver(&self, driver: &Built, setup: &Setup, limits: Limits) -> Result<Transcript> {
+        let runner =
+            self.runner.for_other_command(driver.command.clone(), driver.data_files(), limits);
+        self.with_crash(driver, setup, runner.run(setup, &mut Input::default().player())?)
+    }
+
+    /// Recognizes a crash in a run of `built`.
+    fn with_crash(
         &self,
+        built: &Built,
         setup: &Setup,
         mut transcript: Transcript,
     ) -> Result<Transcript> {
-        self.dialogues.fetch_add(1, Relaxed);
         if matches!(transcript.end, End::Crashed(_) | End::Exited(1..)) {
             let resource_error =
                 RESOURCE_ERRORS.iter().find(|text| transcript.last().output.contains(*text));
@@ -148,9 +171,9 @@ impl BuiltProgram {
                 resource_error.unwrap_or(&"")
             );
         }
-        self.built.recognize_crash(&mut transcript);
-        self.built.locate_crash(&mut transcript, self.runner.launcher())?;
-        match self.built.review_after_crash(&transcript) {
+        built.recognize_crash(&mut transcript);
+        built.locate_crash(&mut transcript, self.runner.launcher())?;
+        match built.review_after_crash(&transcript) {
             // The message quotes the error, in which the program could have put its input.
             Some(verdict) if setup.hidden => {
                 let message = MISSING_IN_HIDDEN_CASE.to_owned();
@@ -166,6 +189,21 @@ impl BuiltProgram {
 impl Program for BuiltProgram {
     fn run(&self, setup: &Setup, player: &mut dyn Player) -> Result<Transcript> {
         self.interpret(setup, self.runner.run(setup, player)?)
+    }
+
+    fn call(&self, batch: &CallBatch) -> Result<CallResults> {
+        let drivers = self.drivers.as_ref().context("the assignment calls no function")?;
+        let calls = &PreparedCalls::new(&self.built, drivers, batch, self.runner.launcher())?;
+        let (count, limits) = (batch.sequences.len(), &self.limits);
+        let sequences = match &calls.driver {
+            None => calls.refusals(),
+            Some(driver) => {
+                let run = &|setup: &Setup, limits| self.run_driver(driver, setup, limits);
+                calls::Batch { calls, count, limits, run }.results()?
+            }
+        };
+        self.dialogues.fetch_add(sequences.len(), Relaxed);
+        Ok(CallResults { sequences, conventions: calls.conventions() })
     }
 
     fn run_in_parallel(&self, count: usize, work: &(dyn Fn(usize) -> bool + Sync)) {
@@ -196,6 +234,11 @@ impl Program for Observed<'_> {
     fn run(&self, setup: &Setup, player: &mut dyn Player) -> Result<Transcript> {
         self.observer.check_cancelled()?;
         self.program.run(setup, player).inspect(|_| self.observer.notify(Event::DialogueEnded))
+    }
+
+    fn call(&self, batch: &CallBatch) -> Result<CallResults> {
+        self.observer.check_cancelled()?;
+        self.program.call(batch).inspect(|_| self.observer.notify(Event::DialogueEnded))
     }
 
     fn run_in_parallel(&self, count: usize, work: &(dyn Fn(usize) -> bool + Sync)) {

@@ -8,6 +8,7 @@ use viva_model::submission::{File, paths};
 use viva_sandbox::Runtime;
 
 use crate::build::advice::LanguageAdvice;
+use crate::calls::CallSettings;
 use crate::languages::MODULES;
 use crate::module::LanguageModule;
 use crate::syntax::Starter;
@@ -94,6 +95,8 @@ pub struct Language {
     pub(crate) rewrites: Vec<Rewrite>,
     #[serde(rename = "feature")]
     pub(crate) features: Vec<Feature>,
+
+    pub(crate) calls: CallSettings,
 
     // Explaining failures.
     /// Matches a compile error. It has the groups `file` and `line`, and its other named groups

@@ -6,6 +6,7 @@
 //! This crate is internal to viva. Its public items may change in any release.
 
 pub mod build;
+pub mod calls;
 pub mod edits;
 mod language;
 mod languages;

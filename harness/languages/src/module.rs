@@ -9,9 +9,11 @@ use viva_model::dialogue::{Limits, Place, Transcript};
 use viva_model::submission::{File, Submission, paths};
 use viva_sandbox::{Command, Launcher};
 
+use crate::build::copy::SourceCopy;
 use crate::build::group::{CopyPath, FilePool, Member, ParsedFile};
 use crate::build::job::{BuildJob, CompileResult};
 use crate::build::{BuildResult, Built, versions};
+use crate::calls::signature::Function;
 use crate::summary::{FileSummary, SummaryBuilder};
 use crate::syntax::{LoopNode, SyntaxTable};
 use crate::toolchain::Toolchain;
@@ -119,6 +121,19 @@ pub trait LanguageModule: Sync {
         folder: &std::path::Path,
     ) -> Result<Transcript> {
         launcher.run_tool(command, folder, &Limits::for_tools())
+    }
+
+    // Calling functions.
+
+    /// The program's signatures. `None` means that its driver finds functions by name.
+    fn functions(&self, _copy: &SourceCopy) -> Option<Vec<Function>> {
+        None
+    }
+
+    /// Turns a prepared job into that of a driver, which [`crate::calls`] describes. `functions` are
+    /// some of [`LanguageModule::functions`], each with the number by which calls name it.
+    fn add_driver(&self, _job: &mut BuildJob, _functions: &[(usize, &Function)]) -> Result<()> {
+        anyhow::bail!("viva cannot call functions in this language")
     }
 
     // Explaining failures.

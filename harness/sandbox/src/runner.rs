@@ -3,6 +3,7 @@
 use std::os::fd::AsFd;
 use std::os::unix::fs::PermissionsExt;
 use std::path::Path;
+use std::sync::Arc;
 use std::time::Duration;
 
 use anyhow::Result;
@@ -35,7 +36,7 @@ type Variables = Vec<(String, String)>;
 
 pub struct Runner {
     warm: Option<WarmRuntime>,
-    pub(super) launcher: Launcher,
+    pub(super) launcher: Arc<Launcher>,
     pub(super) command: Command,
     pub(super) limits: Limits,
     files: ProgramFiles,
@@ -53,11 +54,12 @@ struct StartedProcess<'a> {
 
 impl Runner {
     pub fn new(
-        launcher: Launcher,
+        launcher: impl Into<Arc<Launcher>>,
         command: Command,
         files: ProgramFiles,
         limits: Limits,
     ) -> Runner {
+        let launcher = launcher.into();
         // A linker cannot make its output executable in the sandbox, where `chmod` does nothing.
         let program = Path::new(&command.argv[0]);
         if program.canonicalize().is_ok_and(|path| path.starts_with(launcher.folder())) {
@@ -71,6 +73,16 @@ impl Runner {
             files,
             adaptive_limits: ByVisibility::default(),
         }
+    }
+
+    /// A runner for another command from the same build folder. It shares no process with this one.
+    pub fn for_other_command(
+        &self,
+        command: Command,
+        files: ProgramFiles,
+        limits: Limits,
+    ) -> Runner {
+        Runner::new(self.launcher.clone(), command, files, limits)
     }
 
     /// Reuses one interpreter or virtual machine for the dialogues, unless the program could detect

@@ -155,6 +155,8 @@ pub struct Needs {
     pub reference: bool,
     /// The path of a program of the teacher's that runs at the same time as the student's.
     pub judge: Option<String>,
+    /// The names of the functions, classes and methods that it calls.
+    pub functions: Vec<String>,
 }
 
 /// The part of a submission that a checker looks at.

@@ -17,6 +17,8 @@ pub struct ReplayedCase {
     pub caption: String,
     pub setup: Setup,
     pub transcript: Transcript,
+    /// For a case that calls functions, what each call did. Its transcript is then empty.
+    pub calls: Option<String>,
 }
 
 impl CaseRange {
@@ -52,6 +54,6 @@ impl fmt::Display for CaseRange {
 impl ReplayedCase {
     /// Creates a case that runs the program with no arguments, files or other setup.
     pub fn new(caption: String, transcript: Transcript) -> ReplayedCase {
-        ReplayedCase { caption, setup: Setup::default(), transcript }
+        ReplayedCase { caption, setup: Setup::default(), transcript, calls: None }
     }
 }

@@ -10,6 +10,7 @@ use serde::de::{self, Visitor};
 use serde::{Deserialize, Deserializer, Serialize};
 use viva_reading::words::Words;
 
+use super::calls::keys::{Aspect, Literal, Raises};
 use crate::generate::Input;
 use crate::generate::written::Random;
 
@@ -22,7 +23,7 @@ pub struct Case {
     /// Runs the case for every combination of these values. `{name}` stands for each.
     pub each: BTreeMap<String, Values>,
     /// Runs the case for every row. `{column}` stands for the row's value.
-    pub table: Vec<BTreeMap<String, Scalar>>,
+    pub table: Vec<BTreeMap<String, Literal>>,
     /// Runs the case for generated values. `{name}` stands for each.
     pub random: BTreeMap<String, Random>,
     /// Conditions that the generated values must meet, such as "a != b".
@@ -34,6 +35,20 @@ pub struct Case {
     pub runs: Option<usize>,
     /// Another seed gives other inputs.
     pub seed: Option<u64>,
+    /// Calls a function in place of running the program, as in "median({a}, {b}, 5)".
+    pub call: Option<Scalar>,
+    /// The value that the call must return. Without it, the call is compared with the reference.
+    pub returns: Option<Literal>,
+    /// The call must raise an exception: `true` for any, or its name.
+    pub raises: Option<Raises>,
+    /// What the call must print.
+    pub prints: Option<Scalar>,
+    /// The value that each argument must have after the call.
+    pub arguments_after: Option<Literal>,
+    /// How far off a number from the call may be.
+    pub within: Option<f64>,
+    /// What else of each call is compared with the reference, besides the value that it returns.
+    pub compare: Vec<Aspect>,
     /// The program's command-line arguments.
     pub args: Vec<Scalar>,
     /// Files to put in the program's folder, by name.
@@ -108,6 +123,18 @@ pub struct Step {
     pub eof: bool,
     /// Stands for the steps of the generated commands with this name.
     pub commands: Option<String>,
+    /// Calls a function or a method, as in "s = Stack()" or "s.push({x})".
+    pub call: Option<Scalar>,
+    /// The value that the call must return. Without it, the call is compared with the reference.
+    pub returns: Option<Literal>,
+    /// The call must raise an exception: `true` for any, or its name.
+    pub raises: Option<Raises>,
+    /// What the call must print.
+    pub prints: Option<Scalar>,
+    /// The value that each argument must have after the call.
+    pub arguments_after: Option<Literal>,
+    /// The call may return anything.
+    pub any_result: bool,
     /// Takes values from what the program printed, as in "{a} + {b}". Later steps can use them.
     pub take: Option<String>,
     /// The program must refuse the last line and ask its question again.
@@ -253,7 +280,7 @@ impl JsonSchema for Scalar {
 #[derive(Clone, Debug, Serialize, JsonSchema)]
 #[serde(untagged)]
 pub enum Values {
-    List(Vec<Scalar>),
+    List(Vec<Literal>),
     Interval(Interval),
 }
 

@@ -170,7 +170,10 @@ fn filling(domain: &Domain, value: &Value, input: &Input) -> Filling {
 /// A step that types several lines becomes several steps. What it expects follows the last line.
 fn one_for_each_line(step: Step) -> Vec<Step> {
     let Some(Scalar(text)) = &step.typed else {
-        return Vec::from_iter((step.eof || step.expects() || step.take.is_some()).then_some(step));
+        return Vec::from_iter(
+            (step.eof || step.call.is_some() || step.expects() || step.take.is_some())
+                .then_some(step),
+        );
     };
     let typing = |line: &str| Step { typed: Some(Scalar(line.to_owned())), ..Step::default() };
     let mut steps: Vec<_> = text.split('\n').map(typing).collect();

@@ -10,6 +10,7 @@ use viva_reading::answers::Rule;
 use viva_reading::reply;
 use viva_reading::run_cache::RunCache;
 
+use super::calls;
 use super::case::Case;
 use super::columns::{self, CheckRuns, Miss};
 use super::outcome::CaseRun;
@@ -37,8 +38,22 @@ impl<'a> Judging<'a> {
         Judging { program, files, uses_scanf: false, cache: RunCache::default() }
     }
 
-    /// The checks are read together, since each shows something of the program's wording.
     pub fn outcomes<'c>(&mut self, checks: &[CheckRows<'c>]) -> Result<Vec<CheckOutcomes<'c>>> {
+        let is_calls = |check: &CheckRows| check.rows.first().is_some_and(Case::is_calls);
+        let dialogues: Vec<_> = checks.iter().filter(|check| !is_calls(check)).collect();
+        let mut dialogues = self.dialogue_outcomes(&dialogues)?.into_iter();
+        let outcomes = checks.iter().map(|check| match is_calls(check) {
+            true => calls::outcomes(check.id, check.rows, self.program),
+            false => Ok(dialogues.next().expect("each check has outcomes")),
+        });
+        outcomes.collect()
+    }
+
+    /// The checks are read together, since each shows something of the program's wording.
+    fn dialogue_outcomes<'c>(
+        &mut self,
+        checks: &[&CheckRows<'c>],
+    ) -> Result<Vec<CheckOutcomes<'c>>> {
         let mut runs = checks.iter().map(|it| self.play(it.rows)).collect::<Result<Vec<_>>>()?;
         reply::compare_numbers(runs.iter_mut().flatten().flat_map(|run| &mut run.replies));
         let cases: Vec<_> =
@@ -51,7 +66,7 @@ impl<'a> Judging<'a> {
         let quit_lines =
             &all_runs.filter_map(|(case, run)| case.quit_line(run)).collect::<Vec<_>>();
         let mut all = Vec::new();
-        for ((&CheckRows { id, rows, .. }, played), misses) in
+        for ((&&CheckRows { id, rows, .. }, played), misses) in
             checks.iter().zip(&played).zip(&misses)
         {
             let mut outcomes = Vec::new();

@@ -59,7 +59,8 @@ fn add_check(CheckCases { id, cases, rows, .. }: &CheckCases, kit: &mut KitDraft
 }
 
 fn remove_defaults(table: &mut Table) {
-    table.retain(|_, value| match value {
+    table.retain(|key, value| match value {
+        _ if key == "returns" => true,
         Value::Boolean(set) => *set,
         Value::Array(list) => !list.is_empty(),
         Value::Table(inner) => !inner.is_empty(),

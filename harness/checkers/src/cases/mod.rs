@@ -1,5 +1,6 @@
-//! Scripted dialogues, written in TOML.
+//! Scripted dialogues and function calls, written in TOML.
 
+mod calls;
 mod case;
 mod columns;
 mod expected;
@@ -39,7 +40,8 @@ use tally::CheckOutcomes;
 use viva_assignment::checker::holes::{HoleFinder, Original};
 use viva_assignment::checker::teacher::Teacher;
 use viva_assignment::checker::{
-    CaseRange, Checker, CheckerKind, Key, KitDraft, Needs, ReplayedCase, Settings, Snapshot, Work,
+    CaseRange, Checker, CheckerKind, Key, KitDraft, Needs, ReplayedCase, Settings, Snapshot,
+    Subject, Work,
 };
 use viva_assignment::mistake::{Mistake, each, require};
 use viva_assignment::{Assignment, REFERENCE};
@@ -149,7 +151,13 @@ impl Cases {
 }
 
 fn replayed(caption: String, row: &Case, program: &dyn Program) -> Result<ReplayedCase> {
-    Ok(ReplayedCase { caption, setup: row.setup(), transcript: row.play(program)?.transcript })
+    if row.is_calls() {
+        return calls::replay(caption, row, program);
+    }
+    Ok(ReplayedCase {
+        setup: row.setup(),
+        ..ReplayedCase::new(caption, row.play(program)?.transcript)
+    })
 }
 
 impl Checker for Cases {
@@ -158,7 +166,17 @@ impl Checker for Cases {
     }
 
     fn needs(&self) -> Needs {
-        Needs { reference: self.all().any(Case::needs_reference), ..Needs::default() }
+        let functions: BTreeSet<_> = self.all().flat_map(Case::called_names).collect();
+        Needs {
+            subject: if self.all().all(Case::is_calls) {
+                Subject::Library
+            } else {
+                Subject::Program
+            },
+            reference: self.all().any(Case::needs_reference),
+            functions: functions.into_iter().collect(),
+            ..Needs::default()
+        }
     }
 
     fn validate(&self, assignment: &Assignment) -> Result<(), Mistake> {
@@ -167,12 +185,24 @@ impl Checker for Cases {
             let has_generator = case.generator.as_ref().is_none_or(|it| assignment.contains(it));
             let help = "name a source file or a folder within the assignment's folder";
             require(has_generator, "generator", "there is no such program", help)?;
-            let help = format!("put your own solution in the folder {REFERENCE}/");
+            let mut help = format!("put your own solution in the folder {REFERENCE}/");
+            if case.is_calls() {
+                help += ", or give each call `returns` or `any_result = true`";
+            }
             let has_one = !case.needs_reference() || assignment.contains(REFERENCE);
-            require(has_one, "steps", "this case asks the reference, but there is none", &help)
+            let key = if case.call.is_some() { "call" } else { "steps" };
+            require(has_one, key, "this case asks the reference, but there is none", &help)
         };
         self.checks.iter().try_for_each(|CheckCases { id, cases, .. }| {
-            each(KEY, cases, validate).map_err(|mistake| assignment.rubric.in_check(id, mistake))
+            let is_of_one_kind = |case: &Case| match case.is_calls() == cases[0].is_calls() {
+                true => validate(case),
+                false => Err(Mistake::new(
+                    "a check cannot have both calls and dialogues",
+                    "make two checks",
+                )),
+            };
+            each(KEY, cases, is_of_one_kind)
+                .map_err(|mistake| assignment.rubric.in_check(id, mistake))
         })
     }
 

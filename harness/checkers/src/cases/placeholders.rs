@@ -6,6 +6,7 @@ use std::sync::LazyLock;
 use regex::{Captures, Regex};
 use viva_model::call::Value;
 
+use super::calls::keys::fill_call;
 use super::case::{Case, Scalar, Step, Synonyms};
 use crate::generate::expression::Expression;
 use crate::generate::{Input, domain};
@@ -13,7 +14,7 @@ use crate::generate::{Input, domain};
 /// A name of `each` or `table`, in its braces.
 pub static PLACEHOLDER: LazyLock<Regex> =
     LazyLock::new(|| Regex::new(r"\{([A-Za-z_][\w-]*)\}").expect("a valid pattern"));
-static BRACES: LazyLock<Regex> =
+pub static BRACES: LazyLock<Regex> =
     LazyLock::new(|| Regex::new(r"\{([^{}\n]+)\}").expect("a valid pattern"));
 /// It marks the place of a [`Filling`] that has no lines, until the lines are looked at.
 const NO_LINES: &str = "\0";
@@ -21,7 +22,7 @@ const NO_LINES: &str = "\0";
 /// What takes the place of one placeholder.
 pub struct Filling {
     pub text: String,
-    /// Present if the value was generated or taken, so that its type is known.
+    /// Present if the value has a known type.
     pub value: Option<Value>,
     /// It is an empty list whose items would each be a line. A line that holds only it is left out.
     pub has_no_lines: bool,
@@ -66,11 +67,12 @@ impl Case {
             args: self.args.iter().map(scalar).collect(),
             files: files(&self.files),
             stdin: self.stdin.as_ref().map(scalar),
-            steps: self.steps.iter().map(|step| step.filled(lookup)).collect(),
+            steps: self.own_steps().iter().map(|step| step.filled(lookup)).collect(),
             writes: files(&self.writes),
             snapshot: self.snapshot.as_ref().map(text),
             hint: self.hint.as_ref().map(text),
             all_file_names: self.all_file_names.clone(),
+            compare: self.compare.clone(),
             ordered: self.ordered,
             ends: self.ends,
             exit: self.exit,
@@ -101,13 +103,27 @@ impl Step {
             absent: self.absent.as_ref().map(scalar),
             number: self.number.as_ref().map(scalar),
             pattern: self.pattern.as_ref().and_then(|pattern| fill(pattern, &escaped)),
+            call: self.call.as_ref().map(|call| fill_call(call, lookup)),
+            returns: self.returns.as_ref().map(|value| value.filled(lookup)),
+            arguments_after: self.arguments_after.as_ref().map(|value| value.filled(lookup)),
+            prints: self.prints.as_ref().map(scalar),
             ..self.clone()
         }
     }
 
     /// The texts in which an unknown placeholder is a mistake.
     pub fn texts(&self) -> impl Iterator<Item = &Scalar> {
-        [&self.typed, &self.text, &self.exact, &self.absent, &self.number].into_iter().flatten()
+        let texts = [
+            &self.typed,
+            &self.text,
+            &self.exact,
+            &self.absent,
+            &self.number,
+            &self.call,
+            &self.prints,
+        ];
+        let values = [&self.returns, &self.arguments_after].into_iter().flatten();
+        texts.into_iter().flatten().chain(values.map(|value| &value.0))
     }
 
     /// The names in all its placeholders.

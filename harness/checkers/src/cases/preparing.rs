@@ -105,7 +105,7 @@ impl CheckCases {
 
     fn answers(&self, files: &[File], reference: &Reference) -> Result<Answers> {
         let by_case = || self.rows.chunk_by(|a, b| a.origin.case == b.origin.case);
-        for rows in by_case().filter(|rows| rows[0].origin.input.is_some()) {
+        for rows in by_case().filter(|rows| rows[0].origin.input.is_some() && !rows[0].is_calls()) {
             self.try_samples(rows, files, reference)?;
         }
         let (rule, mut rows) = (Rule::new(&self.rule), self.rows.clone());

@@ -8,6 +8,7 @@ use viva_reading::answers::{Rule, layout, number, text};
 use viva_reading::reply::{self, Reply};
 use viva_reading::words::Words;
 
+use super::calls;
 use super::case::{Case, Part, Scalar, Step};
 use super::expected::is_only_signs;
 use super::prompts::PipedPrompts;
@@ -27,6 +28,9 @@ pub type Failures = BTreeMap<usize, Error>;
 
 /// Gives the rows of one check plain values, so that they no longer need the reference.
 pub fn fill_in(rows: &mut [Case], reference: &Reference, rule: &Rule) -> Result<Failures> {
+    if rows.iter().any(|row| row.is_calls() && row.needs_reference()) {
+        return calls::fill_in(rows, &*reference.program()?);
+    }
     let open: Vec<_> = rows.iter().enumerate().filter(|(_, row)| row.needs_reference()).collect();
     let runs = reference.play_all(&open.iter().map(|(_, row)| *row).collect::<Vec<_>>())?;
     let (mut failures, mut good) = (Failures::new(), Vec::new());
@@ -68,7 +72,7 @@ pub fn fill_in(rows: &mut [Case], reference: &Reference, rule: &Rule) -> Result<
 
 impl Case {
     pub fn needs_reference(&self) -> bool {
-        self.all_steps().any(|step| step.reference.is_some())
+        self.all_steps().any(|step| step.reference.is_some()) || self.calls_reference()
     }
 
     /// An error reaches the student too, so it may not quote a hidden case.

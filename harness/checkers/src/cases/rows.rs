@@ -2,24 +2,24 @@
 
 use std::collections::BTreeMap;
 
+use super::calls::keys::Literal;
 use super::case::{Case, Interval, Scalar, Values};
-use super::placeholders::Filling;
 
 /// The most runs that one case may stand for.
 pub const MAX_ROWS: usize = 10_000;
 const DEFAULT_RUNS: usize = 100;
 
-type Row = BTreeMap<String, Scalar>;
+type Row = BTreeMap<String, Literal>;
 
 impl Values {
     /// At most one more than [`MAX_ROWS`].
-    pub fn list(&self) -> Vec<Scalar> {
+    pub fn list(&self) -> Vec<Literal> {
         match self {
             Values::List(values) => values.clone(),
             Values::Interval(Interval { from, to, step }) => (*from..=*to)
                 .step_by(step.unwrap_or(1).max(1) as usize)
                 .take(MAX_ROWS + 1)
-                .map(|number| Scalar(number.to_string()))
+                .map(|number| Literal(Scalar(number.to_string())))
                 .collect(),
         }
     }
@@ -40,13 +40,13 @@ impl Case {
         let mut rows = if self.table.is_empty() { vec![Row::new()] } else { self.table.clone() };
         for (name, values) in &self.each {
             let values = values.list();
-            let with = |row: &Row, value: &Scalar| {
+            let with = |row: &Row, value: &Literal| {
                 row.clone().into_iter().chain([(name.clone(), value.clone())]).collect()
             };
             rows =
                 rows.iter().flat_map(|row| values.iter().map(|value| with(row, value))).collect();
         }
-        let filled = |row: &Row| self.filled(&|name| Some(Filling::text(&row.get(name)?.0)));
+        let filled = |row: &Row| self.filled(&|name| row.get(name)?.filling());
         let repeated = |row| std::iter::repeat_n(filled(row), self.runs.unwrap_or(1));
         rows.iter().flat_map(repeated).collect()
     }

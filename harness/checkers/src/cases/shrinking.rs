@@ -21,6 +21,9 @@ use crate::generate::{Generator, Input};
 const MAX_CANDIDATES: usize = 400;
 /// This many candidates run at the same time.
 const BATCH: usize = 8;
+/// Calls share a process, so many of them cost no more than a few.
+const BATCH_OF_CALLS: usize = 100;
+const MAX_CANDIDATE_CALLS: usize = 3000;
 /// Replies are read by comparing runs, so each batch is read together with this many earlier rows.
 const NEIGHBOURS: usize = 12;
 /// Each run that ends in one of these takes long, so the search stops there.
@@ -54,9 +57,14 @@ impl Shrinking<'_> {
             return Ok(verdict);
         }
         let (mut input, mut found, mut tried) = (input.clone(), None, HashSet::new());
-        while tried.len() < MAX_CANDIDATES {
+        let (batch, most) = if case.is_calls() {
+            (BATCH_OF_CALLS, MAX_CANDIDATE_CALLS)
+        } else {
+            (BATCH, MAX_CANDIDATES)
+        };
+        while tried.len() < most {
             let new = generator.smaller(&input).filter(|it| tried.insert(values_text(it)));
-            let mut candidates: Vec<_> = new.take(BATCH).collect();
+            let mut candidates: Vec<_> = new.take(batch).collect();
             match self.try_batch(&candidates, &generator, &verdict, judging)? {
                 Batch::Fails(index, failure) => {
                     // The later candidates may fail too, so they may be proposed again.
@@ -81,6 +89,9 @@ impl Shrinking<'_> {
     }
 
     fn neighbours(&self) -> Vec<(&Case, bool)> {
+        if self.row.is_calls() {
+            return Vec::new();
+        }
         spread(&self.results, NEIGHBOURS).copied().chain([(self.row, true)]).collect()
     }
 

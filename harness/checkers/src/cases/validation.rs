@@ -16,6 +16,7 @@ impl Case {
     pub fn validate(&self) -> Result<(), Mistake> {
         self.validate_generating()?;
         self.validate_rows()?;
+        self.validate_kind()?;
         self.validate_taking()?;
         self.validate_placeholders()?;
         require(
@@ -24,7 +25,10 @@ impl Case {
             "a case cannot both pipe its input in and type it",
             "remove `stdin`, or the steps that type",
         )?;
-        if !(self.needs_the_end() || self.snapshot.is_some() || self.all_steps().any(Step::expects))
+        if !(self.needs_the_end()
+            || self.is_calls()
+            || self.snapshot.is_some()
+            || self.all_steps().any(Step::expects))
         {
             return Err(Mistake::new(
                 "this case expects nothing, so any program would pass it",
@@ -45,11 +49,17 @@ impl Case {
 
     fn validate_rows(&self) -> Result<(), Mistake> {
         for (name, values) in &self.each {
+            values
+                .list()
+                .iter()
+                .try_for_each(|it| it.validate(name).map(drop))
+                .map_err(|it| it.at("each"))?;
             let help = "list some, or write an interval whose `from` is below its `to`";
             require(!values.list().is_empty(), name, &format!("`{name}` has no values"), help)
                 .map_err(|mistake| mistake.at("each"))?;
         }
         each("table", &self.table, |row| {
+            row.iter().try_for_each(|(name, value)| value.validate(name).map(drop))?;
             if row.keys().eq(self.table[0].keys()) {
                 return Ok(());
             }
@@ -94,11 +104,18 @@ impl Case {
         };
         each("args", &self.args, known)?;
         self.stdin.iter().try_for_each(known).map_err(|mistake| mistake.at("stdin"))?;
+        if self.call.is_some() {
+            return self.own_steps()[0].texts().try_for_each(known).map_err(|it| it.at("call"));
+        }
         each("steps", &self.steps, |step| step.texts().try_for_each(known))
     }
 
     /// Checks one of its rows. The steps of a generated row are not numbered as the case's are.
     pub fn validate_row(&self, row: &Case) -> Result<(), Mistake> {
+        if self.is_calls() {
+            row.validate_file_names()?;
+            return self.validate_calls(row);
+        }
         let with_values = row.takes().then(|| row.with_sample_values());
         with_values.as_ref().unwrap_or(row).validate_filled().map_err(|mut mistake| {
             if row.steps.len() != self.steps.len() {
@@ -109,6 +126,11 @@ impl Case {
     }
 
     fn validate_filled(&self) -> Result<(), Mistake> {
+        self.validate_file_names()?;
+        each("steps", &self.steps, Step::validate)
+    }
+
+    fn validate_file_names(&self) -> Result<(), Mistake> {
         for (key, files) in [("files", &self.files), ("writes", &self.writes)] {
             for name in files.keys() {
                 stays_inside(name).map_err(|mistake| mistake.at(name).at(key))?;
@@ -117,7 +139,7 @@ impl Case {
         if let Some(name) = &self.snapshot {
             stays_inside(name).map_err(|mistake| mistake.at("snapshot"))?;
         }
-        each("steps", &self.steps, Step::validate)
+        Ok(())
     }
 }
 

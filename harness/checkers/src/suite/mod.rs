@@ -84,7 +84,7 @@ impl Checker for Suite {
     }
 
     fn needs(&self) -> Needs {
-        Needs { subject: Subject::Library, reference: true, judge: None }
+        Needs { subject: Subject::Library, reference: true, ..Needs::default() }
     }
 
     fn validate(&self, assignment: &Assignment) -> Result<(), Mistake> {

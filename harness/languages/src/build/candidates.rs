@@ -7,7 +7,7 @@ use viva_model::submission::{File, Submission, paths};
 
 use super::group::{FilePool, ParsedFile};
 use super::settings::{BuildSettings, same_name};
-use super::{Candidate, advice};
+use super::{Candidate, advice, functions};
 use crate::summary::CanStart;
 use crate::{EXECUTABLE, Language};
 
@@ -32,7 +32,9 @@ pub fn candidates(
         .filter(|language| settings.allows(&language.id) && is_present(&language.id))
         .map(|language| FilePool::new(language, submission, settings))
         .collect();
-    let found = if settings.as_library {
+    let found = if settings.as_library && !settings.functions.is_empty() {
+        with_functions(&pools, settings)
+    } else if settings.as_library {
         pools.iter().filter_map(library).collect()
     } else {
         programs(&pools, submission, settings)?
@@ -97,7 +99,9 @@ fn programs(
     }
     let program = |(pool, main): (&FilePool, &Arc<ParsedFile>)| {
         let implicit = pool.language.module().implicit_file(pool, main, submission);
-        candidate(pool, &std::iter::once(main).chain(implicit).collect::<Vec<_>>())
+        let mut roots = std::iter::once(main).chain(implicit).collect();
+        functions::add_missing(pool, &mut roots, settings);
+        candidate(pool, &roots)
     };
     Ok(mains.into_iter().map(program).collect())
 }
@@ -137,6 +141,23 @@ fn library(pool: &FilePool) -> Option<Candidate> {
     let wanted = |parsed: &&Arc<ParsedFile>| !parsed.is_header && !is_test(&parsed.source.path);
     let roots: Vec<_> = pool.own().filter(wanted).collect();
     (!roots.is_empty()).then(|| candidate(pool, &roots))
+}
+
+/// A program for each file that defines some of the functions, as several versions of it may.
+fn with_functions(pools: &[FilePool], settings: &BuildSettings) -> Vec<Candidate> {
+    let mut found: Vec<Candidate> = Vec::new();
+    for pool in pools {
+        for file in functions::defining_files(pool, settings) {
+            if found.len() < MAX_CANDIDATES
+                && found.iter().all(|it| !it.sources.contains(&file.source))
+            {
+                let mut roots = vec![file];
+                functions::add_missing(pool, &mut roots, settings);
+                found.push(candidate(pool, &roots));
+            }
+        }
+    }
+    found
 }
 
 fn candidate(pool: &FilePool, roots: &[&Arc<ParsedFile>]) -> Candidate {

@@ -11,6 +11,11 @@ impl Built {
         ProgramFiles { code: Some(self.code()), ..self.files.clone() }
     }
 
+    /// Only the data files, for a run that needs no copy of the code beside its own files.
+    pub fn data_files(&self) -> ProgramFiles {
+        self.files.clone()
+    }
+
     fn code(&self) -> Code {
         // An executable has no source to search, and a shell command can list a folder too.
         let lists_folders = self.language.is_none_or(|language| {

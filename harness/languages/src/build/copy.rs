@@ -11,8 +11,8 @@ use viva_sandbox::ProgramFiles;
 
 use super::group::Member;
 use super::{BuildSettings, Candidate, advice};
-use crate::Language;
 use crate::summary::FileSummary;
+use crate::{Language, syntax};
 
 #[derive(Clone, Debug, Default)]
 pub struct SourceCopy {
@@ -45,6 +45,13 @@ impl SourceCopy {
         self.summaries().any(|summary| summary.mentions.contains(name))
     }
 
+    /// Whether the code of the student's files contains this word, which may be a keyword.
+    pub fn has_word(&self, word: &str) -> bool {
+        let has_it = |text: &str| !word.is_empty() && syntax::words(text).any(|it| it == word);
+        let mut sources = self.members.iter().map(|member| &member.parsed.source);
+        sources.any(|source| has_it(&source.text) && has_it(&syntax::without_comments(source)))
+    }
+
     /// Whether the program uses this name without defining it.
     pub fn uses_undefined(&self, name: &str) -> bool {
         self.mentions(name) && !self.summaries().any(|summary| summary.defines.contains(name))
@@ -61,6 +68,11 @@ impl SourceCopy {
         fs::create_dir_all(Path::new(&path).parent().expect("it is below the root"))
             .and_then(|()| fs::write(&path, contents))
             .with_context(|| format!("cannot write {path}"))
+    }
+
+    pub fn append(&self, relative: &str, text: &str) -> Result<()> {
+        let before = fs::read(self.path(relative))?;
+        self.write(relative, [&before, text.as_bytes()].concat())
     }
 
     pub fn write_executable(&self, relative: &str, contents: impl AsRef<[u8]>) -> Result<()> {

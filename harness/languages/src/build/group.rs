@@ -2,7 +2,7 @@
 //! paths in the copy. Unrelated files, such as last week's homework, are left out.
 
 use std::collections::BTreeSet;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use viva_model::submission::{File, Submission, paths};
 
@@ -18,6 +18,8 @@ pub struct ParsedFile {
     pub summary: FileSummary,
     pub is_supplied: bool,
     pub is_header: bool,
+    pub(super) function_names: OnceLock<Vec<String>>,
+    pub(super) callable_names: OnceLock<Vec<String>>,
 }
 
 /// A file of one program.
@@ -67,7 +69,14 @@ impl FilePool {
                     summary.can_start = CanStart::No;
                     summary.defines.clear();
                 }
-                Arc::new(ParsedFile { source, summary, is_supplied, is_header })
+                Arc::new(ParsedFile {
+                    source,
+                    summary,
+                    is_supplied,
+                    is_header,
+                    function_names: OnceLock::new(),
+                    callable_names: OnceLock::new(),
+                })
             })
         };
         let mut files: Vec<_> = settings.supplied.iter().filter_map(|it| parse(it, true)).collect();

@@ -39,6 +39,8 @@ pub struct BuildJob<'a> {
     pub extra_sources: Vec<String>,
     /// The language's own placeholders, with their values.
     pub placeholders: Vec<(&'static str, String)>,
+    /// The command that starts the program, with its placeholders.
+    pub run: Vec<String>,
     pub env: Vec<(String, String)>,
     pub files: ProgramFiles,
 }
@@ -75,8 +77,9 @@ impl<'a> BuildJob<'a> {
         submission: &'a Submission,
         settings: &'a BuildSettings,
         launcher: &'a Launcher,
+        folder: &Path,
     ) -> Result<BuildJob<'a>> {
-        let root = launcher.folder().canonicalize()?.to_string_lossy().into_owned();
+        let root = folder.canonicalize()?.to_string_lossy().into_owned();
         let mut job = BuildJob {
             language,
             candidate,
@@ -89,6 +92,7 @@ impl<'a> BuildJob<'a> {
             options: Vec::new(),
             extra_sources: Vec::new(),
             placeholders: Vec::new(),
+            run: language.run.clone(),
             env: Vec::new(),
         };
         job.write_copy()?;
@@ -176,7 +180,7 @@ impl<'a> BuildJob<'a> {
         let is_usual =
             self.language.tool().find().is_ok_and(|usual| std::ptr::eq(usual, toolchain));
         let built = Built {
-            command: self.command(&self.language.run, toolchain, &[]),
+            command: self.command(&self.run, toolchain, &[]),
             files: self.files.clone(),
             runtime: self.language.warm.filter(|_| is_usual),
             language: Some(self.language),

@@ -4,9 +4,10 @@ pub(crate) mod advice;
 mod candidates;
 mod code;
 pub(crate) mod compile_errors;
-mod copy;
+pub(crate) mod copy;
 mod crash;
 mod executable;
+mod functions;
 pub(crate) mod group;
 pub(crate) mod job;
 mod settings;
@@ -49,7 +50,7 @@ pub struct Built {
     files: ProgramFiles,
     /// The runtime of `command`, if it can be kept warm.
     pub runtime: Option<Runtime>,
-    language: Option<&'static Language>,
+    pub(crate) language: Option<&'static Language>,
     pub(crate) copy: copy::SourceCopy,
     /// The student's line for each crash handler's report that has been looked up.
     crash_places: Mutex<BTreeMap<String, Option<Place>>>,
@@ -69,6 +70,7 @@ pub fn build(
     let Some(language) = Language::named(&candidate.language) else {
         return executable::prepare(candidate, submission, settings, launcher);
     };
-    let job = job::BuildJob::new(language, candidate, submission, settings, launcher)?;
+    let job =
+        job::BuildJob::new(language, candidate, submission, settings, launcher, launcher.folder())?;
     language.module().build(&job)
 }

@@ -31,10 +31,12 @@ pub struct BuildSettings {
     /// The memory limit of a dialogue, if not the default. A runtime's heap must fit in it.
     #[serde(skip)]
     pub memory_mb: Option<u64>,
-    /// Only the teacher's tests call the student's code, so all of it is built and it needs no
-    /// `main`.
+    /// Only the teacher's tests or calls use the student's code, so it needs no `main`.
     #[serde(skip)]
     pub as_library: bool,
+    /// The names of the functions, classes and methods that the assignment's cases call.
+    #[serde(skip)]
+    pub functions: Vec<String>,
 }
 
 impl BuildSettings {

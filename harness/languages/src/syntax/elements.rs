@@ -64,6 +64,13 @@ pub fn string_literals(source: &Source) -> Vec<Found> {
     found
 }
 
+/// The names of the functions and methods that the file defines.
+pub fn function_names(source: &Source) -> Vec<String> {
+    let Some((nodes, tree)) = NodeReader::parse(source) else { return Vec::new() };
+    let names = descendants(tree.root_node()).filter_map(|node| nodes.function_name(node));
+    names.map(|name| text(name, source).to_owned()).collect()
+}
+
 /// The calls, in the order of the text.
 pub fn calls(source: &Source) -> Vec<Call> {
     let Some((nodes, tree)) = NodeReader::parse(source) else { return Vec::new() };

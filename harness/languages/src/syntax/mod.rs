@@ -9,8 +9,8 @@ mod signatures;
 mod table;
 
 pub use constants::{NumberUse, number_literals};
-pub(crate) use elements::without_comments;
 pub use elements::{calls, comments, string_literals};
+pub(crate) use elements::{function_names, without_comments};
 pub use loops::{LoopKind, Nest};
 pub(crate) use nodes::LoopNode;
 pub use nodes::NodeReader;

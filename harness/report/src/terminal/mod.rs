@@ -13,7 +13,9 @@ mod tests;
 mod writer;
 
 use anstyle::Style;
-use viva_model::result::{CheckResult, Points, Status, SubmissionResult, Verdict, WITHHELD};
+use viva_model::result::{
+    CheckResult, Exhibit, Points, Status, SubmissionResult, Verdict, WITHHELD,
+};
 use writer::{BAD, BOLD, DIM, GOOD, INDENT, PLAIN, TextWriter, WARNING, paint};
 
 /// The maximum number of file names in the footer.
@@ -145,7 +147,13 @@ fn write_commands(out: &mut TextWriter, verdict: &Verdict, operands: &str) {
     let Some(case) = verdict.case.clone().or(secret) else { return };
     let is_plain = case.chars().all(|c| c.is_alphanumeric() || ":=,._-".contains(c));
     let case = if is_plain { case } else { format!("'{}'", case.replace('\'', r"'\''")) };
-    for (label, command) in [("Replay:  ", "check"), ("By hand: ", "play")] {
+    // A case of a check that shows no dialogue and no screen calls functions, so nobody can type.
+    let is_dialogue = |exhibit: &Exhibit| matches!(exhibit, Exhibit::Dialogue { .. });
+    let is_playable = !case.contains(':')
+        || verdict.exhibits.iter().any(is_dialogue)
+        || verdict.cause.as_deref() == Some("wrong-screen");
+    let by_hand = is_playable.then_some(("By hand: ", "play"));
+    for (label, command) in [("Replay:  ", "check")].into_iter().chain(by_hand) {
         let command = writer::printable(&format!("viva {command}{operands} --case {case}"));
         out.line(&format!("{INDENT}{} {command}", paint(BOLD, label)));
     }

@@ -10,8 +10,13 @@ use super::writer::{BOLD, INDENT, PLAIN, TextWriter, printable};
 pub fn whole(main: &str, replay: &ReplayedCase) -> String {
     let mut out = TextWriter::default();
     write_setup(&mut out, &replay.setup);
-    out.paragraph("", BOLD, &format!("{} (I typed what is in «»):", replay.caption));
-    dialogue::write_whole(&mut out, &replay.transcript);
+    if let Some(calls) = &replay.calls {
+        out.paragraph("", BOLD, &format!("{}:", replay.caption));
+        calls.lines().for_each(|line| out.quoted(&printable(line)));
+    } else {
+        out.paragraph("", BOLD, &format!("{} (I typed what is in «»):", replay.caption));
+        dialogue::write_whole(&mut out, &replay.transcript);
+    }
     out.gap();
     out.labelled("", "Ran:", PLAIN, main);
     out.line("This was only a replay: it gave no points, and did not hand anything in.");
@@ -21,7 +26,7 @@ pub fn whole(main: &str, replay: &ReplayedCase) -> String {
 /// What `viva play` prints before the program starts.
 pub fn introduction(main: &str, replay: Option<&ReplayedCase>) -> String {
     let mut out = TextWriter::default();
-    if let Some(ReplayedCase { caption, setup, transcript }) = replay {
+    if let Some(ReplayedCase { caption, setup, transcript, .. }) = replay {
         write_setup(&mut out, setup);
         let typed: Vec<_> = transcript.typed().map(dialogue::as_typed).collect();
         if !typed.is_empty() {

@@ -39,6 +39,11 @@ impl Play {
             Err(builds) => return Ok(print_build_failure(&assignment, *builds)),
         };
         let case = self.case.map(|case| chosen.replay(&case)).transpose()?;
+        if case.as_ref().is_some_and(|case| case.calls.is_some()) {
+            bail!(
+                "this case calls functions, so there is nothing to type: use `viva check --case`"
+            );
+        }
         outln!("{}", replay::introduction(chosen.main(), case.as_ref()));
         let setup = case.map(|case| case.setup).unwrap_or_default();
         chosen.program.stop_reusing_runtime();

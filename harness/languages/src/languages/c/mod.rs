@@ -1,7 +1,10 @@
 //! C and C++, which differ only in their data files and their grammars.
 
 mod crash;
+mod driver;
+mod functions;
 mod syntax;
+mod types;
 mod windows;
 
 use anyhow::Result;
@@ -11,7 +14,9 @@ use viva_sandbox::Launcher;
 
 use crate::Source;
 use crate::build::Built;
+use crate::build::copy::SourceCopy;
 use crate::build::job::{BuildJob, CompileResult};
+use crate::calls::signature::Function;
 use crate::module::LanguageModule;
 use crate::summary::{FileSummary, SummaryBuilder};
 use crate::syntax::SyntaxTable;
@@ -19,6 +24,9 @@ use crate::toolchain::Toolchain;
 
 /// The headers that declare the functions of the math library.
 const MATH_HEADERS: [&str; 4] = ["math.h", "tgmath.h", "complex.h", "fenv.h"];
+
+/// The file that lets a program be linked although it has no `main`.
+const EMPTY_MAIN: &str = "support/empty-main";
 
 #[derive(PartialEq)]
 pub enum CFamily {
@@ -68,7 +76,20 @@ impl LanguageModule for CFamily {
         crash::add_handler(job)?;
         // The student's or the teacher's own header may be included with angle brackets.
         job.options.extend(["-idirafter".to_owned(), job.copy.path(&job.copy.main_folder())]);
+        if job.settings.as_library {
+            let path = format!("{EMPTY_MAIN}.{}", job.language.extensions[0]);
+            job.copy.write(&path, "__attribute__((weak)) int main(void) { return 0; }\n")?;
+            job.extra_sources.push(job.copy.path(&path));
+        }
         windows::add_substitutes(job)
+    }
+
+    fn functions(&self, copy: &SourceCopy) -> Option<Vec<Function>> {
+        Some(functions::functions(copy, *self == CFamily::Cpp))
+    }
+
+    fn add_driver(&self, job: &mut BuildJob, functions: &[(usize, &Function)]) -> Result<()> {
+        driver::add(job, functions, *self == CFamily::Cpp)
     }
 
     /// The linker needs several milliseconds to read the math library. So a C program that does

@@ -14,6 +14,7 @@ use viva_sandbox::{Command, Launcher};
 
 use crate::build::group::{CopyPath, Member, ParsedFile};
 use crate::build::job::BuildJob;
+use crate::calls::signature::Function;
 use crate::module::LanguageModule;
 use crate::summary::{CanStart, FileSummary, SummaryBuilder};
 use crate::syntax::SyntaxTable;
@@ -84,6 +85,19 @@ impl LanguageModule for Java {
         let class_path = [&[job.copy.path("out")], &job.library_paths[..]].concat().join(":");
         job.placeholders.push(("{class_path}", class_path));
         job.placeholders.push(("{class}", main_class(job.copy.main())));
+        Ok(())
+    }
+
+    fn add_driver(&self, job: &mut BuildJob, _: &[(usize, &Function)]) -> Result<()> {
+        for (name, text) in
+            [("Calls", include_str!("Calls.java")), ("Values", include_str!("Values.java"))]
+        {
+            let path = format!("support/{name}.java");
+            job.copy.write(&path, text)?;
+            job.extra_sources.push(job.copy.path(&path));
+        }
+        job.run.pop();
+        job.run.extend(["viva.Calls", "{out}", "{class}"].map(str::to_owned));
         Ok(())
     }
 

@@ -1,5 +1,6 @@
 //! JavaScript, run with Node.
 
+mod calls;
 mod syntax;
 
 use anyhow::Result;
@@ -8,6 +9,7 @@ use tree_sitter::Node;
 use crate::Language;
 use crate::build::group::{CopyPath, Member, ParsedFile, safe_name};
 use crate::build::job::BuildJob;
+use crate::calls::signature::Function;
 use crate::module::LanguageModule;
 use crate::summary::SummaryBuilder;
 use crate::syntax::SyntaxTable;
@@ -80,6 +82,10 @@ impl LanguageModule for JavaScript {
             job.options.extend(["--require".to_owned(), keyboard]);
         }
         Ok(())
+    }
+
+    fn add_driver(&self, job: &mut BuildJob, _: &[(usize, &Function)]) -> Result<()> {
+        calls::add_driver(job)
     }
 }
 

@@ -13,6 +13,7 @@ use crate::Language;
 use crate::build::group::{CopyPath, Member, ParsedFile};
 use crate::build::job::BuildJob;
 use crate::build::{BuildResult, versions};
+use crate::calls::signature::Function;
 use crate::module::LanguageModule;
 use crate::summary::SummaryBuilder;
 use crate::syntax::{LoopNode, SyntaxTable};
@@ -89,6 +90,15 @@ impl LanguageModule for Python {
             Some(as_python_2) => Ok(as_python_2),
             None => versions::retry_with_newer_tool(job, as_python_3),
         }
+    }
+
+    fn add_driver(&self, job: &mut BuildJob, _: &[(usize, &Function)]) -> Result<()> {
+        job.copy.write("support/calls.py", include_str!("calls.py"))?;
+        job.run.pop();
+        job.run.extend([job.copy.path("support/calls.py"), job.settings.functions.join(",")]);
+        let roots = job.copy.members.iter().filter(|member| !member.is_imported);
+        job.run.extend(roots.map(|member| job.copy.path(&format!("src/{}", member.copy_path))));
+        Ok(())
     }
 
     fn is_doc_string(&self, node: Node) -> bool {

@@ -1,6 +1,8 @@
 //! Rust.
 
 mod cargo;
+mod driver;
+mod functions;
 mod syntax;
 
 use std::ops::Range;
@@ -11,11 +13,13 @@ use tree_sitter::Node;
 use viva_model::submission::{Submission, paths};
 
 use crate::Source;
+use crate::build::copy::SourceCopy;
 use crate::build::group::{FilePool, Member, ParsedFile};
 use crate::build::job::BuildJob;
 use crate::build::{BuildResult, versions};
+use crate::calls::signature::Function;
 use crate::module::LanguageModule;
-use crate::summary::SummaryBuilder;
+use crate::summary::{CanStart, SummaryBuilder};
 use crate::syntax::SyntaxTable;
 
 pub struct Rust;
@@ -66,6 +70,25 @@ impl LanguageModule for Rust {
             Some(project) => project.build(job),
             None => versions::build(job),
         }
+    }
+
+    /// `rustc` builds a program only if it has a `main`.
+    fn prepare(&self, job: &mut BuildJob) -> Result<()> {
+        let roots = job.copy.members.iter().filter(|it| job.settings.as_library && !it.is_imported);
+        for member in roots.filter(|it| {
+            it.parsed.summary.can_start == CanStart::No && !it.parsed.summary.has_errors
+        }) {
+            job.copy.append(&format!("src/{}", member.copy_path), "\nfn main() {}\n")?;
+        }
+        Ok(())
+    }
+
+    fn functions(&self, copy: &SourceCopy) -> Option<Vec<Function>> {
+        Some(functions::functions(copy))
+    }
+
+    fn add_driver(&self, job: &mut BuildJob, functions: &[(usize, &Function)]) -> Result<()> {
+        driver::add(job, functions)
     }
 
     fn special_callee(&self, node: Node, source: &Source) -> Option<Range<usize>> {

@@ -4,6 +4,7 @@ mod answers;
 mod cases;
 mod commands;
 mod files;
+mod functions;
 mod generated;
 mod holes;
 mod judges;

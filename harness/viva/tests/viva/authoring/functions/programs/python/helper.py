@@ -1,0 +1,2 @@
+print("hi")
+def oldest(v): return v[1][0]
