@@ -235,6 +235,11 @@ impl Language {
             || self.module().generates(path)
     }
 
+    /// The processor time that its runtime may need in order to start.
+    pub fn start_seconds(&self) -> f64 {
+        self.calls.start_seconds
+    }
+
     /// The compiler or interpreter.
     pub fn tool(&self) -> &Tool {
         &self.tool

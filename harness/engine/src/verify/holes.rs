@@ -16,8 +16,8 @@ use viva_sandbox::Machine;
 
 use crate::{Builder, BuiltProgram, PreparedAssignment, starters};
 
-/// If the reference passes with this much processor time for each run, a version gets twice as
-/// much. So one that loops forever costs little.
+/// If the reference passes with this much processor time for each run, beside its start, a version
+/// gets twice as much. So one that loops forever costs little.
 const SHORT_CPU_SECONDS: f64 = 0.2;
 /// With many cases there are fewer versions, so that grading all of them takes at most this many
 /// runs. But there are always a few.
@@ -63,7 +63,7 @@ pub fn find(
         copy.rubric.limits.cpu_seconds = seconds.min(assignment.rubric.limits.cpu_seconds);
         copy
     };
-    let (short, full) = (with_cpu(SHORT_CPU_SECONDS), with_cpu(f64::MAX));
+    let full = with_cpu(f64::MAX);
     let applies = assignment.rubric.checkers().any(|checker| checker.can_find_holes());
     let Some(programs) = starters::programs(&files, &full).ok().filter(|_| applies) else {
         return Ok(None);
@@ -76,9 +76,8 @@ pub fn find(
     let (submission, sources) = (&files, &candidate.sources[..]);
     let work =
         Work { student: None, submission, sources, assignment: &assignment.files, shell: teacher };
-    for (for_reference, for_versions) in
-        [(&short, &with_cpu(2.0 * SHORT_CPU_SECONDS)), (&full, &full)]
-    {
+    let short = |times: f64| with_cpu(language.start_seconds() + times * SHORT_CPU_SECONDS);
+    for (for_reference, for_versions) in [(&short(1.0), &short(2.0)), (&full, &full)] {
         let builder = Builder { assignment: for_reference, machine };
         let Ok(program) = &builder.first_program(&files)? else { break };
         let original = Original { program, work, teacher };

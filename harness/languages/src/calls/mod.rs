@@ -39,7 +39,7 @@ pub(crate) struct CallSettings {
     /// The name of the floating-point type of 32 bits.
     single_precision_type: String,
     /// The processor time in which the driver certainly starts.
-    start_seconds: f64,
+    pub(crate) start_seconds: f64,
 }
 
 /// A batch of calls, and the driver that can make them.

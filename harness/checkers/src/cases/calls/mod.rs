@@ -1,7 +1,7 @@
 //! Cases that call functions. Each row is a sequence of calls, with what each call must do.
 
 mod compare;
-mod explain;
+pub mod explain;
 pub mod keys;
 mod outcome;
 mod reference;
@@ -20,9 +20,9 @@ use super::tally::CheckOutcomes;
 use keys::Aspect;
 
 /// What a program did with one row.
-struct CallRun {
-    calls: Vec<Call>,
-    results: Vec<CallResult>,
+pub struct CallRun {
+    pub calls: Vec<Call>,
+    pub results: Vec<CallResult>,
 }
 
 impl Case {
@@ -71,14 +71,14 @@ impl Case {
         Setup { collect: Vec::new(), ..self.setup() }
     }
 
-    fn judges_output(&self) -> bool {
+    pub fn judges_output(&self) -> bool {
         self.compare.contains(&Aspect::Printed) || self.steps.iter().any(|it| it.prints.is_some())
     }
 }
 
 /// A run for each row, or `None` if it was not tried. Rows share a process only if they have the
 /// same files, and are all hidden or all shown.
-fn run_all(rows: &[&Case], program: &dyn Program) -> Result<(Vec<Option<CallRun>>, Conventions)> {
+pub fn run_all(rows: &[&Case], program: &dyn Program) -> Result<(Vec<Option<CallRun>>, Conventions)> {
     let (mut runs, mut conventions) = (Vec::new(), Conventions::default());
     let belong_together = |a: &&Case, b: &&Case| {
         // Each case gets its own chance, even if another one never ends.

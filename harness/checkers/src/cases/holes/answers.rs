@@ -8,9 +8,9 @@ use viva_reading::numbers::Number;
 use viva_reading::reply::Reply;
 use viva_reading::words::Words;
 
-use super::Finder;
 use super::behaviour::Behaviour;
 use super::probes::Probe;
+use super::{Finder, functions};
 use crate::cases::Case;
 use crate::cases::case::{Part, Scalar, Step};
 
@@ -29,6 +29,11 @@ struct Replies<'a> {
 impl Finder<'_> {
     /// The cases to try, the likeliest first. The reference may fail some of them.
     pub(super) fn with_answers(&self, probe: &Probe, reference: &Behaviour) -> Vec<Case> {
+        let run = match reference {
+            Behaviour::Dialogue(run) => run,
+            Behaviour::Calls(run) => return vec![functions::with_results(probe, run)],
+            Behaviour::NotTried => return Vec::new(),
+        };
         if probe.is_generated() {
             return vec![Case { name: None, hint: None, ..probe.case.clone() }];
         }
@@ -56,7 +61,7 @@ impl Finder<'_> {
                 case.steps.push(Step { reference: Some(Part::Exact), ..Step::default() });
             }
             for (name, lines) in &mut case.writes {
-                let bytes = reference.run.transcript.files.get(name).map_or(&[][..], Vec::as_slice);
+                let bytes = run.transcript.files.get(name).map_or(&[][..], Vec::as_slice);
                 lines.0 = String::from_utf8_lossy(bytes).into_owned();
             }
             cases.push(case);

@@ -2,6 +2,7 @@
 
 mod answers;
 mod behaviour;
+mod functions;
 mod pieces;
 mod pool;
 mod probes;
@@ -21,15 +22,17 @@ use probes::Probe;
 
 use viva_assignment::checker::holes::{Examined, HoleFinder, Original, Remedy};
 use viva_model::dialogue::Program;
-use viva_model::jobs;
 
 use super::{Case, Cases};
 
-/// How many rows are run a second time, to see whether the reference uses chance.
-const REPEATED_ROWS: usize = 12;
+/// How many rows of a check are run a second time, to see whether the reference uses chance.
+const REPEATED_ROWS: usize = 8;
 /// How many changes of each kind are tried on a version. One that only has other wording differs on
 /// every input, and no change catches it.
 const MAX_ATTEMPTS: usize = 6;
+
+/// About this many calls take as long as one dialogue.
+const CALLS_PER_RUN: usize = 20;
 
 pub(super) struct Finder<'a> {
     cases: &'a Cases,
@@ -58,10 +61,8 @@ impl<'a> Finder<'a> {
         for (check, of) in cases.checks.iter().enumerate() {
             let written = of.open_rows(original.teacher)?.into_iter();
             let mut written: HashMap<_, _> = written.map(|it| (it.origin.index, it)).collect();
-            let play = |row: &Case| Behaviour::of(row, original.program);
-            for (prepared, reference) in
-                of.rows.iter().zip(jobs::try_map(&of.rows, jobs::cores(), play)?)
-            {
+            let behaviours = Behaviour::of_all(&Vec::from_iter(&of.rows), original.program)?;
+            for (prepared, reference) in of.rows.iter().zip(behaviours) {
                 if reference.has_fault() {
                     return Ok(None);
                 }
@@ -69,12 +70,25 @@ impl<'a> Finder<'a> {
                 rows.push(Row { check, written, prepared, reference });
             }
         }
-        let mut is_repeatable = true;
-        for row in spread(rows.len()).take(REPEATED_ROWS).map(|at| &rows[at]) {
-            is_repeatable &= Behaviour::of(row.prepared, original.program)? == row.reference;
-        }
         let probes = probes::all(cases, &rows, original);
-        Ok(Some(Finder { cases, original, rows, probes, is_repeatable }))
+        let mut finder = Finder { cases, original, rows, probes, is_repeatable: true };
+        finder.is_repeatable = finder.repeats()?;
+        finder.call_reference()?;
+        Ok(Some(finder))
+    }
+
+    fn repeats(&self) -> Result<bool> {
+        for check in 0..self.cases.checks.len() {
+            let rows: Vec<_> = self.rows_of(check).take(REPEATED_ROWS).collect();
+            let again = Behaviour::of_all(
+                &Vec::from_iter(rows.iter().map(|it| it.prepared)),
+                self.original.program,
+            )?;
+            if rows.iter().zip(again).any(|(row, again)| row.reference != again) {
+                return Ok(false);
+            }
+        }
+        Ok(true)
     }
 
     /// The rows of a check, in an order in which the first few come from all over it.
@@ -83,11 +97,15 @@ impl<'a> Finder<'a> {
         spread(rows.len()).map(move |at| rows[at])
     }
 
-    /// The rows on which the version differs from the reference, unless it misses full marks.
+    /// The dialogues in which the version differs from the reference, unless it misses full marks.
     fn grade(&self, version: &dyn Program) -> Result<Option<Vec<(&Row<'a>, Behaviour)>>> {
+        if !self.passes_checks(true, version)? {
+            return Ok(None);
+        }
         let mut differing = Vec::new();
-        for row in spread(self.rows.len()).map(|at| &self.rows[at]) {
-            let behaviour = Behaviour::of(row.prepared, version)?;
+        let rows = spread(self.rows.len()).map(|at| &self.rows[at]);
+        for row in rows.filter(|row| !row.prepared.is_calls()) {
+            let behaviour = Behaviour::of_dialogue(row.prepared, version)?;
             if behaviour == row.reference {
                 continue;
             }
@@ -97,17 +115,18 @@ impl<'a> Finder<'a> {
             }
             differing.push((row, behaviour));
         }
-        Ok((differing.is_empty() || self.passes_all(version)?).then_some(differing))
+        Ok((differing.is_empty() || self.passes_checks(false, version)?).then_some(differing))
     }
 
     /// Proposes a new case, with the smallest input on which the version is wrong.
     fn new_case(&self, version: &dyn Program) -> Result<Option<Remedy>> {
         let mut attempts = 0;
-        for probe in &self.probes {
+        let called = self.call_version(version)?;
+        for (probe, called) in self.probes.iter().zip(called) {
             let row = &self.rows[probe.row];
             let Some(right) = probe.reference(row, self.original.program)? else { continue };
-            let wrong = Behaviour::of(&probe.case, version)?;
-            if wrong == *right {
+            let wrong = called.map_or_else(|| Behaviour::of_dialogue(&probe.case, version), Ok)?;
+            if wrong == *right || matches!(wrong, Behaviour::NotTried) {
                 continue;
             }
             for case in self.with_answers(probe, right) {
@@ -133,7 +152,8 @@ impl<'a> Finder<'a> {
 
 impl HoleFinder for Finder<'_> {
     fn runs(&self) -> usize {
-        self.rows.len()
+        let calls = self.rows.iter().filter(|row| row.prepared.is_calls()).count();
+        self.rows.len() - calls + calls / CALLS_PER_RUN
     }
 
     fn is_repeatable(&self) -> bool {
@@ -142,10 +162,14 @@ impl HoleFinder for Finder<'_> {
 
     fn examine(&self, version: &dyn Program) -> Result<Examined> {
         let Some(differing) = self.grade(version)? else { return Ok(Examined::Caught) };
-        Ok(Examined::FullMarks(match self.stricter_step(&differing, version)? {
-            Some(remedy) => Some(remedy),
-            None => self.new_case(version)?,
-        }))
+        let mut remedy = self.stricter_step(&differing, version)?;
+        if remedy.is_none() {
+            remedy = self.smaller_tolerance(version)?;
+        }
+        if remedy.is_none() {
+            remedy = self.new_case(version)?;
+        }
+        Ok(Examined::FullMarks(remedy))
     }
 }
 

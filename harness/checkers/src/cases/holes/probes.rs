@@ -33,7 +33,8 @@ pub struct Probe {
     /// That row with the new input. Unless it is generated, it still expects what the row does.
     pub case: Case,
     pub distance: Distance,
-    reference: OnceLock<Behaviour>,
+    /// For a dialogue, it is set when it is first needed.
+    pub reference: OnceLock<Behaviour>,
 }
 
 impl Probe {
@@ -50,7 +51,7 @@ impl Probe {
         let behaviour = match self.reference.get() {
             Some(known) => known,
             None => {
-                let behaviour = Behaviour::of(&self.case, reference)?;
+                let behaviour = Behaviour::of_dialogue(&self.case, reference)?;
                 self.reference.get_or_init(|| behaviour)
             }
         };
@@ -134,9 +135,10 @@ fn constants(reference: &[Source]) -> Constants {
 impl Case {
     /// Every text that the program is given.
     fn inputs_mut(&mut self) -> impl Iterator<Item = &mut String> {
-        let typed = self.steps.iter_mut().filter_map(|step| step.typed.as_mut());
+        let steps =
+            self.steps.iter_mut().filter_map(|step| step.typed.as_mut().or(step.call.as_mut()));
         let given = self.args.iter_mut().chain(self.files.values_mut()).chain(&mut self.stdin);
-        given.chain(typed).map(|text| &mut text.0)
+        given.chain(steps).map(|text| &mut text.0)
     }
 
     pub(super) fn input_texts(&self) -> Vec<String> {
@@ -145,12 +147,18 @@ impl Case {
 
     /// The input of a row of `template`. If the template has placeholders, the rest of it is fixed.
     fn fields(&self, template: &Case) -> Vec<Field> {
+        let template = Case { steps: template.own_steps().into_owned(), ..template.clone() };
         let varies: Vec<_> =
             template.input_texts().iter().map(|it| PLACEHOLDER.is_match(it)).collect();
         let field = |(at, text): (usize, String)| {
             let is_name = self.files.contains_key(&text) || self.writes.contains_key(&text);
             let is_fixed = is_name || varies.contains(&true) && varies.get(at) == Some(&false);
-            Field { text, kind: if is_fixed { FieldKind::Fixed } else { FieldKind::Text } }
+            let kind = if self.is_calls() && at >= self.files.len() {
+                FieldKind::Call
+            } else {
+                FieldKind::Text
+            };
+            Field { text, kind: if is_fixed { FieldKind::Fixed } else { kind } }
         };
         self.input_texts().into_iter().enumerate().map(field).collect()
     }

@@ -9,7 +9,7 @@ use viva_model::dialogue::Program;
 use viva_reading::answers::text;
 use viva_reading::numbers::{self, Notation, Number};
 use viva_reading::reply::Reply;
-use viva_reading::words::Words;
+use viva_reading::words::{self, Words};
 
 use super::behaviour::Behaviour;
 use super::{Finder, MAX_ATTEMPTS, Row, variation, writing};
@@ -159,9 +159,7 @@ fn differ_in_layout(step: &Step, right: &Reply, own: &Reply) -> bool {
 
 /// Whether a line has other words. A line that is only left out may be a title or a greeting.
 fn differ_in_words(right: &Reply, own: &Reply) -> bool {
-    let all = |reply: &Reply| -> Vec<_> {
-        reply.new_lines().map(|line| viva_reading::words::letters(line)).collect()
-    };
+    let all = |reply: &Reply| -> Vec<_> { reply.new_lines().map(words::letters).collect() };
     let (right, own) = (all(right), all(own));
     right.len() == own.len() && right != own
 }

@@ -13,8 +13,11 @@ use crate::cases::{Case, CheckCases, reference, tally};
 const OTHER_ROWS: usize = 3;
 
 impl Finder<'_> {
-    pub(super) fn passes_all(&self, version: &dyn Program) -> Result<bool> {
-        let statuses = self.statuses(&self.cases.check_rows(), version)?;
+    /// Grades the version on the checks that call functions, or else on those that have dialogues.
+    pub(super) fn passes_checks(&self, of_calls: bool, version: &dyn Program) -> Result<bool> {
+        let mut checks = self.cases.check_rows();
+        checks.retain(|check| check.rows.iter().any(Case::is_calls) == of_calls);
+        let statuses = self.statuses(&checks, version)?;
         Ok(statuses.iter().all(|status| *status == Status::Passed))
     }
 
@@ -36,7 +39,7 @@ impl Finder<'_> {
         if new.validate().is_err() {
             return Ok(false);
         }
-        if self.rows_of(check).count() > 2 * OTHER_ROWS {
+        if !new.is_calls() && self.rows_of(check).count() > 2 * OTHER_ROWS {
             let few = self.rows_of(check).take(OTHER_ROWS).map(|it| it.written.clone());
             if !self.is_caught_by_rows(check, few.chain([new.clone()]).collect(), version)? {
                 return Ok(false);

@@ -36,7 +36,8 @@ pub fn step(step: &Step) -> String {
 /// The keys that do not have their default value.
 fn settings(of: &impl Serialize) -> Vec<(String, Value)> {
     let table = Table::try_from(of).expect("it was read from a table");
-    let is_set = |(_, value): &(String, Value)| match value {
+    let is_set = |(key, value): &(String, Value)| match value {
+        _ if key == "returns" || key == "arguments_after" => true,
         Value::Boolean(set) => *set,
         Value::Array(list) => !list.is_empty(),
         Value::Table(inner) => !inner.is_empty(),
@@ -60,8 +61,9 @@ fn inline(value: &Value, may_be_number: bool) -> String {
             format!("[{}]", items.join(", "))
         }
         Value::Table(table) => {
-            let pair =
-                |(key, value): (&String, _)| format!("{} = {}", quoted(key), inline(value, false));
+            let pair = |(key, value): (&String, _)| {
+                format!("{} = {}", key_name(key), inline(value, false))
+            };
             format!("{{ {} }}", table.iter().map(pair).collect::<Vec<_>>().join(", "))
         }
         other => other.to_string(),
@@ -72,6 +74,11 @@ fn inline(value: &Value, may_be_number: bool) -> String {
 fn is_plain_number(text: &str) -> bool {
     let is_decimal = |it: f64| it.is_finite() && it.fract() != 0.0 && it.to_string() == text;
     text.parse::<i64>().is_ok_and(|it| it.to_string() == text) || text.parse().is_ok_and(is_decimal)
+}
+
+fn key_name(key: &str) -> String {
+    let is_bare = !key.is_empty() && key.chars().all(|c| c.is_ascii_alphanumeric());
+    if is_bare { key.to_owned() } else { quoted(key) }
 }
 
 fn quoted(text: &str) -> String {

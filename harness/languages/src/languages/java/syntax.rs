@@ -31,7 +31,7 @@ const EDITS: EditTable = EditTable {
     untouched: &["annotation"],
     adjusting_functions: "abs round floor ceil min max toLowerCase toUpperCase",
     adjusting_methods: "toLowerCase toUpperCase trim strip replace replaceAll reverse clone",
-    affordable_versions: 24,
+    affordable_versions: 16,
     ..EditTable::LIKE_C
 };
 

@@ -210,3 +210,35 @@ fn a_reference_that_uses_chance_is_not_edited() {
         assert!(notes.contains("does not always print the same"), "{notes}");
     }
 }
+
+#[test]
+fn a_function_gets_a_call_that_can_be_pasted() {
+    let python = "def count_big(xs, least):\n    return len([x for x in xs if x >= least])";
+    let c = "int count_big(int xs[], int n, int least) { int count = 0;\nfor (int i = 0; i < n; i++)\nif (xs[i] >= least) count++;\nreturn count; }";
+    let cases = [
+        ("call = 'count_big([9, 2, 8], 5)'\nreturns = 2", "returns = "),
+        ("each.xs = [[9, 2, 8], [1, 7]]\ncall = 'count_big({xs}, 5)'", "call = \"count_big(["),
+    ];
+    for ((tool, file, reference), (case, part)) in
+        [("python3", "a.py", python), ("gcc", "a.c", c)].into_iter().zip(cases)
+    {
+        if installed(tool) {
+            let old = reference.lines().find(|line| line.contains(">=")).unwrap().trim();
+            Trial::new(file, reference, case).assert_pasted_case_catches(
+                old,
+                &old.replace(">=", ">"),
+                part,
+            );
+        }
+    }
+}
+
+#[test]
+fn a_wide_tolerance_of_a_call_is_named() {
+    if installed("python3") {
+        let case = "each.n = [4, 7]\ncall = 'third({n})'\nwithin = 0.5";
+        let trial = Trial::new("a.py", "def third(n):\n    return n / 3", case);
+        let proposal = trial.proposal("return n // 3");
+        trial.assert_closes("n / 3", "n // 3", |rubric| rubric.replace("within = 0.5", &proposal));
+    }
+}
