@@ -78,7 +78,10 @@ impl Case {
 
 /// A run for each row, or `None` if it was not tried. Rows share a process only if they have the
 /// same files, and are all hidden or all shown.
-pub fn run_all(rows: &[&Case], program: &dyn Program) -> Result<(Vec<Option<CallRun>>, Conventions)> {
+pub fn run_all(
+    rows: &[&Case],
+    program: &dyn Program,
+) -> Result<(Vec<Option<CallRun>>, Conventions)> {
     let (mut runs, mut conventions) = (Vec::new(), Conventions::default());
     let belong_together = |a: &&Case, b: &&Case| {
         // Each case gets its own chance, even if another one never ends.
