@@ -59,6 +59,11 @@ pub trait Checker: Debug + DynClone + Send + Sync {
         Ok(())
     }
 
+    /// Once it is prepared: what `viva verify` should tell the teacher, although it is no mistake.
+    fn remarks(&self) -> Vec<String> {
+        Vec::new()
+    }
+
     /// Whether it would give a stored verdict again, although the rule may have been reworded.
     fn still_holds(&self, _verdict: &Verdict) -> bool {
         true

@@ -79,6 +79,8 @@ struct CheckCases {
     cases: Vec<Case>,
     /// Once prepared: a case for each row, with the reference's answers in it.
     rows: Vec<Case>,
+    /// Once prepared: the number of generated inputs on which the reference failed.
+    left_out: usize,
     /// Once prepared: what was taken from the rule in order to read the reference.
     rule_answers: BTreeMap<String, String>,
 }
@@ -235,6 +237,16 @@ impl Checker for Cases {
             verdict.rule_answers.extend(rule.answers());
         }
         Ok(verdicts)
+    }
+
+    fn remarks(&self) -> Vec<String> {
+        let remark = |check: &CheckCases| {
+            let CheckCases { id, left_out, .. } = check;
+            format!(
+                "`{id}` leaves out the generated inputs on which the reference fails, {left_out} in all"
+            )
+        };
+        self.checks.iter().filter(|check| check.left_out > 0).map(remark).collect()
     }
 
     fn still_holds(&self, verdict: &Verdict) -> bool {

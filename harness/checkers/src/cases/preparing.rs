@@ -41,6 +41,7 @@ impl CheckCases {
                 .kept_or(&(&self.rule, &self.rows), || self.answers(teacher.files(), reference));
             let answers =
                 answers.with_context(|| format!("cannot learn what `{}` expects", self.id))?;
+            self.left_out = answers.rows.iter().filter(|row| row.is_none()).count();
             let rows = std::mem::take(&mut self.rows).into_iter().zip(answers.rows);
             let answered =
                 |(Case { all_file_names, in_hidden_check, origin, .. }, row): (_, Option<_>)| {

@@ -31,6 +31,8 @@ pub struct HoleReport {
     /// They get full marks, and no input showed that they are wrong.
     pub probably_right: usize,
     pub holes: Vec<Hole>,
+    /// See [`Checker::remarks`].
+    pub remarks: Vec<String>,
 }
 
 /// Wrong versions that get full marks, and the one change that catches all of them.
@@ -83,7 +85,9 @@ pub fn find(
         let original = Original { program, work, teacher };
         let builder = Builder { assignment: for_versions, machine };
         if let Some(search) = AFTER_ANY_FAILURE.run(|| Search::new(checkers, original, builder))? {
-            return search.run(edits::affordable_versions(language), progress).map(Some);
+            let report = search.run(edits::affordable_versions(language), progress)?;
+            let remarks = checkers.iter().flat_map(|checker| checker.remarks()).collect();
+            return Ok(Some(HoleReport { remarks, ..report }));
         }
     }
     bail!("the reference does not earn full marks every time")

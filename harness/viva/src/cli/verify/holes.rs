@@ -27,6 +27,7 @@ pub fn find_and_print(assignment: &Assignment, machine: &Machine) {
 }
 
 fn print(report: &HoleReport) {
+    report.remarks.iter().for_each(|remark| print_row(REMARK, "note", remark));
     for hole in report.holes.iter().take(MAX_HOLES) {
         print_row(REMARK, "note", &describe(hole));
     }

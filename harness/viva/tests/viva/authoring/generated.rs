@@ -126,6 +126,17 @@ fn inputs_on_which_the_reference_crashes_or_varies_are_left_out() {
 }
 
 #[test]
+fn verify_says_how_many_inputs_are_left_out() {
+    if !installed("python3") {
+        return;
+    }
+    let assignment = with_reference(ONE_NUMBER, "print(600 // (int(input()) % 10))");
+    let output = viva().arg("verify").arg(assignment.path()).output().unwrap();
+    let notes = String::from_utf8(output.stdout).unwrap();
+    assert!(notes.contains("on which the reference fails, 4 in all"), "{notes}");
+}
+
+#[test]
 fn a_program_that_hangs_only_on_the_first_inputs_keeps_its_other_points() {
     if !installed("python3") {
         return;
