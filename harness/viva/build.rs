@@ -9,7 +9,7 @@ use std::io::Result;
 use std::path::{Path, PathBuf};
 
 /// The crates that cannot change a verdict. Any other crate counts, including a new one.
-const NOT_JUDGING: [&str; 4] = ["app", "course", "report", "viva"];
+const NOT_JUDGING: [&str; 5] = ["app", "course", "draft", "report", "viva"];
 
 fn main() -> Result<()> {
     // The binary contains the bundled assignments.

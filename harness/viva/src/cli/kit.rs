@@ -19,29 +19,29 @@ use crate::catalog::CATALOG;
 pub struct Kit {
     /// A bundled assignment's name, or the path of an assignment's folder
     assignment: String,
-    /// The zip to write
+    /// The zip to write [default: NAME.zip, after the assignment]
     #[arg(long, value_name = "FILE.zip")]
-    out: PathBuf,
+    out: Option<PathBuf>,
     #[command(flatten)]
     run_options: RunOptions,
 }
 
 impl Kit {
     pub fn run(self) -> Result<ExitCode> {
-        let out = self.out.display();
+        let assignment = Assignment::open(&self.assignment, &CATALOG)?;
+        let path = self.out.unwrap_or_else(|| format!("{}.zip", assignment.name).into());
+        let out = path.display();
         ensure!(
-            self.out.extension().is_some_and(|ending| ending == "zip"),
+            path.extension().is_some_and(|ending| ending == "zip"),
             "a kit is a zip, so end its name in .zip, as in --out {out}.zip"
         );
         ensure!(
-            !self.out.exists()
-                || archive::read(&self.out, &CATALOG).is_ok_and(|old| kit::is_kit(&old)),
+            !path.exists() || archive::read(&path, &CATALOG).is_ok_and(|old| kit::is_kit(&old)),
             "{out} exists and is not a kit, so nothing was changed. Name another file"
         );
-        let assignment = Assignment::open(&self.assignment, &CATALOG)?;
         let machine = self.run_options.machine_for_own_work()?;
         let kit = kit::make(&assignment, &machine)?;
-        save(&self.out, archive::write(&kit)?)?;
+        save(&path, archive::write(&kit)?)?;
 
         outln!("Students can read all that {out} holds:");
         kit.files.iter().for_each(|file| outln!("  {}", visible(&file.path)));

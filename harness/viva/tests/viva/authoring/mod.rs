@@ -3,6 +3,7 @@
 mod answers;
 mod cases;
 mod commands;
+mod drafts;
 mod files;
 mod functions;
 mod generated;
