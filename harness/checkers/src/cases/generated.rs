@@ -162,7 +162,7 @@ fn filling(domain: &Domain, value: &Value, input: &Input) -> Filling {
     let is_lines = matches!(domain, Domain::List(list) if list.separator.contains('\n'));
     Filling {
         text: domain.typed(value, input),
-        value: Some(value.clone()),
+        value: Some(domain.passed(value, input)),
         has_no_lines: is_lines && value.items().is_some_and(<[_]>::is_empty),
     }
 }

@@ -5,6 +5,7 @@ use viva_model::call::Value;
 use super::Input;
 use super::expression::{Expression, compare};
 use super::pattern::Pattern;
+use super::written::Collection;
 
 #[derive(Clone, Debug)]
 pub enum Domain {
@@ -31,6 +32,7 @@ pub struct List {
     pub sorted: bool,
     pub distinct: bool,
     pub separator: String,
+    pub passed_as: Option<Collection>,
 }
 
 impl Interval {
@@ -116,6 +118,39 @@ impl Domain {
                     && (!list.distinct || different().len() == items.len())
             }
             _ => false,
+        }
+    }
+
+    /// A value of this domain as a function gets it. A map keeps the first value of each key.
+    pub fn passed(&self, value: &Value, input: &Input) -> Value {
+        match (self, value) {
+            (Domain::Choice(options), _) => {
+                let own = options.iter().find(|option| option.allows(value, input));
+                own.map_or_else(|| value.clone(), |option| option.passed(value, input))
+            }
+            (Domain::Tuple(domains, _), Value::Tuple(items)) => {
+                let items = domains.iter().zip(items).map(|(domain, it)| domain.passed(it, input));
+                Value::Tuple(items.collect())
+            }
+            (Domain::List(list), Value::List(items)) => {
+                let items = items.iter().map(|item| list.item.passed(item, input));
+                match list.passed_as {
+                    None => Value::List(items.collect()),
+                    Some(Collection::Tuple) => Value::Tuple(items.collect()),
+                    Some(Collection::Set) => Value::Set(items.collect()),
+                    Some(Collection::Map) => {
+                        let mut keys = std::collections::HashSet::new();
+                        let entry = |pair: Value| match pair.items()? {
+                            [key, value] if keys.insert(key.to_string()) => {
+                                Some((key.clone(), value.clone()))
+                            }
+                            _ => None,
+                        };
+                        Value::Map(items.filter_map(entry).collect())
+                    }
+                }
+            }
+            _ => value.clone(),
         }
     }
 

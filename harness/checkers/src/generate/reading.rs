@@ -8,17 +8,18 @@ use viva_model::call::Value;
 use super::domain::{Domain, Interval, List};
 use super::expression::Expression;
 use super::pattern::Pattern;
-use super::written::{Description, Random};
+use super::written::{Collection, Description, Random};
 use crate::cases::Step;
 
 const MAX_DECIMALS: u32 = 9;
 const DEFAULT_DECIMALS: u32 = 2;
 const DEFAULT_LENGTH: (i64, i64) = (1, 8);
 /// Each key that says what kind of value is wanted, with the other keys that may stand beside it.
-const KINDS: [(&str, &[&str]); 5] = [
+const KINDS: [(&str, &[&str]); 6] = [
     ("from", &["to", "decimals"]),
     ("pattern", &[]),
-    ("list", &["length", "sorted", "distinct", "separator"]),
+    ("list", &["length", "sorted", "distinct", "separator", "as"]),
+    ("value", &[]),
     ("tuple", &["separator"]),
     ("commands", &["length", "with"]),
 ];
@@ -73,6 +74,11 @@ impl Reader<'_> {
                 .map(Domain::Text)
                 .map_err(|why| mistake(why).at("pattern"));
         }
+        if let Some(literal) = &it.value {
+            let help = "write it as in a call, such as \"None\" or \"[1, [2]]\"";
+            let mistake = |why| Mistake::new(format!("this value is not valid: {why}"), help);
+            return literal.parse().map(Domain::Fixed).map_err(|why| mistake(why).at("value"));
+        }
         if let Some(items) = &it.tuple {
             let items = self.domains(items).map_err(|mistake| mistake.at("tuple"))?;
             return Ok(Domain::Tuple(items, separator(" ")));
@@ -82,12 +88,16 @@ impl Reader<'_> {
             (_, Some(commands)) => self.command(commands, &it.with)?,
             _ => return self.interval(it).map(Domain::Number),
         };
+        let has_pairs = matches!(&item, Domain::Tuple(parts, _) if parts.len() == 2);
+        let help = "write its items as in list = { tuple = [KEY, VALUE] }";
+        require(has_pairs || it.passed_as != Some(Collection::Map), "as", "a map needs pairs", help)?;
         let is_row = |part: &&Domain| matches!(part, Domain::List(_) | Domain::Tuple(..));
         Ok(Domain::List(Box::new(List {
             separator: separator(if item.parts().iter().any(is_row) { "\n" } else { " " }),
             length: self.length(it.length.as_ref()).map_err(|mistake| mistake.at("length"))?,
             sorted: it.sorted,
-            distinct: it.distinct,
+            distinct: it.distinct || it.passed_as == Some(Collection::Set),
+            passed_as: it.passed_as,
             item,
         })))
     }

@@ -22,7 +22,7 @@ pub enum Random {
     Text(String),
 }
 
-/// It has exactly one of `from`, `pattern`, `list`, `tuple` and `commands`.
+/// It has exactly one of `from`, `pattern`, `list`, `tuple`, `commands` and `value`.
 #[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 pub struct Description {
@@ -50,6 +50,21 @@ pub struct Description {
     pub distinct: bool,
     /// What is typed between two items.
     pub separator: Option<String>,
+    /// What a `call` passes in place of the list.
+    #[serde(rename = "as", skip_serializing_if = "Option::is_none")]
+    pub passed_as: Option<Collection>,
+    /// One fixed value, written as in a `call`, such as "None" or "[1, [2]]".
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub value: Option<String>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "kebab-case")]
+pub enum Collection {
+    Tuple,
+    Set,
+    /// Each item is a tuple of a key and its value.
+    Map,
 }
 
 impl Description {
@@ -68,6 +83,8 @@ impl Description {
             ("sorted", self.sorted),
             ("distinct", self.distinct),
             ("separator", self.separator.is_some()),
+            ("as", self.passed_as.is_some()),
+            ("value", self.value.is_some()),
         ];
         keys.into_iter().filter_map(|(key, is_set)| is_set.then_some(key)).collect()
     }
