@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use anyhow::{Context, Error, Result, anyhow};
 use viva_assignment::checker::teacher::ensure_no_fault;
 use viva_reading::answers::{Rule, layout, number, text};
+use viva_reading::numbers::{self, Notation};
 use viva_reading::reply::{self, Reply};
 use viva_reading::words::Words;
 
@@ -16,11 +17,14 @@ use super::script::Run;
 use super::solution::Reference;
 
 /// A step that asks the reference, in one run.
+#[derive(Clone)]
 struct Request {
     case: usize,
     step: usize,
     /// If the step has a `text`, only the lines with that text.
     reply: Reply,
+    /// The steps ask for both the numbers and the words of this reply.
+    asks_for_both: bool,
 }
 
 /// The rows on which the reference failed, by index, each with what went wrong.
@@ -54,7 +58,7 @@ pub fn fill_in(rows: &mut [Case], reference: &Reference, rule: &Rule) -> Result<
     let mut answers = BTreeMap::new();
     for ((_, part), column) in columns {
         for (request, steps) in column.iter().zip(expectations(part, &column, &prompts, rule)) {
-            if steps.is_empty() {
+            if steps.is_empty() && !request.asks_for_both {
                 let after = request.reply.typed.last().map_or("nothing", String::as_str);
                 let error = anyhow!("given `{after}`, the reference prints nothing to expect");
                 failures.entry(request.case).or_insert(error);
@@ -84,7 +88,7 @@ impl Case {
     }
 
     fn requests(&self, case: usize, run: &Run) -> Result<Vec<(Part, Request)>> {
-        let (mut requests, mut at) = (Vec::new(), 0);
+        let (mut requests, mut at, steps_by_reply) = (Vec::new(), 0, self.steps_by_reply());
         for (index, step) in self.steps.iter().enumerate() {
             at += usize::from(step.types());
             let Some(part) = step.reference else { continue };
@@ -94,7 +98,11 @@ impl Case {
                 Some(label) => text::lines_with(whole, &label)
                     .with_context(|| format!("the reference does not say `{}`", label.text))?,
             };
-            requests.push((part, Request { case, step: index, reply }));
+            let is_number = |it: &&Step| matches!(it.reference, Some(Part::Number | Part::Numbers));
+            let is_text = |it: &&Step| it.reference == Some(Part::Text);
+            let steps = &steps_by_reply[at];
+            let asks_for_both = steps.iter().any(is_number) && steps.iter().any(is_text);
+            requests.push((part, Request { case, step: index, reply, asks_for_both }));
         }
         Ok(requests)
     }
@@ -133,7 +141,7 @@ fn expectations(
     let numbers = match part {
         Part::Number => number::last_number_of_each(&replies),
         Part::Numbers => number::numbers_of_each(&replies, rule),
-        Part::Text | Part::Exact => return texts(part, &replies, prompts, rule),
+        Part::Text | Part::Exact => return texts(part, column, prompts, rule),
     };
     let step = |number::Stated { number, label }| Step {
         within: number.rounding(),
@@ -144,9 +152,26 @@ fn expectations(
     numbers.into_iter().map(|stated| stated.into_iter().map(step).collect()).collect()
 }
 
-fn texts(part: Part, replies: &[&Reply], prompts: &PipedPrompts, rule: &Rule) -> Vec<Vec<Step>> {
-    let answer = |reply: &&Reply| layout::lines(&prompts.remove_from(reply)).join("\n");
-    let mut texts: Vec<_> = replies.iter().map(answer).collect();
+fn texts(part: Part, column: &[Request], prompts: &PipedPrompts, rule: &Rule) -> Vec<Vec<Step>> {
+    let answer = |request: &Request| {
+        let mut text = layout::lines(&prompts.remove_from(&request.reply)).join("\n");
+        // With its numbers, the answer would include all the wording between them and the word.
+        if part == Part::Text && request.asks_for_both {
+            let numbers = numbers::find(&text, Notation::USUAL);
+            numbers.into_iter().rev().for_each(|it| text.replace_range(it.span, " "));
+        }
+        text
+    };
+    // If the reference gives either a number or a message, the words around its numbers are wording.
+    let is_numeric = |it: &Request| it.asks_for_both && !numbers::find(it.reply.without_prompt(), Notation::USUAL).is_empty();
+    if part == Part::Text && column.iter().any(is_numeric) && !column.iter().all(is_numeric) {
+        let messages: Vec<_> = column.iter().filter(|it| !is_numeric(it)).cloned().collect();
+        let mut steps = texts(part, &messages, prompts, rule).into_iter();
+        let own = |it| if is_numeric(it) { Vec::new() } else { steps.next().unwrap_or_default() };
+        return column.iter().map(own).collect();
+    }
+    let replies: &Vec<_> = &column.iter().map(|request| &request.reply).collect();
+    let mut texts: Vec<_> = column.iter().map(answer).collect();
     if texts.iter().all(String::is_empty) {
         return vec![Vec::new(); texts.len()];
     }
