@@ -117,7 +117,7 @@ class Statement:
 
     def __init__(self, node: ast.stmt, path: str) -> None:
         self.node = node
-        self.code: CodeType = compile(ast.Module([node], []), path, "exec", LAZY_ANNOTATIONS, True)  # type: ignore[call-overload]
+        self.code: CodeType = compile(ast.Module([node], []), path, "exec", LAZY_ANNOTATIONS, True)
         self.uses = global_names(self.code)
         self.declared_global = {name for it in nodes(node) if isinstance(it, ast.Global) for name in it.names}
         own = [node] if isinstance(node, DEFINITIONS) else list(nodes(node, DEFINITIONS))
@@ -231,7 +231,7 @@ def member(owner: object, name: str) -> Callable[..., object] | None:
 
 
 def code_of(function: Any) -> CodeType | None:  # noqa: ANN401
-    function = function.__init__ if isinstance(function, type) else function
+    function = getattr(function, "__init__", None) if isinstance(function, type) else function
     return getattr(getattr(function, "__wrapped__", function), "__code__", None)
 
 

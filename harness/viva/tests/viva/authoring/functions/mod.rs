@@ -12,10 +12,7 @@ const PAGE: &str = "functions.md";
 const MEDIAN: &str = "def median(a, b, c): return sorted([a, b, c])[1]";
 
 fn with_reference(case: &str, reference: &str) -> TempDir {
-    let rubric = rubric(&format!(
-        "[[check.case]]\n{}",
-        case.replacen("[[check.case]]\n", "", usize::from(case.starts_with("[[")))
-    ));
+    let rubric = rubric(&format!("[[check.case]]\n{case}"));
     folder(&[("assignment.toml", rubric.as_str()), ("reference/solution.py", reference)])
 }
 
@@ -169,7 +166,8 @@ fn generated_commands_find_a_bug_in_a_class() {
         return;
     }
     let stack = "class Stack:\n  def __init__(s): s.xs = []\n  def push(s, x): s.xs.append(x)\n  def pop(s): return s.xs.pop()";
-    let assignment = with_reference(&from_the_manual(PAGE, "Stack()"), stack);
+    let example = from_the_manual(PAGE, "Stack()");
+    let assignment = with_reference(example.split("[[check.case]]").nth(1).unwrap(), stack);
     assert_outcomes(&assignment, &[(stack, "passed")]);
     let report = printed(&assignment, &stack.replace("xs.pop()", "xs.pop(0)"), &[]);
     assert!(
