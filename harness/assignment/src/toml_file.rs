@@ -227,7 +227,9 @@ fn advice(message: &str, line: &str) -> &'static str {
 
 /// A key may be unknown because it is misspelt, or because it is under the wrong heading.
 fn advice_for_unknown_key(key: &str, known: &[&str], catalog: Option<&Catalog>) -> String {
-    let near = nearest(key, known).filter(|near| strsim::damerau_levenshtein(key, near) <= 1);
+    // `hints` may be meant as `hint`, but `points` is hardly meant as `prints`.
+    let is_slip = |near: &&str| key.trim_end_matches('s') == near.trim_end_matches('s');
+    let near = nearest(key, known).filter(is_slip);
     match (near, catalog.and_then(|catalog| schema::place_of(key, catalog))) {
         (None, _) if key == "case" => "write [[check.case]], below its [[check]]".to_owned(),
         (None, _) if key == "expect" && known.contains(&"text") => {

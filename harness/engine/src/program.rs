@@ -108,7 +108,11 @@ impl BuiltProgram {
         &self,
         replay: impl Fn(&dyn Program) -> Result<ReplayedCase>,
     ) -> Result<ReplayedCase> {
-        let confirm = |case: &ReplayedCase| self.runner.confirm(&[&case.transcript], false);
+        let confirm = |case: &ReplayedCase| match case.calls {
+            // Calls never run in a warm runtime.
+            Some(_) => Ok(true),
+            None => self.runner.confirm(&[&case.transcript], false),
+        };
         self.retry_until_confirmed(&Unobserved, replay, confirm)
     }
 

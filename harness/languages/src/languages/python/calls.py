@@ -24,7 +24,8 @@ SLOW_LOAD = 0.001
 # The flag of `from __future__ import annotations`, which must reach every statement.
 LAZY_ANNOTATIONS = 0x1000000
 DEFINITIONS = (ast.FunctionDef, ast.ClassDef, ast.Import, ast.ImportFrom)
-COLLECTIONS = {"range", "generator", "deque", "array", "dict_values", "dict_keys", "dict_items"}
+VIEWS = {f"{kind}dict_{part}" for kind in ("", "o") for part in ("keys", "values", "items")}
+COLLECTIONS = {"range", "generator", "deque", "array", *VIEWS}
 
 
 def plain(name: str) -> str:
@@ -294,13 +295,14 @@ def main() -> None:
     os.write(results, b"started\n")
     output = sys.stdout = Output()
     output.room = int(header.split()[0])
-    uses_copies = False
+    uses_copies, loading = False, 0.0
     for number, line in enumerate(sequences):
         if not uses_copies:
             start = time.process_time()
             program.load()
-            # The first load includes the imports, which are not repeated.
-            uses_copies = number > 0 and time.process_time() - start > SLOW_LOAD
+            # The first load includes the imports, and any single one may be slow by chance.
+            loading += time.process_time() - start if number > 0 else 0
+            uses_copies = loading > SLOW_LOAD * (number + 20)
         if not uses_copies:
             run_sequence(line, program, output, results)
         elif os.fork() == 0:

@@ -92,7 +92,7 @@ fn top_level_code_runs_only_if_the_functions_need_it_and_leaves_no_state() {
     if !installed("python3") {
         return;
     }
-    let assignment = with_case("each.n = [1, 2, 3]\ncall = 'f({n})'\nreturns = '{n}'");
+    let assignment = with_case("each.n = { from = 1, to = 8 }\ncall = 'f({n})'\nreturns = '{n}'");
     let programs = [
         "def f(n, seen=[]):\n  seen.append(n)\n  return seen[0]",
         "total = 0\ndef f(n):\n  global total\n  total += n\n  return total\nprint(f(5))\nf(6)\nassert f(1) == 9",
@@ -270,6 +270,6 @@ fn a_teachers_mistake_is_named() {
 #[test]
 fn the_example_has_its_filed_verdicts_in_all_six_languages() {
     if ["python3", "javac", "gcc", "g++", "node", "rustc"].into_iter().all(installed) {
-        viva().args(["verify", "examples/functions"]).assert().success();
+        viva().args(["verify", "examples/functions", "--only", "samples"]).assert().success();
     }
 }

@@ -1,2 +1,3 @@
 #include "s.h"
-int main(){Stack s;}
+
+int main() { Stack s; }

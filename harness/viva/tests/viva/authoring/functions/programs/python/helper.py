@@ -1,2 +1,5 @@
 print("hi")
-def oldest(v): return v[1][0]
+
+
+def oldest(v):
+    return v[1][0]
