@@ -114,7 +114,8 @@ impl Batch<'_> {
         let limits = Limits { processes: limits.processes + 1, ..limits };
         let transcript = (self.run)(&self.calls.setup(start..end), limits)?;
         let report = self.calls.read(start..end, &transcript);
-        if !report.has_started && !(is_reduced && transcript.end.used_up_a_resource()) {
+        let had_too_little = is_reduced && transcript.end.used_up_a_resource();
+        if !report.has_started && !had_too_little {
             let why = "viva's code for calling it does not start together with this program";
             let refused = vec![CallEnd::Uncallable(why.to_owned()).into()];
             return Ok(Progress { finished: vec![refused; end - start], interrupted: None });

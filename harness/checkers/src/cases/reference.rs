@@ -163,7 +163,9 @@ fn texts(part: Part, column: &[Request], prompts: &PipedPrompts, rule: &Rule) ->
         text
     };
     // If the reference gives either a number or a message, the words around its numbers are wording.
-    let is_numeric = |it: &Request| it.asks_for_both && !numbers::find(it.reply.without_prompt(), Notation::USUAL).is_empty();
+    let is_numeric = |it: &Request| {
+        it.asks_for_both && !numbers::find(it.reply.without_prompt(), Notation::USUAL).is_empty()
+    };
     if part == Part::Text && column.iter().any(is_numeric) && !column.iter().all(is_numeric) {
         let messages: Vec<_> = column.iter().filter(|it| !is_numeric(it)).cloned().collect();
         let mut steps = texts(part, &messages, prompts, rule).into_iter();

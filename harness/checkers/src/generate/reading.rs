@@ -90,7 +90,12 @@ impl Reader<'_> {
         };
         let has_pairs = matches!(&item, Domain::Tuple(parts, _) if parts.len() == 2);
         let help = "write its items as in list = { tuple = [KEY, VALUE] }";
-        require(has_pairs || it.passed_as != Some(Collection::Map), "as", "a map needs pairs", help)?;
+        require(
+            has_pairs || it.passed_as != Some(Collection::Map),
+            "as",
+            "a map needs pairs",
+            help,
+        )?;
         let is_row = |part: &&Domain| matches!(part, Domain::List(_) | Domain::Tuple(..));
         Ok(Domain::List(Box::new(List {
             separator: separator(if item.parts().iter().any(is_row) { "\n" } else { " " }),

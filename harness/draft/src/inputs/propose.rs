@@ -202,7 +202,8 @@ fn record_parts<'a>(seen: &[&'a Value], are_items: bool) -> Option<Vec<Vec<&'a V
     let kind = std::mem::discriminant;
     let is_mixed = tuples[0].iter().any(|it| kind(it) != kind(&tuples[0][0]));
     let is_flat = tuples[0].iter().all(|it| it.items().is_none());
-    let is_record = is_mixed || is_flat && (length == 2 || length <= 4 && (are_items || tuples.len() >= 3));
+    let is_record =
+        is_mixed || is_flat && (length == 2 || length <= 4 && (are_items || tuples.len() >= 3));
     (is_record && length > 0 && tuples.iter().all(|it| it.len() == length))
         .then(|| (0..length).map(|at| tuples.iter().map(|it| &it[at]).collect()).collect())
 }
