@@ -66,7 +66,9 @@ fn every_command_in_the_manual_parses() {
 /// A block without `format` is a part of a file.
 fn load(page: &Path, block: &str) -> anyhow::Result<()> {
     let whole = block.contains("format = 1");
-    let text = if whole { block.to_owned() } else { format!("format = 1\n{block}") };
+    let is_case = block.starts_with("[[check.case]]");
+    let check = if is_case { "[[check]]\nid = 'it'\npoints = 1\nrule = 'Do it.'\n" } else { "" };
+    let text = if whole { block.to_owned() } else { format!("format = 1\n{check}{block}") };
     let folder = tempfile::tempdir()?;
     let write = |name: &str, text: &str| fs::write(folder.path().join(name), text);
     if let Some(samples) = text.parse::<toml::Table>()?.get("sample").and_then(|it| it.as_table()) {
