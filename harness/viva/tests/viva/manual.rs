@@ -11,13 +11,17 @@ use regex::Regex;
 use crate::support::{checkout, folder, installed};
 
 /// A command with one of these in it is only parsed.
-const NOT_RUN: [(&str, &str); 5] = [
+const NOT_RUN: [(&str, &str); 6] = [
     ("--watch", "never ends"),
     ("viva serve", "never ends"),
     ("--slurm", "needs a cluster"),
-    ("--from", "needs other markers' files"),
+    ("--from paper", "needs other markers' files"),
+    ("--from ann", "needs other markers' files"),
     ("--check a-why", "is about another assignment than its page grades"),
 ];
+
+/// The solution with which the page for authors starts.
+pub const MEDIAN: &str = "print(sorted(map(int, input('Three numbers: ').split()))[1])\n";
 
 /// The README and docs/, by their paths within the checkout.
 fn pages() -> Vec<(PathBuf, String)> {
@@ -42,6 +46,8 @@ fn readers_folder() -> tempfile::TempDir {
         ("GoFish.java", read("assignments/go-fish/starter/GoFish.java")),
         ("Guess.java", read("assignments/guess/starter/Guess.java")),
         ("answers.pdf", read("fixtures/big-o/formats/pdflatex.pdf")),
+        ("median.py", MEDIAN.into()),
+        ("example.txt", "2 -6 8\n".into()),
         ("course.toml", course.into()),
         ("gradebook.csv", roster.into()),
     ]);

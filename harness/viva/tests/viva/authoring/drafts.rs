@@ -5,7 +5,8 @@ use std::fs;
 use predicates::str::contains;
 use tempfile::TempDir;
 
-use super::outcome;
+use super::{from_the_manual, outcome};
+use crate::manual::MEDIAN;
 use crate::support::{check, folder, installed, viva};
 
 /// Runs the manual's three commands in a folder with these files, and makes the assignment `hw`.
@@ -30,6 +31,18 @@ fn assert_outcomes(place: &TempDir, id: &str, programs: &[(&str, &str)]) {
             "{program}\n{result:#}"
         );
     }
+}
+
+#[test]
+fn the_manual_shows_the_draft_that_viva_writes() {
+    if !installed("python3") {
+        return;
+    }
+    let place = folder(&[("median.py", MEDIAN), ("example.txt", "2 -6 8\n")]);
+    let args = ["new", "median", "--from", "median.py", "--example", "example.txt"];
+    viva().current_dir(&place).args(args).assert().success();
+    let draft = fs::read_to_string(place.path().join("median/assignment.toml")).unwrap();
+    assert_eq!(draft, from_the_manual("authors.md", "Guessed"));
 }
 
 #[test]
