@@ -125,7 +125,11 @@ impl Domain {
     pub fn passed(&self, value: &Value, input: &Input) -> Value {
         match (self, value) {
             (Domain::Choice(options), _) => {
-                let own = options.iter().find(|option| option.allows(value, input));
+                // A list and a tuple of the same items are one value here, so the input picks one.
+                let fitting: Vec<_> = options.iter().filter(|it| it.allows(value, input)).collect();
+                let text: String = input.values().map(Value::to_string).collect();
+                let pick = usize::from(blake3::hash(text.as_bytes()).as_bytes()[0]);
+                let own = fitting.get(pick % fitting.len().max(1));
                 own.map_or_else(|| value.clone(), |option| option.passed(value, input))
             }
             (Domain::Tuple(domains, _), Value::Tuple(items)) => {

@@ -14,9 +14,11 @@ use anyhow::{Context, Result, ensure};
 use group::{Group, Run};
 use layout::END_OF_INPUT;
 use played::Played;
+use viva_model::call::Value;
+use viva_model::dialogue::{Input, Setup};
 
 use crate::inputs::norms::Norms;
-use crate::inputs::quoted;
+use crate::inputs::{Domain, Variable, quoted};
 use crate::plan::{Case, Check, Plan};
 use crate::{Example, Solution};
 
@@ -36,7 +38,7 @@ pub fn plan(examples: &[Example], solution: &Solution) -> Result<Plan> {
         Norms::of(&played.iter().map(|it| (it.lines.join("\n"), it.answer())).collect::<Vec<_>>());
     let groups = group::groups(&played, &norms, solution)?;
     let (cases, comparisons) = match groups.iter().any(needs_a_pipe) {
-        true => piped_cases(&groups, solution),
+        true => piped_cases(&groups, copies_line_breaks(&played[0], solution)?, solution),
         false => typed_cases(&groups, solution),
     };
     let check = Check { id: "answers".to_owned(), rule: rule(&comparisons), cases };
@@ -58,11 +60,29 @@ fn needs_a_pipe(group: &Group) -> bool {
     !asks || example.lines.iter().any(|it| it == END_OF_INPUT) || (1..longest).any(answers_an_item)
 }
 
+/// Whether the solution reads characters to the end of its input, and takes the last line break for
+/// just another one. Its task then also allows an input without that line break.
+fn copies_line_breaks(example: &Played, solution: &Solution) -> Result<bool> {
+    let Some((_, lines)) = example.lines.split_last().filter(|it| it.0 == END_OF_INPUT) else {
+        return Ok(false);
+    };
+    let output = |ending: &str| {
+        let setup = Setup { piped: Some((lines.join("\n") + ending).into()), ..Setup::default() };
+        let run = Input { setup, ..Input::default() }.replay(solution.program);
+        run.map(|it| it.transcript.last().text())
+    };
+    Ok(output("\n")? == output("")? + "\n")
+}
+
 fn answer_at(run: &Run, reply: usize) -> Answer {
     Answer { typed: run.played.lines[..reply].to_vec(), text: run.played.replies[reply].clone() }
 }
 
-fn piped_cases(groups: &[Group], solution: &Solution) -> (Vec<Case>, Vec<Comparison>) {
+fn piped_cases(
+    groups: &[Group],
+    copies_line_breaks: bool,
+    solution: &Solution,
+) -> (Vec<Case>, Vec<Comparison>) {
     let answer = |run: &Run| Answer { typed: run.played.lines.clone(), text: run.played.answer() };
     let all: Vec<_> = groups.iter().flat_map(|it| &it.runs).map(answer).collect();
     let comparison = answers::comparison(&all, &solution.clues);
@@ -78,9 +98,17 @@ fn piped_cases(groups: &[Group], solution: &Solution) -> (Vec<Case>, Vec<Compari
         _ => format!("{}\nstdin = \"{{input}}\"\n{steps}", array("each.input", &examples)),
     };
     let random = |group: &Group| {
-        let inputs = group.inputs.clone()?;
-        let lines: Vec<_> = group.steps.iter().map(|it| it.template(&inputs)).collect();
-        Some(Case { keys: format!("stdin = {}\n{steps}", input(&lines)), inputs: Some(inputs) })
+        let mut inputs = group.inputs.clone()?;
+        let lines = group.steps.iter().map(|it| it.template(&inputs));
+        let mut stdin = Vec::from_iter(lines.filter(|it| it != END_OF_INPUT)).join("\n");
+        stdin += if copies_line_breaks { "{ending}" } else { "\n" };
+        inputs.variables.extend(copies_line_breaks.then(|| Variable {
+            name: "ending".to_owned(),
+            domain: Domain::Choice(["\n", ""].map(|it| Value::Text(it.to_owned())).into()),
+            group: group.steps.len(),
+            reason: Some("Guessed. Your solution does not need a line break at the end."),
+        }));
+        Some(Case { keys: format!("stdin = {}\n{steps}", quoted(&stdin)), inputs: Some(inputs) })
     };
     let cases =
         [Case { keys: examples, inputs: None }].into_iter().chain(groups.iter().filter_map(random));

@@ -2,6 +2,8 @@
 
 use viva_model::call::Value;
 
+const SHORTER: [f64; 2] = [1e3, 1e6];
+
 #[derive(Clone, Debug, PartialEq)]
 pub enum Domain {
     Number(Range),
@@ -30,8 +32,8 @@ pub struct List {
     pub distinct: bool,
     /// What is typed between two items.
     pub separator: String,
-    /// `tuple`, `set` or `map`, if a function takes that in place of a list.
-    pub passed_as: Option<&'static str>,
+    /// What a function gets: one or more of `list`, `tuple`, `set` and `map`.
+    pub passed_as: Vec<&'static str>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -96,6 +98,11 @@ impl Range {
             format!("{{ from = {}, to = {}{decimals} }}", self.written(from), self.written(to))
         };
         match self.except.filter(|it| (self.from..=self.to).contains(it)) {
+            // Nearly all the numbers of a wide range have many digits, so shorter ones are added.
+            None if self.from < SHORTER[0] && self.to > 10.0 * SHORTER[1] => {
+                let [short, medium] = SHORTER.map(|top| interval(self.from.max(-top), top));
+                format!("[{short}, {medium}, {}]", interval(self.from, self.to))
+            }
             None => interval(self.from, self.to),
             Some(it) if it == self.from => interval(it + self.step(), self.to),
             Some(it) if it == self.to => interval(self.from, it - self.step()),
@@ -193,8 +200,18 @@ impl Domain {
                 if list.separator != " " {
                     keys.push(format!("separator = {}", quoted(&list.separator)));
                 }
-                keys.extend(list.passed_as.map(|kind| format!("as = \"{kind}\"")));
-                format!("{{ {} }}", joined(keys))
+                let keys = joined(keys);
+                let table = |kind: &&str| match *kind {
+                    "list" => format!("{{ {keys} }}"),
+                    kind => format!("{{ {keys}, as = \"{kind}\" }}"),
+                };
+                match &list.passed_as[..] {
+                    [only] => table(only),
+                    kinds => format!(
+                        "[\n  {},\n]",
+                        Vec::from_iter(kinds.iter().map(table)).join(",\n  ")
+                    ),
+                }
             }
         }
     }
@@ -205,6 +222,9 @@ impl Domain {
             Domain::Number(range) => {
                 let kind = if range.decimals == 0 { "a whole number" } else { "a number" };
                 format!("{kind} from {} to {}", range.written(range.from), range.written(range.to))
+            }
+            Domain::Choice(options) if options.contains(&Value::Text("\n".into())) => {
+                "a line break or nothing".to_owned()
             }
             Domain::Choice(options) => {
                 let options: Vec<_> =

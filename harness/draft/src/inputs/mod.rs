@@ -10,6 +10,7 @@ mod narrow;
 pub mod norms;
 pub mod propose;
 mod ranges;
+mod relations;
 mod text;
 
 use std::collections::BTreeMap;

@@ -1,15 +1,13 @@
 //! Makes a first description of the inputs from the examples, without running anything.
 
+use std::collections::BTreeSet;
+
 use viva_model::call::Value;
 
-use super::domain::{self, Domain, Length, List, Range};
-use super::{Condition, Inputs, Operand, Row, Variable, ranges, text};
+use super::domain::{Domain, Length, List, Range};
+use super::relations::{cover_items, has_repeat, orders, pools, positions};
+use super::{Inputs, Row, Variable, ranges, text};
 use crate::clues::Clues;
-
-/// A number with one of these names is a position in a list or a text, or a number of its items.
-const POSITION_NAMES: &str = "i j k n idx index pos position start end count size length len";
-/// An order among separate numbers counts if chance would give it at most once in so many tries.
-const UNLIKELY: f64 = 20.0;
 
 pub const NO_FORM: &str = "viva cannot tell what else is allowed, so these are only the examples.";
 pub const SORTED: &str = "It is sorted in every example, and the order changes the answer.";
@@ -60,6 +58,7 @@ pub fn inputs(columns: &[Column], examples: &[Row], clues: &Clues) -> Inputs {
     };
     let variables = columns.iter().enumerate().map(variable).collect();
     let mut inputs = Inputs { variables, conditions: Vec::new() };
+    cover_items(&mut inputs, examples);
     inputs.conditions = [orders(&inputs, examples), positions(&inputs, examples)].concat();
     inputs
 }
@@ -85,7 +84,7 @@ impl Context<'_> {
             let pairs: Vec<_> = seen.iter().map(|it| as_pairs(it)).collect();
             match self.list(&pairs.iter().collect::<Vec<_>>(), depth) {
                 Some(Domain::List(list)) if matches!(list.item, Domain::Tuple(_)) => {
-                    Domain::List(Box::new(List { passed_as: Some("map"), ..*list }))
+                    Domain::List(Box::new(List { passed_as: vec!["map"], ..*list }))
                 }
                 _ => Domain::choice(seen.iter().copied()),
             }
@@ -150,14 +149,18 @@ impl Context<'_> {
         // Ties find many mistakes, so they are kept unless the examples clearly avoid them.
         let is_avoided = matches!(item, Domain::Tuple(_)) || chance_of_no_repeat(&lists) < 0.01;
         let distinct = is_set || is_avoided && !lists.iter().any(|it| has_repeat(it.iter()));
-        let is_tuple = all(|it| matches!(it, Value::Tuple(_)));
+        let kind = |value: &&Value| match value {
+            Value::Tuple(_) => "tuple",
+            Value::Set(_) => "set",
+            _ => "list",
+        };
         Some(Domain::List(Box::new(List {
             item,
             length,
             sorted,
             distinct,
             separator: level.map_or(" ", |it| &it.separator).to_owned(),
-            passed_as: is_tuple.then_some("tuple").or(is_set.then_some("set")),
+            passed_as: BTreeSet::from_iter(seen.iter().map(kind)).into_iter().collect(),
         })))
     }
 }
@@ -176,11 +179,6 @@ fn is_in_order(a: &Value, b: &Value) -> bool {
         (Value::Text(a), Value::Text(b)) => a <= b,
         _ => a.number().zip(b.number()).is_some_and(|(a, b)| a <= b),
     }
-}
-
-fn has_repeat<'a>(values: impl Iterator<Item = &'a Value>) -> bool {
-    let mut texts = std::collections::HashSet::new();
-    values.into_iter().any(|it| !texts.insert(it.to_string()))
 }
 
 /// The chance that no list has a repeat, if the items were drawn from the range that they span.
@@ -208,65 +206,42 @@ fn record_parts<'a>(seen: &[&'a Value], are_items: bool) -> Option<Vec<Vec<&'a V
         .then(|| (0..length).map(|at| tuples.iter().map(|it| &it[at]).collect()).collect())
 }
 
-/// Random texts would almost never be equal. So if a list repeats a text, or has the text of
-/// another variable, its items are taken from the examples.
-fn pools(examples: &[Row]) -> Vec<Vec<Value>> {
-    let mut pools = Vec::new();
-    for index in 0..examples.first().map_or(0, Vec::len) {
-        let lists = || examples.iter().filter_map(|row| Some((row, row[index].items()?)));
-        let part = |item: &Value, at: usize| match item.items() {
-            Some(parts) => parts.get(at).cloned(),
-            None => (at == 0).then(|| item.clone()),
-        };
-        for at in 0..4 {
-            let texts = |list: &[Value]| -> Vec<Value> {
-                let parts = list.iter().filter_map(|item| part(item, at));
-                parts.filter(|it| matches!(it, Value::Text(_))).collect()
-            };
-            let is_shared = |(row, list): (&Row, &[Value])| {
-                let texts = texts(list);
-                has_repeat(texts.iter()) || texts.iter().any(|it| row.contains(it))
-            };
-            if lists().any(is_shared) {
-                pools.push(lists().flat_map(|(_, list)| texts(list)).collect());
-            }
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// The random values and the conditions for these lists of arguments.
+    fn proposed(names: &[&str], examples: &[&str]) -> String {
+        let column =
+            |name: &&str| Column { name: name.to_string(), group: NOT_TYPED, ..Column::default() };
+        let row = |it: &&str| format!("[{it}]").parse::<Value>().unwrap().items().unwrap().to_vec();
+        let columns: Vec<_> = names.iter().map(column).collect();
+        let inputs = inputs(&columns, &Vec::from_iter(examples.iter().map(row)), &Clues::default());
+        assert!(!inputs.sample(5).unwrap().is_empty(), "{inputs:?}");
+        let lines = inputs.variables.iter().map(|it| inputs.random_line(it));
+        Vec::from_iter(lines.chain(inputs.condition_texts())).join("\n")
+    }
+
+    #[test]
+    fn arguments_keep_their_kinds_and_their_relations() {
+        for (names, examples, expected) in [
+            (&["x", "xs"][..], &["5, [5, -2, 14]"][..], "random.x = { from = -9, to = 20 }"),
+            (&["xs", "k"], &["[4, 1, 7], 2"], "k < len(xs)"),
+            (&["a", "b", "c", "d"], &["90, 80, 70, 60"], "a > b\nb > c\nc > d"),
+            (&["xs"], &["[3, 1, 2, 5]", "[4, 2, 1, 3]", "[2, 5, 1, 4, 3]"], "distinct = true"),
+            (&["xs"], &["{3, 1}"], "as = \"set\""),
+            (&["xs"], &["[3, 1]", "(2, 2, 1)"], "},\n  { list"),
+            (&["key", "ages"], &["'al', {'al': 3, 'bo': 5}"], "random.key = [\"al\", \"bo\"]"),
+            (&["ages"], &["{'al': 3}"], "as = \"map\""),
+            (&["x"], &["None", "2"], "[{ value = \"None\" }, 2]"),
+        ] {
+            let proposed = proposed(names, examples);
+            assert!(proposed.contains(expected), "{proposed}");
         }
     }
-    pools
-}
 
-/// Keeps the numbers of one line in the order that they have in every example.
-fn orders(inputs: &Inputs, examples: &[Row]) -> Vec<Condition> {
-    let numbers = inputs.numbers();
-    let groups = numbers.chunk_by(|a, b| inputs.variables[*a].group == inputs.variables[*b].group);
-    let order = |group: &[usize]| {
-        let orderings: f64 = (1..=group.len()).map(|it| it as f64).product();
-        let chain = |operator| -> Vec<_> {
-            group
-                .windows(2)
-                .map(|it| Condition(it[0], operator, Operand::Variable(it[1])))
-                .collect()
-        };
-        let holds = |chain: &Vec<Condition>| {
-            chain.iter().all(|condition| examples.iter().all(|row| condition.holds(row)))
-        };
-        let is_unlikely = group.len() >= 3 && orderings.powi(examples.len() as i32) >= UNLIKELY;
-        ["<", ">", "<=", ">="].into_iter().map(chain).find(holds).filter(|_| is_unlikely)
-    };
-    groups.filter_map(order).flatten().collect()
-}
-
-/// Keeps a position within its list, if it is within it in every example.
-fn positions(inputs: &Inputs, examples: &[Row]) -> Vec<Condition> {
-    let has_length =
-        |index: &usize| examples.iter().all(|row| domain::length(&row[*index]).is_some());
-    let Some(list) = (0..inputs.variables.len()).find(has_length) else { return Vec::new() };
-    let condition = |index: usize| {
-        let name = inputs.variables[index].name.as_str();
-        let mut conditions =
-            ["<", "<="].map(|it| Condition(index, it, Operand::LengthOf(list))).into_iter();
-        let condition = conditions.find(|it| examples.iter().all(|row| it.holds(row)));
-        condition.filter(|_| POSITION_NAMES.split(' ').any(|it| it == name))
-    };
-    inputs.numbers().into_iter().filter_map(condition).collect()
+    #[test]
+    fn one_list_without_a_repeat_does_not_rule_out_ties() {
+        assert!(!proposed(&["xs"], &["[3, 1, 2, 5, 4]"]).contains("distinct"));
+    }
 }

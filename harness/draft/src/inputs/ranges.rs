@@ -12,6 +12,8 @@ const USUAL_TOP: f64 = 100.0;
 /// Larger constants are moduli or stand for infinity.
 const MAX_THRESHOLD: f64 = 100_000.0;
 const MAX_INT: f64 = i32::MAX as f64;
+const MANY_DIGITS: f64 = 100_000.0;
+const LARGE_INT: f64 = 2e9;
 const MAX_DECIMALS: usize = 4;
 
 /// The ranges that a name implies. The first that holds all the examples is used.
@@ -51,6 +53,11 @@ pub fn of_number(
     };
     if high < 0.0 {
         return range(from, high.max(-1.0));
+    }
+    // A task that takes a long number apart digit by digit allows any `int`.
+    if is_alone && !is_decimal && high >= MANY_DIGITS && clues.thresholds.contains(&10.0) {
+        let to = high.max(LARGE_INT);
+        return range(if low < 0.0 { low.min(-to) } else { from }, to);
     }
     let mut to = round_up(high.max(-low), is_decimal);
     let reach = if is_alone { MAX_THRESHOLD } else { 3.0 * to };
@@ -135,6 +142,8 @@ mod tests {
         assert_eq!(whole("a", &[75.0], true, &thresholds(&[60.0, 3600.0])), (1.0, 5000.0));
         assert_eq!(whole("a", &[45.0], false, &thresholds(&[90.0, 100.0, 3600.0])), (1.0, 100.0));
         assert_eq!(whole("month", &[4.0], true, &Clues::default()), (1.0, 12.0));
+        assert_eq!(whole("a", &[-98.0, 3_730_272.0], true, &thresholds(&[10.0])), (-2e9, 2e9));
+        assert_eq!(whole("a", &[3_730_272.0], true, &thresholds(&[2.0])), (1.0, 5e6));
         let array = Clues { sizes: vec![6.0], ..Clues::default() };
         assert_eq!(of_length(&[3.0], &array), Range::whole(1.0, 5.0));
         let digits = Clues { numbers: vec![10.0, 100.0], ..Clues::default() };

@@ -95,23 +95,62 @@ fn the_teacher_can_play_the_solution_and_both_its_number_and_its_word_count() {
 }
 
 #[test]
+fn a_filter_of_characters_is_also_tried_without_the_last_line_break() {
+    if !installed("python3") {
+        return;
+    }
+    let solution = "import sys\nprint(sys.stdin.read().upper(), end='')";
+    let place =
+        drafted(&[("up.py", solution), ("in.txt", "ab cd\nef\n")], &["--example", "in.txt"], "");
+    let by_lines =
+        |cut: &str| format!("import sys\nfor line in sys.stdin: print(line{cut}.upper())");
+    assert_outcomes(
+        &place,
+        "answers",
+        &[(&by_lines(".rstrip()"), "passed"), (&by_lines("[:-1]"), "failed")],
+    );
+}
+
+#[test]
+fn a_reply_can_be_either_a_number_or_a_message() {
+    if !installed("python3") {
+        return;
+    }
+    let solution =
+        "n = int(input('Number: '))\nprint('It is odd' if n % 2 else f'Its half is {n // 2}')";
+    let files = [("half.py", solution), ("a.txt", "8"), ("b.txt", "5")];
+    let place = drafted(&files, &["--example", "a.txt", "b.txt"], "");
+    let program =
+        |half: &str, odd: &str| format!("n = int(input())\nprint({odd} if n % 2 else {half})");
+    assert_outcomes(
+        &place,
+        "answers",
+        &[
+            (&program("f'Result: {n // 2}'", "'It is odd!'"), "passed"),
+            (&program("n // 4", "'It is odd'"), "failed"),
+            (&program("n // 2", "n // 2"), "failed"),
+        ],
+    );
+}
+
+#[test]
 fn a_function_gets_random_arguments_of_its_own_kinds_and_a_starter() {
     if !installed("python3") {
         return;
     }
     let solution = "def place(x, seq):\n    for i, item in enumerate(seq):\n        \
                     if x <= item:\n            return i\n    return len(seq)\n";
-    let calls = ["--call", "place(4, (1, 5, 10))", "place(3, ())"];
+    let calls = ["--call", "place(5, (-1, 5, 10))", "place(3, [])"];
     let place = drafted(&[("place.py", solution)], &calls, "");
     assert_outcomes(
         &place,
         "place",
         &[
-            (
-                "import bisect\ndef place(x, seq): return bisect.bisect_left(seq + (x,), x, 0, len(seq))",
-                "passed",
-            ),
+            ("import bisect\ndef place(x, seq): return bisect.bisect_left(seq, x)", "passed"),
             ("import bisect\ndef place(x, seq): return bisect.bisect_right(seq, x)", "failed"),
+            ("def place(x, seq): return len([it for it in seq + [] if it < x])", "failed"),
+            ("def place(x, seq): return len([it for it in seq + () if it < x])", "failed"),
+            ("def place(x, seq): return len([it for it in seq if it < abs(x)])", "failed"),
         ],
     );
     let starter = fs::read_to_string(place.path().join("hw/starter/place.py")).unwrap();
