@@ -212,6 +212,10 @@ impl Partial<'_> {
         for end in first.iter().filter(is_end).take(3) {
             let lengths = self.rest.iter().map(|rest| rest.iter().position(|it| it == end));
             let Some(lengths) = lengths.collect::<Option<Vec<_>>>() else { continue };
+            // A solution may read to the end of its input although the task has only one line.
+            if end == END_OF_INPUT && lengths.iter().all(|it| *it < 2) {
+                continue;
+            }
             let blocks = self.blocks(&lengths, None, Some(end)).into_iter();
             all.extend(blocks.map(|it| it.step(Step::fixed(end).0, &vec![1; lengths.len()])));
         }

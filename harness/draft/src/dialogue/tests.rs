@@ -149,6 +149,18 @@ fn a_list_can_end_at_a_sentinel_or_with_the_input() {
 }
 
 #[test]
+fn one_line_stays_one_line_even_if_the_solution_reads_to_the_end() {
+    let length = draft("729|16", &[], |io| {
+        let mut length = 0;
+        while let Some(line) = io.line()? {
+            length += line.len();
+        }
+        io.print(length)
+    });
+    assert_has(&length, &["random.a = { from = 1, to = 1000 }", r#"stdin = "{a}\n""#]);
+}
+
+#[test]
 fn a_range_ends_where_the_solution_refuses_asks_again_or_overflows() {
     let refuses = draft("30", &[], |io| match io.ask("Age: ")? {
         age @ 18..=67 => io.print(67 - age),
