@@ -17,6 +17,8 @@ pub struct Example {
     /// What error messages call it.
     pub name: String,
     pub lines: Vec<String>,
+    /// No line break follows the last line.
+    pub lacks_last_break: bool,
 }
 
 impl Example {
@@ -31,7 +33,11 @@ impl Example {
     /// What the teacher typed while playing the solution.
     pub fn typed_in(transcript: &Transcript) -> Example {
         let lines = transcript.typed().take_while(|it| *it != "\u{4}").map(str::to_owned);
-        Example { name: "what you typed".to_owned(), lines: lines.collect() }
+        Example {
+            name: "what you typed".to_owned(),
+            lines: lines.collect(),
+            lacks_last_break: false,
+        }
     }
 
     fn parse(name: String, bytes: &[u8]) -> Result<Example> {
@@ -60,7 +66,7 @@ impl Example {
                 "{name}:{number}: this line has a control character, which cannot be typed"
             );
         }
-        Ok(Example { name, lines })
+        Ok(Example { name, lines, lacks_last_break: !text.ends_with('\n') })
     }
 }
 

@@ -1,6 +1,7 @@
 //! Drafts the check of a program that reads input and prints answers.
 
 mod answers;
+mod ending;
 mod fields;
 mod group;
 mod layout;
@@ -11,11 +12,11 @@ mod tests;
 
 use answers::{Answer, Comparison};
 use anyhow::{Context, Result, ensure};
+use ending::Ending;
 use group::{Group, Run};
 use layout::END_OF_INPUT;
 use played::Played;
 use viva_model::call::Value;
-use viva_model::dialogue::{Input, Setup};
 
 use crate::inputs::norms::Norms;
 use crate::inputs::{Domain, Variable, quoted};
@@ -24,7 +25,7 @@ use crate::{Example, Solution};
 
 pub fn plan(examples: &[Example], solution: &Solution) -> Result<Plan> {
     let mut played: Vec<Played> = Vec::new();
-    for Example { name, lines } in examples {
+    for Example { name, lines, .. } in examples {
         let example = Played::example(lines, solution.program).with_context(|| name.clone())?;
         if !played.contains(&example) {
             played.push(example);
@@ -38,7 +39,7 @@ pub fn plan(examples: &[Example], solution: &Solution) -> Result<Plan> {
         Norms::of(&played.iter().map(|it| (it.lines.join("\n"), it.answer())).collect::<Vec<_>>());
     let groups = group::groups(&played, &norms, solution)?;
     let (cases, comparisons) = match groups.iter().any(needs_a_pipe) {
-        true => piped_cases(&groups, copies_line_breaks(&played[0], solution)?, solution),
+        true => piped_cases(&groups, Ending::of(examples, &played, solution.program)?, solution),
         false => typed_cases(&groups, solution),
     };
     let check = Check { id: "answers".to_owned(), rule: rule(&comparisons), cases };
@@ -60,27 +61,13 @@ fn needs_a_pipe(group: &Group) -> bool {
     !asks || example.lines.iter().any(|it| it == END_OF_INPUT) || (1..longest).any(answers_an_item)
 }
 
-/// Whether the solution reads characters to the end of its input, and takes the last line break for
-/// just another one. Its task then also allows an input without that line break.
-fn copies_line_breaks(example: &Played, solution: &Solution) -> Result<bool> {
-    let Some((_, lines)) = example.lines.split_last().filter(|it| it.0 == END_OF_INPUT) else {
-        return Ok(false);
-    };
-    let output = |ending: &str| {
-        let setup = Setup { piped: Some((lines.join("\n") + ending).into()), ..Setup::default() };
-        let run = Input { setup, ..Input::default() }.replay(solution.program);
-        run.map(|it| it.transcript.last().text())
-    };
-    Ok(output("\n")? == output("")? + "\n")
-}
-
 fn answer_at(run: &Run, reply: usize) -> Answer {
     Answer { typed: run.played.lines[..reply].to_vec(), text: run.played.replies[reply].clone() }
 }
 
 fn piped_cases(
     groups: &[Group],
-    copies_line_breaks: bool,
+    ending: Ending,
     solution: &Solution,
 ) -> (Vec<Case>, Vec<Comparison>) {
     let answer = |run: &Run| Answer { typed: run.played.lines.clone(), text: run.played.answer() };
@@ -89,7 +76,8 @@ fn piped_cases(
     let steps = array("steps", &reference_steps(&comparison));
     let input = |lines: &[String]| {
         let lines = lines.iter().filter(|it| *it != END_OF_INPUT);
-        quoted(&lines.map(|it| format!("{it}\n")).collect::<String>())
+        let text: String = lines.map(|it| format!("{it}\n")).collect();
+        quoted(&text.strip_suffix('\n').map_or(String::new(), |it| it.to_owned() + ending.text()))
     };
     let examples: Vec<_> =
         groups.iter().flat_map(|it| &it.examples).map(|it| input(&it.lines)).collect();
@@ -101,8 +89,8 @@ fn piped_cases(
         let mut inputs = group.inputs.clone()?;
         let lines = group.steps.iter().map(|it| it.template(&inputs));
         let mut stdin = Vec::from_iter(lines.filter(|it| it != END_OF_INPUT)).join("\n");
-        stdin += if copies_line_breaks { "{ending}" } else { "\n" };
-        inputs.variables.extend(copies_line_breaks.then(|| Variable {
+        stdin += if ending == Ending::Either { "{ending}" } else { ending.text() };
+        inputs.variables.extend((ending == Ending::Either).then(|| Variable {
             name: "ending".to_owned(),
             domain: Domain::Choice(["\n", ""].map(|it| Value::Text(it.to_owned())).into()),
             group: group.steps.len(),

@@ -78,6 +78,7 @@ fn draft(examples: &str, literals: &[&str], main: Main) -> String {
     let solution = Solution { program: &Fake(main), hurried: &Fake(main), sources: &[], clues };
     let example = |text: &str| Example {
         name: String::new(),
+        lacks_last_break: false,
         lines: text.lines().map(str::to_owned).collect(),
     };
     let rubric = super::plan(&examples.split('|').map(example).collect::<Vec<_>>(), &solution)

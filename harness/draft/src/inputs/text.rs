@@ -50,6 +50,10 @@ pub fn pattern(seen: &[&str]) -> Option<String> {
         match is_number {
             true if letter == "[01]" => format!("1[01]{{{},{}}}", min - 1, max - 1),
             true => format!("[1-9][0-9]{{{},{}}}", min - 1, max - 1),
+            // Words of two letters are often nearly equal, or nearly the same backwards.
+            false if !is_fixed && letter.starts_with("[a-z") => {
+                format!("{letter}{{{min},{max}}}{ending}|[ab]{{1,6}}")
+            }
             false => format!("{letter}{{{min},{max}}}{ending}"),
         }
     };
@@ -88,9 +92,9 @@ mod tests {
     #[test]
     fn a_pattern_uses_only_the_kinds_of_characters_that_the_examples_have() {
         for (seen, expected) in [
-            (&["level", "hi"][..], "[a-z]{1,8}"),
+            (&["level", "hi"][..], "[a-z]{1,8}|[ab]{1,6}"),
             (&["x", "Q"], "[a-zA-Z]"),
-            (&["", "abc"], "([a-z]{1,8})?"),
+            (&["", "abc"], "([a-z]{1,8}|[ab]{1,6})?"),
             (&["Hi there!"], "[a-zA-Z]{1,4}[!]?( [a-zA-Z]{1,4}[!]?){0,2}"),
             (&["12345678901234567890", "7"], "[1-9][0-9]{0,19}"),
             (&["1011"], "1[01]{0,7}"),

@@ -112,6 +112,16 @@ fn a_filter_of_characters_is_also_tried_without_the_last_line_break() {
 }
 
 #[test]
+fn no_line_break_is_added_that_would_change_the_answer_of_the_solution() {
+    if !installed("python3") {
+        return;
+    }
+    let solution = "import sys\nprint(len(sys.stdin.read()))";
+    let place = drafted(&[("len.py", solution), ("in.txt", "abc")], &["--example", "in.txt"], "");
+    assert_outcomes(&place, "answers", &[("print(len(input()))", "passed")]);
+}
+
+#[test]
 fn a_reply_can_be_either_a_number_or_a_message() {
     if !installed("python3") {
         return;
