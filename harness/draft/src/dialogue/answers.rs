@@ -164,7 +164,14 @@ fn has_fixed_form(answers: &[Answer]) -> bool {
         let mut wholes = numbers.filter_map(|it| it.split(['.', ',']).next());
         wholes.any(|it| it.len() > MAX_DIGITS || it.len() > 1 && it.starts_with('0'))
     };
-    differ(answers.iter().map(drawing))
+    // If zeros are typed in front of numbers, dropping or keeping them may be the task.
+    let has_typed_zeros = |it: &Answer| {
+        let is_padded =
+            |word: &str| word.len() > 1 && word.starts_with('0') && word.parse::<u128>().is_ok();
+        has_number(&it.text) && it.typed.iter().flat_map(|it| it.split(' ')).any(is_padded)
+    };
+    answers.iter().any(has_typed_zeros)
+        || differ(answers.iter().map(drawing))
         || answers
             .iter()
             .any(|it| it.text.lines().filter(is_row).count() > 1 || has_odd_digits(&it.text))
@@ -239,6 +246,7 @@ mod tests {
             ("Ann => Hello Ann! | Bo => Hello Bo!", "text"),
             ("4 => BMI 21 odd | 5 => BMI 30 even", "number text"),
             ("4 => Max 21 | 5 => not prime | 6 => Max 3", "number text"),
+            ("007 => 7 | 12 => 12", "exact"),
             ("abc => cba | xy => yx", "exact"),
             ("abc => ABC | xy => XY", "exact"),
             ("abc => abc | x y => x y", "exact"),
