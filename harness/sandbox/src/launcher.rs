@@ -42,7 +42,7 @@ impl Launcher {
         let folder = root.join("build");
         std::fs::create_dir(&folder).context("cannot make a temporary folder")?;
         // A program can read the size of any file whose path it knows, but cannot list `root`. So
-        // the folders of hidden dialogues get a path that a shown dialogue cannot guess.
+        // the folders of hidden dialogues get a path that a shown dialogue cannot predict.
         let hidden = tempfile::Builder::new().prefix("").rand_bytes(16).tempdir_in(&root);
         let scratches = ByVisibility {
             shown: Scratches::within(root.clone()),

@@ -124,10 +124,35 @@ impl<'a> Reading<'a> {
         }
         let rows: Vec<_> =
             (0..self.inputs.variables.len()).flat_map(|it| self.resized(it)).collect();
+        if self.takes_a_count_for_an_item()? {
+            return Ok(false);
+        }
         let outcomes = self.trial(&rows)?;
         Ok(!outcomes
             .iter()
             .any(|it| matches!(it.trouble, Some(Trouble::Crash | Trouble::OtherDialogue))))
+    }
+
+    /// Whether the count at the start of a line can swap places with its items, as the 2 can in
+    /// `2 6 8` if the solution takes the median of a whole line.
+    fn takes_a_count_for_an_item(&self) -> Result<bool> {
+        let (variables, row) = (&self.inputs.variables, &self.layout.rows[0]);
+        let is_counted = |at: &usize| {
+            variables[*at].domain.is_counted_by(at - 1)
+                && variables[*at].group == variables[at - 1].group
+        };
+        let Some(list) = (1..variables.len()).find(is_counted) else { return Ok(false) };
+        let items = row[list].items().unwrap_or_default();
+        let swapped = |at: usize| {
+            let (mut row, mut items) = (row.clone(), items.to_vec());
+            std::mem::swap(&mut row[list - 1], &mut items[at]);
+            row[list] = Value::List(items);
+            row
+        };
+        let rows: Vec<_> = (0..items.len()).map(swapped).filter(|it| it != row).collect();
+        let same = Outcome { answer: self.examples[0].answer(), trouble: None };
+        let has_one_count = self.layout.rows.iter().all(|it| it[list - 1] == row[list - 1]);
+        Ok(has_one_count && !rows.is_empty() && self.trial(&rows)?.iter().all(|it| *it == same))
     }
 
     /// An example in which a count, a list or a line of words is one longer, and one shorter.
