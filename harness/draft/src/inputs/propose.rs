@@ -142,7 +142,7 @@ impl Context<'_> {
         let item = self.domain(&items, depth + 1);
         let all = |test: fn(&Value) -> bool| seen.iter().all(|it| test(it));
         let is_set = all(|it| matches!(it, Value::Set(_)));
-        let is_ascending = |list: &&[Value]| list.is_sorted_by(|a, b| is_in_order(a, b));
+        let is_ascending = |list: &&[Value]| list.is_sorted_by(is_in_order);
         let has_order = |list: &&[Value]| list.len() >= 3 && list.first() != list.last();
         let sorted =
             depth == 0 && !is_set && lists.iter().all(is_ascending) && lists.iter().any(has_order);

@@ -72,12 +72,9 @@ fn letters(seen: &[&str], chars: &BTreeSet<char>) -> Option<String> {
     let is_hexadecimal = used.chars().all(|it| it.is_ascii_hexdigit())
         && seen.iter().any(|it| it.contains(|c: char| c.is_ascii_digit()));
     let (lower, upper) = if is_hexadecimal { ("a-f", "A-F") } else { ("a-z", "A-Z") };
-    let classes: [(fn(&char) -> bool, _); 3] = [
-        (char::is_ascii_lowercase, lower),
-        (char::is_ascii_uppercase, upper),
-        (char::is_ascii_digit, "0-9"),
-    ];
-    let present = classes.into_iter().filter(|(has, _)| chars.iter().any(has));
+    let classes = [('a'..='z', lower), ('A'..='Z', upper), ('0'..='9', "0-9")];
+    let present =
+        classes.into_iter().filter(|(range, _)| chars.iter().any(|it| range.contains(it)));
     Some(format!("[{}]", present.map(|(_, class)| class).collect::<String>()))
 }
 
