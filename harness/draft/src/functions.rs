@@ -4,11 +4,11 @@ use anyhow::{Result, bail};
 use viva_model::call::{Argument, Call, CallBatch, CallEnd, CallResult, Value, plain_name};
 use viva_model::dialogue::{End, Program};
 
-use crate::Solution;
 use crate::inputs::norms::Norms;
 use crate::inputs::propose::{self, Column, NOT_TYPED};
 use crate::inputs::{Inputs, Outcome, Row, Trouble, Variable, explore, quoted};
 use crate::plan::{Case, Check, Plan};
+use crate::{Solution, objects};
 
 /// These cannot be the names of random values.
 const RESERVED: &str = "and or not len sum min max abs true false null nan inf";
@@ -31,19 +31,19 @@ pub fn plan(calls: &[Call], solution: &Solution) -> Result<Plan> {
     Ok(Plan { checks, samples: vec![examples.iter().map(|it| sample(it.0, it.1)).collect()] })
 }
 
-/// Calls that share an object are one case, in their order.
+/// Calls that share an object are one case, in their order. A second case has them in any order.
 fn plan_of_sequence(calls: &[Call], solution: &Solution) -> Result<Plan> {
     let results = run_examples(&[calls], solution)?;
     let examples: Vec<_> = calls.iter().zip(&results).collect();
     let steps: String =
         calls.iter().map(|it| format!("  {{ call = {} }},\n", quoted(&it.to_string()))).collect();
+    let may_raise = results.iter().any(|it| matches!(it.end, CallEnd::Raised(_)));
+    let random = objects::random_calls(calls, may_raise, solution.hurried)?;
+    let case = |keys: String| Case { keys: keys + &compare_key(&examples), inputs: None };
     let check = Check {
         id: "calls".to_owned(),
         rule: "Each call gives the right result.".to_owned(),
-        cases: vec![Case {
-            keys: format!("steps = [\n{steps}]{}", compare_key(&examples)),
-            inputs: None,
-        }],
+        cases: [format!("steps = [\n{steps}]")].into_iter().chain(random).map(case).collect(),
     };
     let sample = calls.iter().zip(&results).map(|(call, result)| sample(call, result)).collect();
     Ok(Plan { checks: vec![check], samples: vec![sample] })

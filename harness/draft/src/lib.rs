@@ -11,6 +11,7 @@ mod dialogue;
 mod example;
 mod functions;
 mod inputs;
+mod objects;
 mod plan;
 
 use anyhow::{Result, bail, ensure};
@@ -116,7 +117,7 @@ impl<'a> Drafter<'a> {
         };
         let mut warnings = Vec::new();
         if let Some(fault) = self.fault(&plan)? {
-            plan.checks.iter_mut().for_each(|check| check.cases.retain(|it| it.inputs.is_none()));
+            plan.checks.iter_mut().for_each(|check| check.cases.retain(|it| !it.is_random()));
             if let Some(fault) = self.fault(&plan)? {
                 bail!("the solution does not pass its own examples: {fault}");
             }
@@ -124,7 +125,7 @@ impl<'a> Drafter<'a> {
                 "the solution does not pass the random cases, so they are left out: {fault}"
             ));
         }
-        for check in plan.checks.iter().filter(|it| it.random_inputs().next().is_none()) {
+        for check in plan.checks.iter().filter(|it| !it.cases.iter().any(plan::Case::is_random)) {
             warnings.push(format!("`{}` tries only the examples. Add more cases to it", check.id));
         }
         let guess = |inputs: &inputs::Inputs| -> Vec<_> {

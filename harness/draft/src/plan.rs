@@ -27,6 +27,13 @@ pub struct Case {
     pub keys: String,
 }
 
+impl Case {
+    /// Random calls on an object have no `inputs`, and are written out in `keys`.
+    pub fn is_random(&self) -> bool {
+        self.inputs.is_some() || self.keys.lines().any(|line| line.starts_with("random."))
+    }
+}
+
 impl Check {
     pub fn random_inputs(&self) -> impl Iterator<Item = &Inputs> {
         self.cases.iter().filter_map(|it| it.inputs.as_ref())

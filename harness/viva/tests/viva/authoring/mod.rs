@@ -3,6 +3,7 @@
 mod answers;
 mod cases;
 mod commands;
+mod drafted_class;
 mod drafts;
 mod files;
 mod functions;
