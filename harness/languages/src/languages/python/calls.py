@@ -9,12 +9,14 @@ from __future__ import annotations
 import _ast as ast
 import io
 import os
+import site
 import sys
 import time
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable, Iterator
+    from importlib.machinery import ModuleSpec
     from types import CodeType, ModuleType
     from typing import Any
 
@@ -94,6 +96,15 @@ class Output(io.StringIO):
         self.seek(0)
         self.truncate()
         return text(printed)
+
+
+class InstalledPackages:
+    """Sets up the installed packages when an import needs them. That can take longer than all calls."""
+
+    def find_spec(self, name: str, path: Any = None, target: Any = None) -> ModuleSpec | None:  # noqa: ANN401
+        sys.meta_path.remove(self)
+        site.main()
+        return next(filter(None, (finder.find_spec(name, path, target) for finder in sys.meta_path)), None)
 
 
 def nodes(node: ast.AST, skipping: tuple[type, ...] = ()) -> Iterator[Any]:
@@ -291,6 +302,8 @@ def main() -> None:
     wanted, paths = set(plain(sys.argv[1]).split(",")), sys.argv[2:]
     sys.argv, sys.path[:1] = paths[:1], [os.path.dirname(path) for path in paths]
     getattr(sys, "set_int_max_str_digits", int)(0)
+    sys.meta_path.append(InstalledPackages())
+    site.setquit()
     program = Program(wanted, paths)
     os.write(results, b"started\n")
     output = sys.stdout = Output()

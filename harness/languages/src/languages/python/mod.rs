@@ -95,6 +95,8 @@ impl LanguageModule for Python {
     fn add_driver(&self, job: &mut BuildJob, _: &[(usize, &Function)]) -> Result<()> {
         job.copy.write("support/calls.py", include_str!("calls.py"))?;
         job.run.pop();
+        // The driver sets up installed packages itself, once one is imported.
+        job.run.push("-S".to_owned());
         job.run.extend([job.copy.path("support/calls.py"), job.settings.functions.join(",")]);
         let roots = job.copy.members.iter().filter(|member| !member.is_imported);
         job.run.extend(roots.map(|member| job.copy.path(&format!("src/{}", member.copy_path))));

@@ -273,3 +273,15 @@ fn the_example_has_its_filed_verdicts_in_all_six_languages() {
         viva().args(["verify", "examples/functions", "--only", "samples"]).assert().success();
     }
 }
+
+#[test]
+fn an_import_looks_among_the_installed_packages() {
+    if !installed("python3") {
+        return;
+    }
+    let program = "import sys
+try: import not_installed
+except ImportError: pass
+def looked(): return callable(exit) and any(it.endswith('-packages') for it in sys.path)";
+    assert_outcomes(&with_case("call = 'looked()'\nreturns = true"), &[(program, "passed")]);
+}
