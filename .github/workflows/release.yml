@@ -31,7 +31,7 @@ jobs:
       - run: rustup toolchain install stable --profile minimal --target "$TARGET" && rustup default stable
       - name: Link statically, and optimise everything so that the binary is small
         if: runner.os == 'Linux'
-        run: echo 'RUSTFLAGS=-C target-feature=+crt-static -C opt-level=3' >> "$GITHUB_ENV"
+        run: echo 'RUSTFLAGS=-C target-feature=+crt-static -C opt-level=s' >> "$GITHUB_ENV"
       - name: Build
         run: |
           cargo build --release --locked --package vivavoce --target "$TARGET"
