@@ -17,7 +17,7 @@ fn main() -> ExitCode {
         let tests = [hidden::TESTS, node::TESTS, setups::TESTS].concat();
         let mut status = ExitCode::SUCCESS;
         for (name, test) in tests.into_iter().filter(|(name, _)| name.contains(&filter)) {
-            let passed = std::panic::catch_unwind(test).is_ok();
+            let passed = passes(test);
             println!("test {name} ... {}", if passed { "ok" } else { "FAILED" });
             if !passed {
                 status = ExitCode::FAILURE;
@@ -25,6 +25,14 @@ fn main() -> ExitCode {
         }
         status
     })
+}
+
+/// A warm runtime gives way to new processes at any doubt, which can happen on a very busy machine.
+/// A test that fails only for that reason gets a second try. One whose transcripts differ does not.
+fn passes(test: fn()) -> bool {
+    let Err(panic) = std::panic::catch_unwind(test) else { return true };
+    panic.downcast_ref::<String>().is_some_and(|message| message.starts_with(subject::RAN_COLD))
+        && std::panic::catch_unwind(test).is_ok()
 }
 
 /// Lists tests with their names.

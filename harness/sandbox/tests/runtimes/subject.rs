@@ -5,6 +5,8 @@ use std::path::{Path, PathBuf};
 use viva_model::dialogue::{End, Input, Limits, Setup, Transcript};
 use viva_sandbox::{Code, Command, Machine, Options, ProgramFacts, ProgramFiles, Runner, Runtime};
 
+pub const RAN_COLD: &str = "the program ran cold";
+
 /// Builds a program whose main file is the first. Returns `None` if this machine cannot run it warm.
 pub fn build(files: &[(&str, &str)], cold: bool) -> Option<Runner> {
     let machine = Machine::probe(Options { jobs: 1, cold, sandbox: true }).unwrap();
@@ -62,6 +64,6 @@ pub fn assert_same(runner: &Runner, inputs: &[Input], program: &str) {
         let warm = input.replay(runner).expect(program).transcript;
         let cold = runner.run_in_new_process(&input.setup, &mut input.player()).unwrap();
         assert_eq!(warm, cold, "input {index} of {program}");
-        assert!(runner.reuses_runtime(), "input {index} ran cold: {program}");
+        assert!(runner.reuses_runtime(), "{RAN_COLD}, at input {index} of {program}");
     }
 }
