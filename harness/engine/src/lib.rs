@@ -12,6 +12,7 @@ pub mod kit;
 mod lost_letters;
 mod prepared;
 mod program;
+pub mod repair;
 mod replay;
 mod starters;
 mod teacher;

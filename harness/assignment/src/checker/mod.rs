@@ -7,6 +7,7 @@ pub mod ending;
 pub mod holes;
 mod kind;
 mod kit;
+pub mod probes;
 mod replay;
 pub mod teacher;
 
@@ -18,11 +19,12 @@ use holes::{HoleFinder, Original};
 pub(crate) use kind::Setting;
 pub use kind::{CheckerKind, Key, KeyPlace, Settings};
 pub use kit::KitDraft;
+use probes::Probes;
 pub use replay::{CaseRange, ReplayedCase};
 use teacher::{Shell, Teacher};
 use viva_languages::Source;
 use viva_model::dialogue::Program;
-use viva_model::result::{CaseOrigin, Points, Verdict};
+use viva_model::result::{Audience, CaseOrigin, Points, Verdict};
 use viva_model::submission::{File, Submission};
 
 use crate::Assignment;
@@ -136,6 +138,18 @@ pub trait Checker: Debug + DynClone + Send + Sync {
     /// Compares the assignment's snapshots with what the reference shows now.
     fn snapshots(&self, _teacher: &dyn Teacher) -> Result<Vec<Snapshot>> {
         Ok(Vec::new())
+    }
+
+    /// Its single runs, for the search for a repair. `program` is the student's, and the checker
+    /// has been prepared. For a student, hidden runs are left out. Without this, the search calls
+    /// [`Checker::run`] for every edited version, and so gets through fewer of them.
+    fn probes<'a>(
+        &'a self,
+        _work: &Work<'a>,
+        _program: &dyn Program,
+        _audience: Audience,
+    ) -> Result<Option<Box<dyn Probes + 'a>>> {
+        Ok(None)
     }
 
     /// Whether it implements [`Checker::hole_finder`].

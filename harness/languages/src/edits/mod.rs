@@ -4,6 +4,7 @@
 //! one, or a wrong one into a correct one. An edited program may fail to build.
 
 mod finder;
+mod patch;
 mod table;
 #[cfg(test)]
 mod tests;
@@ -12,6 +13,7 @@ mod variables;
 use std::collections::HashMap;
 use std::ops::Range;
 
+pub use patch::{Change, Patch};
 pub(crate) use table::EditTable;
 
 use crate::syntax::NodeReader;

@@ -3,7 +3,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Conditions, FORMAT, GradedFile, Status, SubmissionResult, Verdict};
+use super::{Conditions, FORMAT, GradedFile, RepairSearch, Status, SubmissionResult, Verdict};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Findings {
@@ -37,6 +37,9 @@ pub struct ProgramFindings {
     /// See [`SubmissionResult::graded_with`].
     pub graded_with: String,
     pub conditions: Option<Conditions>,
+    /// Absent if there has been no search.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub repair_search: Option<RepairSearch>,
 }
 
 impl Findings {
@@ -55,6 +58,7 @@ impl From<SubmissionResult> for Findings {
             files: result.files,
             graded_with: result.graded_with,
             conditions: result.conditions,
+            repair_search: None,
         };
         Findings {
             format: FORMAT,

@@ -4,11 +4,13 @@
 mod exhibit;
 mod findings;
 mod points;
+mod repair;
 mod verdict;
 
 pub use exhibit::{Branch, Exhibit, SearchNode};
 pub use findings::{Findings, ProgramFindings};
 pub use points::Points;
+pub use repair::{LineEdit, Repair, RepairSearch, Slip};
 use serde::{Deserialize, Serialize};
 pub use verdict::{BUILDS, CaseOrigin, MISSING_TOOL, Status, Verdict, WITHHELD};
 
