@@ -17,6 +17,7 @@ pub fn shown(
     audience: Audience,
 ) -> Verdict {
     let is_hidden_case = verdict.origin.take().is_some_and(|case| case.hidden);
+    verdict.pattern = verdict.runs.take().and_then(|runs| runs.seen_by(audience).pattern());
     verdict.rule_answers.clear();
     verdict.wording.take_if(|_| audience == Audience::Student);
     let is_decided = matches!(verdict.status, Status::Passed | Status::Failed | Status::Review);

@@ -2,12 +2,14 @@
 //! see them. Every report renders this value.
 
 mod exhibit;
+mod failed_runs;
 mod findings;
 mod points;
 mod repair;
 mod verdict;
 
 pub use exhibit::{Branch, Exhibit, SearchNode};
+pub use failed_runs::{FailedRuns, IndexSet, RunRecord};
 pub use findings::{Findings, ProgramFindings};
 pub use points::Points;
 pub use repair::{LineEdit, Repair, RepairSearch, Slip};

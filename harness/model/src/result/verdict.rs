@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-use super::Exhibit;
+use super::{Exhibit, RunRecord};
 use crate::dialogue::{Place, Transcript};
 
 /// The check that every programming assignment has, worth no points.
@@ -72,6 +72,10 @@ pub struct Verdict {
     /// The likely reason and something to try, where the evidence suggests one.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub hint: Option<String>,
+    /// A sentence on what the failing inputs have in common. Only results have it. It is made from
+    /// `runs`, for their audience.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub pattern: Option<String>,
     /// Remarks that cost nothing.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub notes: Vec<String>,
@@ -87,6 +91,9 @@ pub struct Verdict {
     /// The case that the verdict describes. Findings keep it, and results leave it out.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub origin: Option<CaseOrigin>,
+    /// The cases that failed. Findings keep it, and results leave it out.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub runs: Option<Box<RunRecord>>,
     /// For a `review` in which only the meaning of some words is open: those words. One decision
     /// settles everyone who has the same ones. Only staff see them.
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -117,12 +124,14 @@ impl Verdict {
             message: message.into(),
             expected: None,
             hint: None,
+            pattern: None,
             notes: Vec::new(),
             credit: None,
             blocked_by: None,
             place: None,
             exhibits: Vec::new(),
             origin: None,
+            runs: None,
             wording: None,
             rule_answers: BTreeMap::new(),
         }
