@@ -1,4 +1,5 @@
-//! Grades many entries at once, and only those whose stored findings are out of date.
+//! Grades many entries at once, and only those whose stored findings are out of date. Then it
+//! searches for the repairs that are missing.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::panic::{AssertUnwindSafe, catch_unwind};
@@ -13,8 +14,8 @@ use viva_model::progress::{Cancelled, Observer};
 use viva_model::result::{Audience, Findings, Status, SubmissionResult};
 use viva_sandbox::Machine;
 
-use crate::ClassEvent;
 use crate::folder::{OutputFolder, ResultState, StoredFindings};
+use crate::{ClassEvent, repair};
 
 /// How many submissions are graded beyond `--jobs`, so that one that sleeps leaves no core idle.
 const EXTRA_THREADS: usize = 4;
@@ -35,6 +36,9 @@ pub struct Counts {
     pub actions: BTreeMap<Action, usize>,
     /// The ids of those that have no grade, by the reason.
     pub ungraded: BTreeMap<String, BTreeSet<String>>,
+    /// The number of submissions that this run searched for a repair, and of those that have one.
+    pub searched: usize,
+    pub repaired: usize,
 }
 
 impl Counts {
@@ -55,12 +59,13 @@ pub struct Batch<'a> {
     pub previous_rubric: Option<&'a Rubric>,
     pub machine: &'a Machine,
     pub output: &'a OutputFolder<'a>,
+    pub searches_for_repairs: bool,
 }
 
 /// What the output folder has for an entry.
 enum Stored {
     /// Valid findings, which give this result.
-    Valid(Box<SubmissionResult>, Action),
+    Valid(Box<(Findings, SubmissionResult)>, Action),
     Nothing,
     ChangedResult,
     DamagedFindings(anyhow::Error),
@@ -72,41 +77,75 @@ impl Batch<'_> {
     pub fn grade_all(&self, entries: &[Entry]) -> Result<Counts> {
         let (observer, counts) = (self.output.session.observer, Mutex::new(Counts::default()));
         observer.notify_class(ClassEvent::Started { submissions: entries.len() });
-        let count = |id: &str, result: &SubmissionResult, action| {
+        let unsearched = Mutex::new(BTreeSet::new());
+        let count = |id: &str, findings: &Findings, result: &SubmissionResult, action| {
+            if self.searches_for_repairs && repair::is_needed(&self.assignment.rubric, findings) {
+                unsearched.lock().expect("inserting cannot panic").insert(id.to_owned());
+            }
             counts.lock().expect("counting cannot panic").add(id, result, action);
             observer.notify_class(ClassEvent::Stored { id, action });
         };
         let waiting = self.reuse_findings(entries, &count)?;
-        if !waiting.is_empty() {
-            observer.check_cancelled()?;
-            let prepared = PreparedAssignment::new(self.assignment, self.machine);
-            let grader = Grader::new(&prepared, self.machine);
-            jobs::try_map(&waiting, self.machine.jobs().saturating_add(EXTRA_THREADS), |entry| {
-                let _share = self.machine.register_submission();
-                let findings = StoredFindings::new(&entry.id, &grade(&grader, entry, observer)?)?;
-                let result = self.output.store(&entry.id, &findings, &self.assignment.rubric)?;
-                count(&entry.id, &result, Action::Graded);
-                anyhow::Ok(())
-            })?;
+        if waiting.is_empty() && unsearched.lock().expect("inserting cannot panic").is_empty() {
+            return Ok(counts.into_inner()?);
         }
-        Ok(counts.into_inner()?)
+        observer.check_cancelled()?;
+        let prepared = PreparedAssignment::new(self.assignment, self.machine);
+        let grader = Grader::new(&prepared, self.machine);
+        jobs::try_map(&waiting, self.machine.jobs().saturating_add(EXTRA_THREADS), |entry| {
+            let _share = self.machine.register_submission();
+            let stored = StoredFindings::new(&entry.id, &grade(&grader, entry, observer)?)?;
+            let result = self.output.store(&entry.id, &stored, &self.assignment.rubric)?;
+            count(&entry.id, &stored.findings, &result, Action::Graded);
+            anyhow::Ok(())
+        })?;
+        let (mut counts, unsearched) = (counts.into_inner()?, unsearched.into_inner()?);
+        let failing: Vec<_> = entries.iter().filter(|it| unsearched.contains(&it.id)).collect();
+        if !failing.is_empty() {
+            observer.notify_class(ClassEvent::SearchStarted { submissions: failing.len() });
+            let found = jobs::try_map(&failing, self.machine.jobs(), |it| self.search(&grader, it))?;
+            counts.searched = found.iter().flatten().count();
+            counts.repaired = found.iter().filter(|it| **it == Some(true)).count();
+        }
+        Ok(counts)
+    }
+
+    /// Adds a search to an entry's stored findings. Returns whether it found a repair, or `None` if
+    /// it failed. The verdicts then stand, and the next run searches again.
+    fn search(&self, grader: &Grader, entry: &Entry) -> Result<Option<bool>> {
+        let (id, observer) = (entry.id.as_str(), self.output.session.observer);
+        let _share = self.machine.register_submission();
+        let mut findings = self.output.required_findings(id)?.findings;
+        let submission = intake::read_parts(&entry.parts).ok();
+        let unchanged = submission.as_ref().filter(|it| it.digest() == findings.submission);
+        let search = |it| repair::search(grader, Some(id), it, &mut findings, observer);
+        let ended = catch_unwind(AssertUnwindSafe(|| unchanged.map(search))).ok().flatten();
+        let mut found = None;
+        if ended.transpose()?.is_some() {
+            self.output.store(id, &StoredFindings::new(id, &findings)?, &self.assignment.rubric)?;
+            let searches = findings.programs.iter().flat_map(|it| &it.repair_search);
+            found = searches.map(|it| it.shown.is_some() || it.complete.is_some()).max();
+        }
+        observer.notify_class(ClassEvent::Searched { id });
+        Ok(found)
     }
 
     /// Updates the results whose findings are still valid, and returns the other entries.
     fn reuse_findings<'e>(
         &self,
         entries: &'e [Entry],
-        count: &(dyn Fn(&str, &SubmissionResult, Action) + Sync),
+        count: &(dyn Fn(&str, &Findings, &SubmissionResult, Action) + Sync),
     ) -> Result<Vec<&'e Entry>> {
         let (session, judging_digest) = (self.output.session, self.assignment.judging_digest());
         let reasons = jobs::try_map(entries, self.machine.jobs(), |entry| {
             session.observer.check_cancelled()?;
             let stored = self.stored(entry, &judging_digest);
-            let Stored::Valid(result, action) = stored else { return Ok(Some(stored)) };
+            let Stored::Valid(valid, action) = stored else { return Ok(Some(stored)) };
+            let (findings, result) = *valid;
             if action == Action::Rescored {
                 self.output.write_result(&entry.id, &result)?;
             }
-            count(&entry.id, &result, action);
+            count(&entry.id, &findings, &result, action);
             anyhow::Ok(None)
         })?;
         let (mut waiting, mut changed) = (Vec::new(), Vec::new());
@@ -138,8 +177,8 @@ impl Batch<'_> {
         }
         let result = self.assignment.rubric.result(&findings, Audience::Student);
         match self.output.result_state(&entry.id, &findings, &result, self.previous_rubric) {
-            ResultState::Current => Stored::Valid(result.into(), Action::Unchanged),
-            ResultState::OutOfDate => Stored::Valid(result.into(), Action::Rescored),
+            ResultState::Current => Stored::Valid((findings, result).into(), Action::Unchanged),
+            ResultState::OutOfDate => Stored::Valid((findings, result).into(), Action::Rescored),
             // Deleting a result is how a teacher asks for that student to be graded again.
             ResultState::Missing => Stored::Nothing,
             ResultState::Changed => Stored::ChangedResult,

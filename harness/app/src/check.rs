@@ -2,8 +2,10 @@
 
 use viva_engine::Grader;
 use viva_model::progress::{Cancelled, Observer};
-use viva_model::result::{Audience, Status, SubmissionResult};
+use viva_model::result::{Audience, Findings, Status, SubmissionResult};
 use viva_model::submission::Submission;
+
+use crate::repair;
 
 /// What a result says about the submission as a whole.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -16,26 +18,56 @@ pub enum Conclusion {
     NotGraded,
 }
 
-pub struct Checked {
-    /// The student's view.
-    pub result: SubmissionResult,
-    pub conclusion: Conclusion,
+/// A submission with its verdicts. The search for a repair is a step of its own, so that the caller
+/// can show the verdicts first.
+pub struct Checked<'a> {
+    grader: &'a Grader<'a>,
+    submission: &'a Submission,
+    findings: Findings,
+    audience: Audience,
 }
 
 /// Grades one submission. Keep the grader for later ones, because preparing it runs the reference.
-pub fn check(
-    grader: &Grader,
-    submission: &Submission,
+pub fn check<'a>(
+    grader: &'a Grader<'a>,
+    submission: &'a Submission,
+    audience: Audience,
     observer: &dyn Observer,
-) -> Result<Checked, Cancelled> {
+) -> Result<Checked<'a>, Cancelled> {
     let findings = grader.grade(None, submission, observer)?;
-    let result = grader.assignment().rubric.result(&findings, Audience::Student);
-    let conclusion = if result.has(Status::Error) {
-        Conclusion::NotGraded
-    } else if result.has(Status::Failed) || result.has(Status::Blocked) {
-        Conclusion::Failed
-    } else {
-        Conclusion::NothingFailed
-    };
-    Ok(Checked { result, conclusion })
+    Ok(Checked { grader, submission, findings, audience })
+}
+
+impl Checked<'_> {
+    pub fn result(&self) -> SubmissionResult {
+        self.grader.assignment().rubric.result(&self.findings, self.audience)
+    }
+
+    /// A search for a repair does not change it.
+    pub fn conclusion(&self) -> Conclusion {
+        let result = self.result();
+        if result.has(Status::Error) {
+            Conclusion::NotGraded
+        } else if result.has(Status::Failed) || result.has(Status::Blocked) {
+            Conclusion::Failed
+        } else {
+            Conclusion::NothingFailed
+        }
+    }
+
+    /// Whether a search could add anything to the result.
+    pub fn needs_search(&self) -> bool {
+        let rubric = &self.grader.assignment().rubric;
+        (self.audience == Audience::Staff || rubric.uses_repairs())
+            && self.conclusion() == Conclusion::Failed
+            && repair::is_needed(rubric, &self.findings)
+    }
+
+    /// Searches for a repair, if that is needed.
+    pub fn search(&mut self, observer: &dyn Observer) -> Result<(), Cancelled> {
+        if !self.needs_search() {
+            return Ok(());
+        }
+        repair::search(self.grader, None, self.submission, &mut self.findings, observer)
+    }
 }

@@ -31,6 +31,8 @@ pub struct GradeRequest<'a> {
     pub report: Audience,
     /// The user says that this is the assignment that `out` contains, however much it has changed.
     pub same_assignment: bool,
+    /// If this is false, searches that are stored already still count.
+    pub searches_for_repairs: bool,
 }
 
 pub struct Graded {
@@ -45,7 +47,8 @@ pub fn grade(session: &Session, request: &GradeRequest, machine: &Machine) -> Re
     let (manifest, assignment) = (&mut plan.manifest, &plan.assignment);
     output.begin(manifest, assignment)?;
     let previous_rubric = plan.previous_rubric.as_ref();
-    let batch = Batch { assignment, previous_rubric, machine, output: &output };
+    let searches_for_repairs = request.searches_for_repairs;
+    let batch = Batch { assignment, previous_rubric, machine, output: &output, searches_for_repairs };
     let counts = batch.grade_all(&class.entries).context(RESUME)?;
     manifest.finished = true;
     output.write_manifest(manifest).context(RESUME)?;

@@ -15,6 +15,7 @@ mod identity;
 pub mod mark;
 pub mod merge;
 mod publish;
+mod repair;
 pub mod rescore;
 mod session;
 pub mod slurm;

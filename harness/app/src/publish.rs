@@ -6,7 +6,7 @@ use anyhow::Result;
 use viva_assignment::{Assignment, Rubric};
 use viva_course::{Course, GradeChange, Grades, Records, ReportedGrades};
 use viva_model::jobs;
-use viva_model::result::{Audience, Findings};
+use viva_model::result::{Audience, Findings, ProgramFindings};
 use viva_report::figures::counted;
 use viva_report::{Destination, Similarity};
 
@@ -99,8 +99,22 @@ impl ClassRecords {
         }
     }
 
+    /// Without a search, a student may lack points that the rule `max_loss` would give back.
+    fn warn_about_missing_searches(&self, output: &OutputFolder) {
+        let is_missing = |it: &ProgramFindings| it.could_be_repaired() && it.repair_search.is_none();
+        let count = self.findings.iter().filter(|it| it.programs.iter().any(is_missing)).count();
+        if count > 0 && self.records.assignment.rubric.repair.max_loss.is_some() {
+            output.session.warn(format!(
+                "`max_loss` was not applied to {}, because viva has not searched for their \
+                 repairs. Run `viva grade` again, without --no-repair.",
+                counted(count, "submission")
+            ));
+        }
+    }
+
     /// Writes `grades.csv` and the class report, and records that staff have seen these grades.
     pub fn publish(self, output: &OutputFolder, report: Audience) -> Result<Published> {
+        self.warn_about_missing_searches(output);
         let grades = self.records.grades()?;
         let moves = ReportedGrades::read(output.path()).ok().map(|shown| shown.changes_to(&grades));
         output.write("grades.csv", viva_report::csv::render(&grades).as_bytes())?;

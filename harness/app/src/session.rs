@@ -18,6 +18,10 @@ pub enum ClassEvent<'a> {
     Started { submissions: usize },
     /// One submission's result is stored. It is kept even if grading is cancelled afterwards.
     Stored { id: &'a str, action: Action },
+    /// All verdicts are stored. The search for repairs has started for this number of submissions.
+    SearchStarted { submissions: usize },
+    /// The search for one submission's repair has ended, and what it found is stored.
+    Searched { id: &'a str },
 }
 
 /// Follows the work on a class. As an [`Observer`], it also follows each submission and can cancel.

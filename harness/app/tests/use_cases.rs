@@ -46,6 +46,9 @@ impl ClassObserver for CancelAfterFirst {
         match event {
             ClassEvent::Started { submissions } => self.announced.store(submissions, SeqCst),
             ClassEvent::Stored { .. } => _ = self.stored.fetch_add(1, SeqCst),
+            ClassEvent::SearchStarted { .. } | ClassEvent::Searched { .. } => {
+                panic!("no program fails")
+            }
             ClassEvent::Waiting { .. } => panic!("no other viva uses the folder"),
         }
     }
@@ -76,6 +79,7 @@ fn grade_in(
         shard: None,
         report: Audience::Student,
         same_assignment: false,
+        searches_for_repairs: true,
     };
     grade(&Session::new(&CATALOG, observer), &request, machine)
 }

@@ -8,6 +8,7 @@ mod catalog;
 pub mod checker;
 mod folder;
 pub mod mistake;
+mod repair;
 mod rubric;
 pub mod schema;
 mod scoring;
@@ -20,6 +21,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, anyhow, ensure};
 pub use catalog::Catalog;
+pub use repair::{RepairDetail, RepairSettings};
 pub use rubric::{Check, Rubric, Withheld, tables};
 pub use schema::SCHEMA_FILE;
 pub use toml_file::TomlFile;

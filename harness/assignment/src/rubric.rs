@@ -11,7 +11,7 @@ use viva_model::dialogue::Limits;
 use viva_model::result::{Findings, Points, Verdict};
 
 use crate::checker::{Checker, CheckerKind, KeyPlace, Subject};
-use crate::{Catalog, RUBRIC_FILE, TomlFile, settings};
+use crate::{Catalog, RUBRIC_FILE, RepairSettings, TomlFile, settings};
 
 /// The keys of a check that only scoring reads.
 const SCORING_KEYS: [&str; 6] = ["points", "rule", "step", "max_after_miss", "hints", "hidden"];
@@ -28,6 +28,8 @@ pub struct Rubric {
     pub build: BuildSettings,
     #[serde(default)]
     pub limits: Limits,
+    #[serde(default)]
+    pub repair: RepairSettings,
     /// The checks, in the order that reports show them.
     #[serde(default, rename = "check")]
     pub checks: Vec<Check>,
@@ -175,10 +177,12 @@ impl Rubric {
         digest(&self.values)
     }
 
-    /// Like [`Rubric::digest`], but it ignores the title, the points, the rules and the hints.
+    /// Like [`Rubric::digest`], but it ignores the title, the points, the rules, the hints and
+    /// `[repair]`.
     pub(crate) fn judging_digest(&self) -> String {
         let mut values = self.values.clone();
         values.remove("title");
+        values.remove("repair");
         let keys = || self.checkers.iter().flat_map(|(kind, _)| kind.keys);
         let remove_shown_only = |table: &mut Table, place| {
             for key in keys().filter(|key| key.place == place) {

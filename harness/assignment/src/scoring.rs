@@ -39,6 +39,7 @@ impl Rubric {
             max_score: Points::ZERO,
             dialogues: program.dialogues,
             checks: checks.collect(),
+            repair: None,
             notes: Vec::new(),
             language: program.language.clone(),
             files: program.files.clone(),
@@ -49,6 +50,7 @@ impl Rubric {
             conditions: program.conditions.clone(),
         };
         result.add_up();
+        self.add_repair(&mut result, program, audience);
         result
     }
 
@@ -66,6 +68,8 @@ impl Rubric {
             max_score: check.points,
             rule: check.rule.clone(),
             verdict: view::shown(check, verdict, case_hint, audience),
+            repair_hint: None,
+            refund: None,
         }
     }
 }

@@ -14,6 +14,7 @@ pub fn validate(assignment: &Assignment) -> Result<(), Mistake> {
         return Err(Mistake::new("the assignment has no check", help));
     }
     validate_limits(&rubric.limits).map_err(|mistake| mistake.at("limits"))?;
+    rubric.repair.validate().map_err(|mistake| mistake.at("repair"))?;
     let mut ids = Vec::new();
     each("check", &rubric.checks, |check| {
         let twice = format!("there is already a check `{}`", check.id);

@@ -1,4 +1,5 @@
-//! What an audience may see of a verdict. This is the only place where evidence is hidden.
+//! What an audience may see of a verdict. This is the only place where evidence is hidden. The
+//! module `repair` does the same for a repair.
 
 use viva_model::result::{Audience, Status, Verdict, WITHHELD};
 

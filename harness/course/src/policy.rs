@@ -128,6 +128,7 @@ impl Records {
             checks: rules
                 .map(|rule| rubric.score(verdict(&rule.id), result::Audience::Student))
                 .collect(),
+            repair: None,
             notes: Vec::new(),
             language: None,
             files: Vec::new(),

@@ -42,6 +42,7 @@ pub struct Remarks {
 impl TeamWork<'_> {
     pub fn score(mut self) -> ScoredWork {
         let mut remarks = Remarks::default();
+        let max_loss = self.result.loss_after_refunds();
         let mut checks = std::mem::take(&mut self.result.checks);
         for check in &mut checks {
             let own = self.course.amendments.iter().filter(|one| one.check == check.verdict.id);
@@ -54,7 +55,8 @@ impl TeamWork<'_> {
             }
         }
         self.result.checks = checks;
-        self.result.add_up();
+        // A check that was waived or marked no longer bears a part of the loss, so the others do.
+        self.result.limit_loss(max_loss);
         let lateness = self.lateness(&mut remarks);
         let score = self.result.score.zip(lateness.cost()).map(|(score, cost)| score - cost);
         let due = self.deadline.map(|due| due.timestamp());
@@ -93,7 +95,7 @@ impl TeamWork<'_> {
             Status::Failed => waived.note(&check.verdict.message),
             _ => waived,
         };
-        check.score = Some(check.max_score);
+        (check.score, check.refund, check.repair_hint) = (Some(check.max_score), None, None);
         Some(format!("`{id}` is waived: the rule was {why}"))
     }
 
@@ -126,8 +128,9 @@ impl TeamWork<'_> {
         verdict.message = message.trim_end().to_owned();
         let kept = verdict.cause.take().filter(|_| verdict.status == Status::Failed);
         (verdict.blocked_by, verdict.credit, check.score) = (None, None, Some(points));
+        check.refund = None;
         if points == check.max_score {
-            (verdict.status, verdict.hint) = (Status::Passed, None);
+            (verdict.status, verdict.hint, check.repair_hint) = (Status::Passed, None, None);
             verdict.failed_secrets.clear();
         } else {
             (verdict.status, verdict.cause) = (Status::Failed, kept.or(Some(MARKED.to_owned())));
@@ -140,4 +143,5 @@ pub fn send_to_review(check: &mut CheckResult, cause: &str, question: String) {
     let verdict = &mut check.verdict;
     verdict.notes.insert(0, std::mem::replace(&mut verdict.message, question));
     (verdict.status, verdict.cause, check.score) = (Status::Review, Some(cause.to_owned()), None);
+    check.refund = None;
 }

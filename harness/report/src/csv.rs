@@ -24,6 +24,12 @@ fn row(grade: &Grade, checks: &[&str]) -> Vec<String> {
         .filter_map(|check| check.verdict.cause.as_deref())
         .collect();
     causes.dedup();
+    let refunds = result.iter().flat_map(|result| &result.checks).filter_map(|check| check.refund);
+    let returned: Points = refunds.map(|refund| refund.returned).sum();
+    let mut notes = grade.notes.clone();
+    if returned > Points::ZERO {
+        notes.push(format!("The rule on small mistakes added {returned} to the score."));
+    }
     let mut cells = vec![
         quoted(&grade.id),
         number(grade.score),
@@ -31,7 +37,7 @@ fn row(grade: &Grade, checks: &[&str]) -> Vec<String> {
         quoted(GradeStatus::of(grade).name()),
         quoted(grade.name.as_deref().unwrap_or_default()),
         quoted(&causes.join(" ")),
-        quoted(&grade.notes.join(" ")),
+        quoted(&notes.join(" ")),
     ];
     cells.extend(checks.iter().map(|id| number(result.and_then(|result| result.check(id)?.score))));
     cells

@@ -7,6 +7,7 @@ pub mod feedback;
 pub mod figures;
 pub mod html;
 mod programs;
+mod repair;
 mod screens;
 mod similarity;
 pub mod systems;

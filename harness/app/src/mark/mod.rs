@@ -52,6 +52,11 @@ impl MarkerView {
         Ok(MarkerView { grades: records.grades()?, records })
     }
 
+    /// `who` is an id, login, address or name.
+    pub fn grade_of(&self, who: &str) -> Result<&Grade> {
+        grade_of(who, &self.records, &self.grades)
+    }
+
     /// Lists what needs review. Students with the same evidence share one question.
     pub fn questions(&self, selection: &Selection) -> Result<Vec<Question<'_>>> {
         let MarkerView { records, grades } = self;

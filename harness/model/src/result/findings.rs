@@ -48,6 +48,14 @@ impl Findings {
     }
 }
 
+impl ProgramFindings {
+    /// Whether a search for a repair could have a use: the program was graded, and fails a check.
+    pub fn could_be_repaired(&self) -> bool {
+        let has = |status| self.verdicts.iter().any(|verdict| verdict.status == status);
+        self.language.is_some() && has(Status::Failed) && !has(Status::Error)
+    }
+}
+
 /// For output folders that have only results. Whatever the result hid stays unknown.
 impl From<SubmissionResult> for Findings {
     fn from(result: SubmissionResult) -> Findings {

@@ -12,7 +12,9 @@ pub use exhibit::{Branch, Exhibit, SearchNode};
 pub use failed_runs::{FailedRuns, IndexSet, RunRecord};
 pub use findings::{Findings, ProgramFindings};
 pub use points::Points;
-pub use repair::{LineEdit, Repair, RepairSearch, Slip};
+pub use repair::{
+    LineEdit, PendingScore, Refund, Repair, RepairResult, RepairSearch, Slip, possibility,
+};
 use serde::{Deserialize, Serialize};
 pub use verdict::{BUILDS, CaseOrigin, MISSING_TOOL, Status, Verdict, WITHHELD};
 
@@ -38,6 +40,10 @@ pub struct SubmissionResult {
     /// The runs of the student's program that the result rests on.
     pub dialogues: usize,
     pub checks: Vec<CheckResult>,
+    /// Staff see the repair that makes every run pass. A student sees the one for the shown runs,
+    /// and only if the assignment allows it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub repair: Option<RepairResult>,
     /// Remarks that belong to no single check, such as which of two programs ran.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub notes: Vec<String>,
@@ -74,6 +80,19 @@ pub struct CheckResult {
     /// The sentence of the handout that the check enforces.
     #[serde(default, skip_serializing_if = "String::is_empty")]
     pub rule: String,
+    /// Where a change makes the program pass. At most one check of a result has it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub repair_hint: Option<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub refund: Option<Refund>,
+}
+
+impl CheckResult {
+    /// Says how many points the assignment's `max_loss` gave back, if it gave any.
+    pub fn refund_note(&self) -> Option<String> {
+        let returned = self.refund.map(|it| it.returned).filter(|it| *it > Points::ZERO)?;
+        Some(format!("Of this check's points, {returned} came from the rule on small mistakes."))
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -110,6 +129,26 @@ impl SubmissionResult {
     pub fn points_pending(&self) -> Points {
         let pending = self.checks.iter().filter(|check| check.score.is_none());
         pending.map(|check| check.max_score).sum()
+    }
+
+    /// What the checks with a [`Refund`] still lose.
+    pub fn loss_after_refunds(&self) -> Points {
+        self.checks.iter().filter_map(|check| check.refund).map(|it| it.lost - it.returned).sum()
+    }
+
+    /// Gives points back, so that the checks with a [`Refund`] together lose at most `max_loss`.
+    /// The first of them bear the loss. It also sets the totals.
+    pub fn limit_loss(&mut self, mut max_loss: Points) {
+        for check in &mut self.checks {
+            let (Some(refund), Some(score)) = (&mut check.refund, &mut check.score) else {
+                continue;
+            };
+            let kept = refund.lost.min(max_loss);
+            max_loss = max_loss - kept;
+            *score = *score - refund.returned + refund.lost - kept;
+            refund.returned = refund.lost - kept;
+        }
+        self.add_up();
     }
 
     /// Sets the totals from the checks.

@@ -25,8 +25,8 @@ use crate::{Destination, Similarity};
 
 const STUDENTS: &str = "report/students";
 
-const STAFF_BANNER: &str = "<p role=\"note\"><b>For staff only.</b> This page shows the evidence of \
-                        hidden checks and hidden cases. Do not give it to students.</p>";
+const STAFF_BANNER: &str = "<p role=\"note\"><b>For staff only.</b> This page may show repairs, and the \
+                        evidence of hidden checks and cases. Do not give it to students.</p>";
 
 const PAGE_CSS: &str = include_str!("assets/page.css");
 const EVIDENCE_CSS: &str = include_str!("assets/evidence.css");
@@ -42,7 +42,9 @@ pub fn publish(
     programs: &ClassPrograms,
     audience: Audience,
 ) -> Result<Similarity> {
-    let is_revealed = audience == Audience::Staff && assignment.rubric.hides_anything();
+    let has_repair = |grade: &Grade| grade.result.as_ref().is_some_and(|it| it.repair.is_some());
+    let is_revealed = audience == Audience::Staff
+        && (assignment.rubric.hides_anything() || grades.students.iter().any(has_repair));
     let with_banner = |page: String| match is_revealed {
         true => page.replacen("<main>", &format!("<main>\n{STAFF_BANNER}"), 1),
         false => page,

@@ -6,6 +6,7 @@
 mod dialogue;
 mod diff;
 mod exhibits;
+pub mod repair;
 pub mod replay;
 mod search_tree;
 #[cfg(test)]
@@ -43,6 +44,7 @@ fn checks_and_total(result: &SubmissionResult, operands: Option<&str>) -> String
     for check in &result.checks {
         write_check(&mut out, check, id_width, operands);
     }
+    result.repair.iter().for_each(|repair| repair::write_edits(&mut out, repair));
     out.gap();
     for note in &result.notes {
         out.labelled("", "Note:", WARNING, note);
@@ -122,7 +124,7 @@ fn write_check(out: &mut TextWriter, check: &CheckResult, id_width: usize, opera
         Status::Review if is_withheld(verdict) => out.labelled("", &head, DIM, &verdict.message),
         Status::Passed | Status::Waived | Status::Blocked => {
             out.labelled("", &head, style, &verdict.message);
-            write_notes(out, verdict);
+            write_notes(out, check);
         }
         Status::Failed | Status::Review | Status::Error => {
             out.gap();
@@ -171,12 +173,7 @@ fn style(status: Status) -> Style {
 /// The advice comes last, since the end of the output is what stays on the screen.
 fn write_explanation(out: &mut TextWriter, check: &CheckResult) {
     let verdict = &check.verdict;
-    if let Some(place) = &verdict.place {
-        out.paragraph(INDENT, BOLD, &format!("{}:{}", place.file, place.line));
-        if !place.code.trim().is_empty() {
-            out.quoted(&writer::clipped(&writer::printable(place.code.trim()), 3 * writer::QUOTED));
-        }
-    }
+    write_place(out, verdict);
     out.paragraph(INDENT, PLAIN, &verdict.message);
     if verdict.status == Status::Error {
         out.paragraph(
@@ -192,18 +189,29 @@ fn write_explanation(out: &mut TextWriter, check: &CheckResult) {
     }
     let rule = (!check.rule.is_empty() && verdict.status != Status::Error)
         .then(|| format!("\"{}\"", check.rule));
-    for (label, text) in
-        [("Expected:", &verdict.expected), ("Handout: ", &rule), ("Hint:    ", &verdict.hint)]
-    {
+    for (label, text) in [
+        ("Expected:", &verdict.expected),
+        ("Handout: ", &rule),
+        ("Hint:    ", &verdict.hint),
+        (repair::LABEL, &check.repair_hint),
+    ] {
         if let Some(text) = text {
             out.labelled(INDENT, label, BOLD, text);
         }
     }
-    write_notes(out, verdict);
+    write_notes(out, check);
 }
 
-fn write_notes(out: &mut TextWriter, verdict: &Verdict) {
-    for note in &verdict.notes {
+fn write_place(out: &mut TextWriter, verdict: &Verdict) {
+    let Some(place) = &verdict.place else { return };
+    out.paragraph(INDENT, BOLD, &format!("{}:{}", place.file, place.line));
+    if !place.code.trim().is_empty() {
+        out.quoted(&writer::clipped(&writer::printable(place.code.trim()), 3 * writer::QUOTED));
+    }
+}
+
+fn write_notes(out: &mut TextWriter, check: &CheckResult) {
+    for note in check.verdict.notes.iter().chain(&check.refund_note()) {
         out.labelled(INDENT, "Note:", WARNING, note);
     }
 }

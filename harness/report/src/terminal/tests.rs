@@ -11,7 +11,8 @@ use super::*;
 
 fn worth(verdict: Verdict, score: Option<f64>, most: f64) -> CheckResult {
     let rule = format!("The rule of {}.", verdict.id);
-    CheckResult { verdict, score: score.map(Points::new), max_score: Points::new(most), rule }
+    let (score, max_score) = (score.map(Points::new), Points::new(most));
+    CheckResult { verdict, score, max_score, rule, repair_hint: None, refund: None }
 }
 
 fn report(checks: Vec<CheckResult>) -> String {

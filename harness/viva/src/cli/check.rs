@@ -8,14 +8,17 @@ use viva_app::check::{Checked, Conclusion, check};
 use viva_assignment::Assignment;
 use viva_engine::{Grader, PreparedAssignment, intake, kit};
 use viva_model::progress::{Observer, Unobserved};
-use viva_model::result::{Audience, Verdict};
+use viva_model::result::{Audience, SubmissionResult, Verdict};
 use viva_model::submission::Submission;
 use viva_report::terminal;
 
 use super::format::Format;
+use super::repair_options::RepairOptions;
 use super::run_options::RunOptions;
 use super::submission_args::SubmissionArgs;
 use super::{ERROR, FAILED, console, watch};
+
+const SEARCHING: &str = "Looking for a small change that makes it pass. Ctrl-C stops this.";
 
 /// Grade one submission, and say what is wrong and why
 #[derive(clap::Args)]
@@ -37,9 +40,11 @@ pub struct Check {
     /// Show the whole dialogue of one case, and give no points. A failure names its case
     #[arg(long, conflicts_with = "format", allow_negative_numbers = true)]
     case: Option<String>,
-    /// Show hidden checks and cases. This needs the teacher's assignment, not a kit
+    /// Show hidden checks and cases, and a repair's edits. This needs the teacher's assignment, not a kit
     #[arg(long)]
     reveal: bool,
+    #[command(flatten)]
+    repair: RepairOptions,
     #[command(flatten)]
     run_options: RunOptions,
 }
@@ -47,17 +52,26 @@ pub struct Check {
 impl Check {
     pub fn run(self) -> Result<ExitCode> {
         let (mut assignment, path) = self.args.find("check")?;
+        let mut audience = Audience::Student;
         if self.reveal && kit::is_kit(&assignment) {
             console::warn("a kit holds nothing hidden, so --reveal has nothing to show");
         } else if self.reveal {
-            assignment = assignment.revealed()?;
+            (assignment, audience) = (assignment.revealed()?, Audience::Staff);
         }
         let machine = self.run_options.machine_for_own_work()?;
         let prepared = PreparedAssignment::new(&assignment, &machine);
         let grader = Grader::new(&prepared, &machine);
         let check_once = |submission: &Submission, observer: &dyn Observer| match &self.case {
             Some(case) => replay(&grader, submission, case),
-            None => self.print(&check(&grader, submission, observer)?, &path),
+            None => {
+                let mut checked = check(&grader, submission, audience, observer)?;
+                self.search_and_print(&mut checked, &assignment, &path, observer)?;
+                Ok(match checked.conclusion() {
+                    Conclusion::NothingFailed => ExitCode::SUCCESS,
+                    Conclusion::Failed => ExitCode::from(FAILED),
+                    Conclusion::NotGraded => ExitCode::from(ERROR),
+                })
+            }
         };
         match self.watch {
             true => watch::on_each_save(&path, check_once),
@@ -65,18 +79,44 @@ impl Check {
         }
     }
 
-    fn print(&self, Checked { result, conclusion }: &Checked, path: &Path) -> Result<ExitCode> {
+    /// As text, the verdicts come before the search, unless a repair could change the score.
+    fn search_and_print(
+        &self,
+        checked: &mut Checked,
+        assignment: &Assignment,
+        path: &Path,
+        observer: &dyn Observer,
+    ) -> Result<()> {
+        if !self.repair.searches() || !checked.needs_search() {
+            return self.print(&checked.result(), path);
+        }
+        let prints_verdicts_first =
+            matches!(self.format, Format::Text) && assignment.rubric.repair.max_loss.is_none();
+        if prints_verdicts_first {
+            // A guess about the source is worth showing only if the search finds nothing.
+            let mut result = checked.result();
+            result.checks.iter_mut().for_each(|check| _ = check.verdict.take_possibilities());
+            self.print(&result, path)?;
+        }
+        console::while_showing(SEARCHING, || checked.search(observer))?;
+        if !prints_verdicts_first {
+            return self.print(&checked.result(), path);
+        }
+        let found = terminal::repair::after_search(&checked.result());
+        if !found.is_empty() {
+            out!("\n{found}");
+        }
+        Ok(())
+    }
+
+    fn print(&self, result: &SubmissionResult, path: &Path) -> Result<()> {
         let text = match self.format {
             // With --reveal no commands are suggested, because `play` cannot run a hidden case.
             Format::Text if !self.reveal => terminal::with_commands(result, &self.args.operands()),
             format => format.render(result, path)?,
         };
         out!("{text}");
-        Ok(match conclusion {
-            Conclusion::NothingFailed => ExitCode::SUCCESS,
-            Conclusion::Failed => ExitCode::from(FAILED),
-            Conclusion::NotGraded => ExitCode::from(ERROR),
-        })
+        Ok(())
     }
 }
 

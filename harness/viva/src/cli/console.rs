@@ -6,8 +6,10 @@
 use std::fmt::Arguments;
 use std::io::{self, ErrorKind, IsTerminal, Write};
 use std::sync::OnceLock;
+use std::time::Duration;
 
 use anyhow::{Result, bail};
+use indicatif::ProgressBar;
 use viva_model::dialogue::text::visible;
 
 static FIRST_FAILURE: OnceLock<io::Error> = OnceLock::new();
@@ -38,6 +40,15 @@ pub fn clear_screen() -> bool {
         write(io::stdout().lock(), format_args!("\x1b[H\x1b[2J"));
     }
     is_terminal
+}
+
+/// Shows a line for as long as the work lasts, if standard error is a terminal.
+pub fn while_showing<T>(line: &'static str, work: impl FnOnce() -> T) -> T {
+    let status = ProgressBar::new_spinner().with_message(line);
+    status.enable_steady_tick(Duration::from_millis(100));
+    let outcome = work();
+    status.finish_and_clear();
+    outcome
 }
 
 fn write(mut stream: impl Write, text: Arguments) {

@@ -8,6 +8,7 @@ use viva_app::grade::{GradeRequest, grade};
 
 use super::cluster::ClusterOptions;
 use super::output_options::OutputOptions;
+use super::repair_options::RepairOptions;
 use super::run_options::RunOptions;
 use super::session::with_session;
 use super::summary;
@@ -30,6 +31,8 @@ pub struct Grade {
     #[arg(long, value_name = "FILE")]
     course: Option<PathBuf>,
     #[command(flatten)]
+    repair: RepairOptions,
+    #[command(flatten)]
     run_options: RunOptions,
     #[command(flatten)]
     cluster: ClusterOptions,
@@ -45,6 +48,7 @@ impl Grade {
             shard: self.cluster.shard,
             report: self.output.report.audience(),
             same_assignment: self.output.same_assignment,
+            searches_for_repairs: self.repair.searches(),
         };
         if let Some(shards) = self.cluster.slurm {
             return self.cluster.submit(request, shards);

@@ -20,6 +20,7 @@ mod new;
 mod output_options;
 mod play;
 mod record;
+mod repair_options;
 mod rescore;
 mod review;
 mod run_options;

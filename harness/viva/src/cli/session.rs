@@ -38,13 +38,24 @@ impl ClassObserver for Progress {
                     folder.display()
                 ));
             }
-            ClassEvent::Started { submissions } => {
-                let template = "Grading {bar:30} {pos}/{len}, about {eta} left";
-                let style = ProgressStyle::with_template(template).expect("a valid template");
-                let bar = ProgressBar::new(submissions as u64).with_style(style);
-                self.bar.get_or_init(|| bar).tick();
+            ClassEvent::Started { submissions } => self.start("Grading", submissions),
+            ClassEvent::SearchStarted { submissions } => {
+                self.start("Searching for repairs", submissions);
             }
-            ClassEvent::Stored { .. } => self.bar.get().into_iter().for_each(|bar| bar.inc(1)),
+            ClassEvent::Stored { .. } | ClassEvent::Searched { .. } => {
+                self.bar.get().into_iter().for_each(|bar| bar.inc(1));
+            }
         }
+    }
+}
+
+impl Progress {
+    fn start(&self, work: &'static str, submissions: usize) {
+        let template = "{msg} {bar:30} {pos}/{len}, about {eta} left";
+        let style = ProgressStyle::with_template(template).expect("a valid template");
+        let bar = self.bar.get_or_init(|| ProgressBar::no_length().with_style(style));
+        bar.reset();
+        bar.set_length(submissions as u64);
+        bar.set_message(work);
     }
 }

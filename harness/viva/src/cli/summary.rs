@@ -17,6 +17,10 @@ const MAX_LISTED: usize = 10;
 /// Prints what was graded, and returns the exit status.
 pub fn print_graded(Graded { counts, published }: &Graded, out: &Path) -> ExitCode {
     let mut lines = vec![counts_line(counts)];
+    if counts.searched > 0 {
+        let (found, searched) = (counts.repaired, counted(counts.searched, "failing submission"));
+        lines.push(format!("Searched {searched}, and found a repair for {found}."));
+    }
     lines.extend(class_lines(&published.grades, out));
     lines.extend(ungraded_lines(counts));
     lines.push(format!("\nGrades: {}", out.join("grades.csv").display()));

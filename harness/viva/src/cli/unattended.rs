@@ -5,13 +5,16 @@ use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use anyhow::{Context, Result, ensure};
+use viva_app::check::check;
 use viva_assignment::{Assignment, REFERENCE, RUBRIC_FILE};
-use viva_engine::{Grader, PreparedAssignment, grade_once, intake};
-use viva_model::result::{BUILDS, Status, SubmissionResult};
+use viva_engine::{Grader, PreparedAssignment, intake};
+use viva_model::progress::Unobserved;
+use viva_model::result::{Audience, BUILDS, Status, SubmissionResult};
 use viva_model::submission::Submission;
 use viva_sandbox::{Machine, Protection, drop_root_privileges};
 
 use super::format::Format;
+use super::repair_options::RepairOptions;
 use super::run_options::RunOptions;
 use crate::catalog::CATALOG;
 
@@ -29,6 +32,8 @@ pub struct Unattended {
     #[arg(long, value_enum)]
     format: Format,
     #[command(flatten)]
+    repair: RepairOptions,
+    #[command(flatten)]
     run_options: RunOptions,
 }
 
@@ -38,11 +43,25 @@ impl Unattended {
         let assignment = Assignment::open(&rubric_file.to_string_lossy(), &CATALOG)?;
         let submission = intake::read(&self.submission)?;
         let result = match self.run_options.machine() {
-            Ok(machine) => grade_once(&assignment, &machine, &submission),
+            Ok(machine) => self.grade(&PreparedAssignment::new(&assignment, &machine), &machine, &submission)?,
             Err(_) => self.grade_as_nobody(assignment, &rubric_file, &submission)?,
         };
         out!("{}", self.format.render(&result, &self.submission)?);
         Ok(ExitCode::SUCCESS)
+    }
+
+    fn grade(
+        &self,
+        prepared: &PreparedAssignment,
+        machine: &Machine,
+        submission: &Submission,
+    ) -> Result<SubmissionResult> {
+        let grader = Grader::new(prepared, machine);
+        let mut checked = check(&grader, submission, Audience::Student, &Unobserved)?;
+        if self.repair.searches() {
+            checked.search(&Unobserved)?;
+        }
+        Ok(checked.result())
     }
 
     /// Without the sandbox, every process that viva starts can read the folders of the others.
@@ -66,7 +85,7 @@ impl Unattended {
             "nothing was graded, since this machine lacks Landlock or seccomp. \
              Download the submissions, and use `viva grade`. Running as an unprivileged user is not enough",
         )?;
-        let mut result = Grader::new(&prepared, &self.run_options.probe()?).result(submission);
+        let mut result = self.grade(&prepared, &self.run_options.probe()?, submission)?;
         result.notes.extend(notes);
         Ok(result)
     }

@@ -96,6 +96,9 @@ fn the_commands_of_each_page_run_in_their_order() {
             let line = line.replace(" ~/", " ./");
             let mut shell = Command::new("sh");
             shell.args(["-c", &line]).current_dir(&here).env("PATH", &path);
+            if !page.ends_with("repairs.md") {
+                shell.env("VIVA_NO_REPAIR", "1");
+            }
             let output = shell.write_stdin(if line.contains("record") { "5\n" } else { "" });
             let output = output.output().unwrap();
             // Most of the manual's sample programs have a bug.

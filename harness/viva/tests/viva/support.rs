@@ -10,8 +10,15 @@ pub fn checkout(path: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join(path)
 }
 
-/// `viva`, run at the root of the checkout.
+/// `viva`, run at the root of the checkout. It does not search for repairs, to keep the tests quick.
 pub fn viva() -> Command {
+    let mut command = searching_viva();
+    command.env("VIVA_NO_REPAIR", "1");
+    command
+}
+
+/// Like [`viva`], but it searches for repairs, as it does for users.
+pub fn searching_viva() -> Command {
     let mut command = Command::new(env!("CARGO_BIN_EXE_viva"));
     command.current_dir(checkout("")).env("XDG_CACHE_HOME", env!("CARGO_TARGET_TMPDIR"));
     command

@@ -92,6 +92,10 @@ impl Review {
             section: self.section.as_deref(),
             student: self.student.as_deref(),
         })?;
+        // A marker who hears an appeal wants to see the repair, although no check waits.
+        if let Some(student) = self.student.as_deref().filter(|_| questions.is_empty()) {
+            out!("{}", prompts::repair(view.grade_of(student)?));
+        }
         prompts::ask_all(questions, &view.records, &self.marker(), &|question, answer| {
             with_session(|session| view.answer(session, &self.out, question, answer))
         })?;

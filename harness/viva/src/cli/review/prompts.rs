@@ -7,7 +7,7 @@ use anstyle::Style;
 use anyhow::Result;
 use jiff::Timestamp;
 use viva_course::marks::DAYS_LATE;
-use viva_course::{Answer, Lateness, Question, Records, sheet};
+use viva_course::{Answer, Grade, Lateness, Question, Records, sheet};
 use viva_model::dialogue::text::visible;
 use viva_report::terminal;
 
@@ -75,7 +75,8 @@ fn evidence(question: &Question, records: &Records, number: usize, of: usize) ->
                     visible(text)
                 )
             });
-            terminal::check(check) + &model.or(wording).unwrap_or_default()
+            let repair = if names.len() == 1 { repair(first) } else { String::new() };
+            terminal::check(check) + &repair + &model.or(wording).unwrap_or_default()
         }
         (None, Lateness::Unknown(why)) if question.marked_late => {
             format!("{} Canvas marked it LATE.\n", visible(why))
@@ -86,6 +87,12 @@ fn evidence(question: &Question, records: &Records, number: usize, of: usize) ->
     let title =
         visible(&format!("{number} of {of}, {}: {count}{}", question.check, names.join(", ")));
     format!("\n{BOLD}{title}{BOLD:#}\n\n{body}\n")
+}
+
+/// The edits that repair a student's program, if viva found any.
+pub fn repair(grade: &Grade) -> String {
+    let repair = grade.result.as_ref().and_then(|result| result.repair.as_ref());
+    repair.map(|it| format!("\n{}", terminal::repair::edits(it))).unwrap_or_default()
 }
 
 fn ask(question: &Question, records: &Records, marker: &str) -> Result<Reply> {
