@@ -103,7 +103,8 @@ impl Batch<'_> {
         let failing: Vec<_> = entries.iter().filter(|it| unsearched.contains(&it.id)).collect();
         if !failing.is_empty() {
             observer.notify_class(ClassEvent::SearchStarted { submissions: failing.len() });
-            let found = jobs::try_map(&failing, self.machine.jobs(), |it| self.search(&grader, it))?;
+            let found =
+                jobs::try_map(&failing, self.machine.jobs(), |it| self.search(&grader, it))?;
             counts.searched = found.iter().flatten().count();
             counts.repaired = found.iter().filter(|it| **it == Some(true)).count();
         }

@@ -48,7 +48,8 @@ pub fn grade(session: &Session, request: &GradeRequest, machine: &Machine) -> Re
     output.begin(manifest, assignment)?;
     let previous_rubric = plan.previous_rubric.as_ref();
     let searches_for_repairs = request.searches_for_repairs;
-    let batch = Batch { assignment, previous_rubric, machine, output: &output, searches_for_repairs };
+    let batch =
+        Batch { assignment, previous_rubric, machine, output: &output, searches_for_repairs };
     let counts = batch.grade_all(&class.entries).context(RESUME)?;
     manifest.finished = true;
     output.write_manifest(manifest).context(RESUME)?;

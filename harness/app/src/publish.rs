@@ -101,7 +101,8 @@ impl ClassRecords {
 
     /// Without a search, a student may lack points that the rule `max_loss` would give back.
     fn warn_about_missing_searches(&self, output: &OutputFolder) {
-        let is_missing = |it: &ProgramFindings| it.could_be_repaired() && it.repair_search.is_none();
+        let is_missing =
+            |it: &ProgramFindings| it.could_be_repaired() && it.repair_search.is_none();
         let count = self.findings.iter().filter(|it| it.programs.iter().any(is_missing)).count();
         if count > 0 && self.records.assignment.rubric.repair.max_loss.is_some() {
             output.session.warn(format!(

@@ -5,7 +5,7 @@ use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
 use crate::checker::{CheckerKind, KeyPlace, Setting, Settings};
-use crate::{Catalog, Rubric, TomlFile};
+use crate::{Catalog, Rubric, TomlFile, Withheld};
 
 /// The rubric without its checkers, and the values from which those are made.
 pub fn split<'a>(
@@ -32,7 +32,9 @@ pub fn split<'a>(
     file.ensure_utf8()?;
     let rules = rubric.checks.iter().map(|it| (it.id.clone(), it.rule.clone())).collect();
     let hidden = rubric.checks.iter().filter(|it| it.hidden).map(|it| it.id.clone()).collect();
-    Ok((rubric, Settings { file, values, rules, hidden, reveal }))
+    let withheld = rubric.checks.iter().filter(|it| it.withheld == Some(Withheld::All));
+    let withheld = withheld.map(|it| it.id.clone()).collect();
+    Ok((rubric, Settings { file, values, rules, hidden, withheld, reveal }))
 }
 
 /// Removes the checkers' keys from a table. An empty list counts as a key that was left out.

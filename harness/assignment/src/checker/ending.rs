@@ -18,8 +18,8 @@ pub fn fault(id: &str, caption: &str, transcript: &Transcript) -> Option<Verdict
             Verdict::failed(id, "crash", message).at(crash.place.clone())
         }
         End::Limit(limit) => {
-            let (cause, what, hint) = explain(*limit);
-            Verdict::failed(id, cause, format!("Your program {what} {when}.")).hint(hint)
+            let (cause, what, guess) = explain(*limit);
+            Verdict::failed(id, cause, format!("Your program {what} {when}.")).possibly(guess)
         }
     };
     Some(verdict.dialogue(caption, transcript))
@@ -30,37 +30,33 @@ fn explain(limit: Limit) -> (&'static str, &'static str, &'static str) {
         Limit::Cpu => (
             "timeout",
             "was still computing when it ran out of time",
-            "Look for a loop whose condition never becomes false.",
+            "A loop whose condition never becomes false.",
         ),
         Limit::Silence => (
             "timeout",
             "neither read input nor ended, and ran out of time",
-            "Look for a very long sleep, or a wait for something other than the keyboard.",
+            "A very long sleep, or a wait for something other than the keyboard.",
         ),
         Limit::Output => (
             "output-limit",
             "kept printing without end",
-            "Look for a loop that prints but never reads a new answer or never ends.",
+            "A loop that prints but never reads a new answer or never ends.",
         ),
         Limit::Turns => (
             "keeps-asking",
             "was still asking for input",
-            "Look for a loop that reads input and has no way out.",
+            "A loop that reads input and has no way out.",
         ),
-        Limit::Memory => (
-            "memory-limit",
-            "used up its memory",
-            "Look for a list or string that grows without end.",
-        ),
+        Limit::Memory => {
+            ("memory-limit", "used up its memory", "A list or string that grows without end.")
+        }
         Limit::Processes => (
             "process-limit",
             "started too many processes or threads",
-            "This assignment needs only one.",
+            "A loop that starts them. This assignment needs only one.",
         ),
-        Limit::Disk => (
-            "output-limit",
-            "wrote too much to files",
-            "Look for a loop that writes to a file without end.",
-        ),
+        Limit::Disk => {
+            ("output-limit", "wrote too much to files", "A loop that writes to a file without end.")
+        }
     }
 }

@@ -10,6 +10,7 @@ use toml::Spanned;
 use toml::de::DeValue;
 
 use super::Checker;
+use super::game_probes::ListedChecks;
 use crate::TomlFile;
 
 /// One kind of checker, as it is listed in the [`crate::Catalog`].
@@ -61,6 +62,8 @@ pub struct Settings<'a> {
     pub(crate) rules: BTreeMap<String, String>,
     /// The ids of the checks that the teacher has hidden.
     pub(crate) hidden: Vec<String>,
+    /// The ids of the checks that a kit lacks.
+    pub(crate) withheld: Vec<String>,
     /// Whether the teacher has asked to treat hidden cases as ordinary ones.
     pub reveal: bool,
 }
@@ -84,7 +87,12 @@ impl Settings<'_> {
         &self,
         name: &str,
     ) -> Result<Box<dyn Checker>> {
-        Ok(Box::new(self.section::<T>(name)?.expect("a checker is made only if it has a key")))
+        Ok(Box::new(self.own_section::<T>(name)?))
+    }
+
+    /// The section of a checker that has no other key.
+    pub fn own_section<T: DeserializeOwned>(&self, name: &str) -> Result<T> {
+        Ok(self.section::<T>(name)?.expect("a checker is made only if it has a key"))
     }
 
     /// An error that points at the first place where the file has this key.
@@ -101,6 +109,12 @@ impl Settings<'_> {
     /// Whether students may not see the details of this check.
     pub fn is_hidden(&self, check: &str) -> bool {
         !self.reveal && self.hidden.iter().any(|id| id == check)
+    }
+
+    pub fn listed_checks(&self) -> ListedChecks {
+        let all = self.rules.keys().filter(|id| !self.withheld.contains(id));
+        let hidden = all.clone().filter(|id| self.is_hidden(id));
+        ListedChecks { all: all.cloned().collect(), hidden: hidden.cloned().collect() }
     }
 
     pub fn has_section(&self, name: &str) -> bool {

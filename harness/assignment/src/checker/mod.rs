@@ -4,6 +4,7 @@
 //! turns the evidence into verdicts with pure functions. It knows nothing of points or processes.
 
 pub mod ending;
+pub mod game_probes;
 pub mod holes;
 mod kind;
 mod kit;

@@ -52,7 +52,8 @@ pub fn add(
     }
     let check = &mut result.checks[first];
     let earlier = check.verdict.place.replace(slip.place.clone());
-    if let Some(place) = earlier.filter(|it| (&it.file, it.line) != (&slip.place.file, slip.place.line))
+    if let Some(place) =
+        earlier.filter(|it| (&it.file, it.line) != (&slip.place.file, slip.place.line))
     {
         let note = format!("The failure itself showed on line {} of {}.", place.line, place.file);
         check.verdict.notes.push(note);

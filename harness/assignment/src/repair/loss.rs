@@ -14,7 +14,11 @@ pub fn apply(rubric: &Rubric, result: &mut SubmissionResult, program: &ProgramFi
     let max_edits = rubric.repair.max_edits.unwrap_or(1);
     let rule = format!(
         "a program that {} loses at most {max_loss} point{} for what {}",
-        if max_edits == 1 { "one edit repairs".into() } else { format!("up to {max_edits} edits repair") },
+        if max_edits == 1 {
+            "one edit repairs".into()
+        } else {
+            format!("up to {max_edits} edits repair")
+        },
         if max_loss == Points::new(1.0) { "" } else { "s" },
         if max_edits == 1 { "that edit corrects" } else { "those edits correct" },
     );
@@ -24,7 +28,8 @@ pub fn apply(rubric: &Rubric, result: &mut SubmissionResult, program: &ProgramFi
         return;
     }
     let Some(search) = &program.repair_search else {
-        let note = format!("viva has not searched for a repair, so this rule was not applied: {rule}.");
+        let note =
+            format!("viva has not searched for a repair, so this rule was not applied: {rule}.");
         result.notes.push(note);
         return;
     };

@@ -58,7 +58,7 @@ impl Explanation<'_> {
             _ => Verdict::failed(self.id, self.cause(), self.failure()),
         };
         if self.is_left_waiting && self.reply.text.trim().is_empty() && self.uses_scanf {
-            verdict = verdict.hint(SCANF_HINT);
+            verdict = verdict.possibly(SCANF_HINT);
         }
         match &self.miss.expected {
             Expected::Exact(text) if text.contains('\n') => verdict.showing(self.difference(text)),

@@ -1,5 +1,6 @@
 //! A judge that the teacher wrote, in any language, for games that need logic.
 
+mod probes;
 mod protocol;
 
 use std::fmt;
@@ -9,6 +10,8 @@ use anyhow::{Context, Result};
 use protocol::JudgedGame;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
+use viva_assignment::checker::game_probes::ListedChecks;
+use viva_assignment::checker::probes::Probes;
 use viva_assignment::checker::teacher::Teacher;
 use viva_assignment::checker::{
     CaseRange, Checker, CheckerKind, Key, KitDraft, Needs, ReplayedCase, Work, ending,
@@ -17,7 +20,7 @@ use viva_assignment::mistake::{Mistake, each, nearest, require, suggest};
 use viva_assignment::{Assignment, REFERENCE, Withheld};
 use viva_languages::Language;
 use viva_model::dialogue::{Limits, Program, run_cases};
-use viva_model::result::{Status, Verdict};
+use viva_model::result::{Audience, Status, Verdict};
 
 const MAX_GAMES: usize = 10_000;
 
@@ -26,7 +29,9 @@ pub const KIND: CheckerKind = CheckerKind {
         "judge",
         "The teacher's program that plays against the student's.",
     )],
-    create: |settings| settings.section_as_checker::<Judge>("judge"),
+    create: |settings| {
+        Ok(Box::new(Judge { listed: settings.listed_checks(), ..settings.own_section("judge")? }))
+    },
 };
 
 /// The teacher's program that plays against the student's.
@@ -43,6 +48,8 @@ pub struct Judge {
     /// Present once the checker is prepared.
     #[serde(skip)]
     built: Option<BuiltJudge>,
+    #[serde(skip)]
+    listed: ListedChecks,
 }
 
 #[derive(Clone)]
@@ -93,6 +100,15 @@ impl Checker for Judge {
     fn run(&self, _: &Work, program: &dyn Program) -> Result<Vec<Verdict>> {
         let numbers: Vec<_> = (1..=self.games).collect();
         self.verdicts(&run_cases(program, &numbers, |&number| self.game(program, number))?)
+    }
+
+    fn probes<'a>(
+        &'a self,
+        _: &Work<'a>,
+        _: &dyn Program,
+        audience: Audience,
+    ) -> Result<Option<Box<dyn Probes + 'a>>> {
+        Ok(Some(probes::of(self, self.listed.seen_by(audience))))
     }
 
     fn cases(&self) -> Vec<CaseRange> {

@@ -45,6 +45,23 @@ pub struct GuessEvidence {
 }
 
 impl GuessEvidence {
+    /// What these games show by themselves.
+    pub fn of_games(mut games: Vec<GuessGame>, interpretation: Interpretation) -> GuessEvidence {
+        let unclear = announcement::decide_results(&mut games, &interpretation);
+        GuessEvidence {
+            interpretation,
+            differing_games: differing_games(&games),
+            games,
+            unclear,
+            follows_secret: false,
+            stopped_at_secret: None,
+            untold: UntoldAnswers::default(),
+            arithmetic: SourceArithmetic::default(),
+            better_game: None,
+            exits: HashMap::new(),
+        }
+    }
+
     pub fn found(&self) -> impl Iterator<Item = &GuessGame> + Clone {
         self.games.iter().filter(|game| game.found())
     }
@@ -142,20 +159,8 @@ fn play_all_secrets(
     let mut played = games(batch);
     played.extend(games(tester.runs.recall_each(&secrets, player)));
     played.sort_by_key(|game| game.secret);
-    let unclear = announcement::decide_results(&mut played, &interpretation);
-    let differing_games = differing_games(&played);
-    Ok(GuessEvidence {
-        interpretation,
-        games: played,
-        unclear,
-        differing_games,
-        follows_secret: false,
-        stopped_at_secret: None,
-        untold: UntoldAnswers::default(),
-        arithmetic: tester.clues.arithmetic.clone(),
-        better_game: None,
-        exits: HashMap::new(),
-    })
+    let arithmetic = tester.clues.arithmetic.clone();
+    Ok(GuessEvidence { arithmetic, ..GuessEvidence::of_games(played, interpretation) })
 }
 
 /// Finds the two games whose guesses differ earliest, although they were given the same answers.

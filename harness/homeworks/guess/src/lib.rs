@@ -18,6 +18,7 @@ mod instructions;
 mod interpretation;
 mod learn;
 mod player;
+mod probes;
 mod range;
 mod reader;
 mod runs;
@@ -37,16 +38,18 @@ use range::SecretRange;
 use runs::BatchRunner;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
+use viva_assignment::checker::game_probes::ListedChecks;
+use viva_assignment::checker::probes::Probes;
 use viva_assignment::checker::teacher::Teacher;
 use viva_assignment::checker::{
     CaseRange, Checker, CheckerKind, Key, KitDraft, ReplayedCase, Work,
 };
 use viva_model::dialogue::{Program, Setup};
-use viva_model::result::{Status, Verdict};
+use viva_model::result::{Audience, Status, Verdict, possibility};
 
 /// The minimum and maximum number of secrets in the range.
 const ALLOWED_SECRET_COUNTS: std::ops::RangeInclusive<i64> = 10..=10_001;
-const STRING_COMPARISON_NOTE: &str = "Your source seems to test a string with `==` or `!=`. That asks whether \
+const STRING_COMPARISON_NOTE: &str = "Your source tests a string with `==` or `!=`. That asks whether \
     two strings are in the same place, not whether they read the same. Use `a.equals(b)` in Java, \
     or `strcmp(a, b) == 0` in C.";
 
@@ -55,7 +58,9 @@ pub const KIND: CheckerKind = CheckerKind {
         "guess",
         "A game in which the program finds the player's number.",
     )],
-    create: |settings| settings.section_as_checker::<Guess>("guess"),
+    create: |settings| {
+        Ok(Box::new(Guess { listed: settings.listed_checks(), ..settings.own_section("guess")? }))
+    },
 };
 
 /// A game in which the program finds the player's number.
@@ -73,6 +78,8 @@ struct Guess {
     /// Dialects by student id. viva uses them without testing them.
     #[serde(default)]
     students: BTreeMap<String, Dialect>,
+    #[serde(skip)]
+    listed: ListedChecks,
 }
 
 impl Checker for Guess {
@@ -82,22 +89,15 @@ impl Checker for Guess {
 
     fn run(&self, work: &Work, program: &dyn Program) -> Result<Vec<Verdict>> {
         self.check()?;
-        let range = SecretRange { low: self.low, high: self.high };
-        let mut tester =
-            ProgramTester { runs: BatchRunner::new(program), range, clues: Clues::of(work) };
-        let trusted = work.student.and_then(|id| self.students.get(id));
+        let mut tester = self.tester(program, Clues::of(work));
         let settings = CheckSettings {
-            max_guesses: self.max_guesses.unwrap_or(range.optimal_guesses() + 1),
+            max_guesses: self.max_guesses(),
             student: work.student,
-            trusted: trusted.is_some(),
+            trusted: self.trusted_dialect(work).is_some(),
             unflushed: tester.clues.unflushed,
         };
         let mut notes = Vec::new();
-        let learned = match trusted {
-            Some(dialect) => Ok(vec![tester.adopt(dialect)?.0]),
-            None => self.adopt_or_learn(&mut tester, work, &mut notes)?,
-        };
-        let mut verdicts = match learned {
+        let mut verdicts = match self.adopt_or_learn(&mut tester, work, &mut notes)? {
             Ok(interpretations) => {
                 checks::decide(&evidence::gather(&mut tester, interpretations)?, &settings)
             }
@@ -106,9 +106,19 @@ impl Checker for Guess {
         verdicts[0].notes.extend(notes);
         let not_passed = verdicts.iter_mut().find(|verdict| verdict.status != Status::Passed);
         if let Some(verdict) = not_passed.filter(|_| tester.clues.compares_addresses) {
-            verdict.notes.push(STRING_COMPARISON_NOTE.to_owned());
+            verdict.notes.push(possibility(STRING_COMPARISON_NOTE));
         }
         Ok(verdicts)
+    }
+
+    fn probes<'a>(
+        &'a self,
+        work: &Work<'a>,
+        program: &dyn Program,
+        audience: Audience,
+    ) -> Result<Option<Box<dyn Probes + 'a>>> {
+        self.check()?;
+        probes::of(self, work, program, self.listed.seen_by(audience)).map(Some)
     }
 
     /// Removes the dialects for single students from the kit, because they contain student ids.
@@ -129,9 +139,7 @@ impl Checker for Guess {
         program: &dyn Program,
     ) -> Result<ReplayedCase> {
         self.check()?;
-        let range = SecretRange { low: self.low, high: self.high };
-        let mut tester =
-            ProgramTester { runs: BatchRunner::new(program), range, clues: Clues::of(work) };
+        let mut tester = self.tester(program, Clues::of(work));
         let interpretations = self.adopt_or_learn(&mut tester, work, &mut Vec::new())?.ok();
         let interpretations = interpretations
             .context("I cannot play with this program yet: check it without --case to see why")?;
@@ -144,6 +152,22 @@ impl Checker for Guess {
 }
 
 impl Guess {
+    fn range(&self) -> SecretRange {
+        SecretRange { low: self.low, high: self.high }
+    }
+
+    fn max_guesses(&self) -> usize {
+        self.max_guesses.unwrap_or(self.range().optimal_guesses() + 1)
+    }
+
+    fn tester<'a>(&self, program: &'a dyn Program, clues: Clues) -> ProgramTester<'a> {
+        ProgramTester { runs: BatchRunner::new(program), range: self.range(), clues }
+    }
+
+    fn trusted_dialect(&self, work: &Work) -> Option<&Dialect> {
+        work.student.and_then(|id| self.students.get(id))
+    }
+
     fn check(&self) -> Result<()> {
         let secrets = self.high.saturating_sub(self.low).saturating_add(1);
         ensure!(
@@ -156,13 +180,16 @@ impl Guess {
         dialects.try_for_each(Dialect::check).map_err(|fault| anyhow!("in [guess], {fault}"))
     }
 
-    /// Uses a written dialect if the guesses follow it, and otherwise learns the dialect as usual.
+    /// Uses a trusted dialect, or a written one if the guesses follow it. Otherwise it learns one.
     fn adopt_or_learn(
         &self,
         tester: &mut ProgramTester,
         work: &Work,
         notes: &mut Vec<String>,
     ) -> Result<learn::Learned> {
+        if let Some(dialect) = self.trusted_dialect(work) {
+            return Ok(Ok(vec![tester.adopt(dialect)?.0]));
+        }
         let own =
             written_dialect::in_submission(work.submission).transpose().unwrap_or_else(|fault| {
                 notes.push(fault);

@@ -56,6 +56,10 @@ impl<'a> HonestPlayer<'a> {
         HonestPlayer { other_reply: Some((turn, line.to_owned())), ..self }
     }
 
+    pub fn guesses_so_far(&self) -> usize {
+        self.game.guesses.len()
+    }
+
     pub fn finish(mut self, transcript: Transcript) -> GuessGame {
         self.game.closing = self.game.closing.min(transcript.turns.len() - 1);
         GuessGame { transcript, ..self.game }

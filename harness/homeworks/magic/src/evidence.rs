@@ -34,13 +34,7 @@ pub fn gather(rules: &Magic, sources: &[Source], program: &dyn Program) -> Resul
         let rest: Vec<_> = (1..=MAX_SECRET).filter(|secret| !played(secret)).collect();
         games.extend(run_cases(program, &rest, |&secret| runner.play(secret, &dialect))?);
     }
-    let endings: Vec<_> = games
-        .iter()
-        .map(|game| (game.printed_numbers.as_slice(), game.acceptable_results()))
-        .collect();
-    let claims = reading::claims(&endings);
-    let late_lists = late_lists(&games[0], rules);
-    Ok(MagicEvidence { games, claims, dialect, dialect_is_sure, late_lists })
+    Ok(MagicEvidence::of_games(games, rules, dialect, dialect_is_sure))
 }
 
 fn late_lists(game: &MagicGame, rules: &Magic) -> Option<MagicScreen> {
@@ -59,6 +53,21 @@ fn late_lists(game: &MagicGame, rules: &Magic) -> Option<MagicScreen> {
 }
 
 impl MagicEvidence {
+    pub fn of_games(
+        games: Vec<MagicGame>,
+        rules: &Magic,
+        dialect: YesNoDialect,
+        dialect_is_sure: bool,
+    ) -> MagicEvidence {
+        let endings: Vec<_> = games
+            .iter()
+            .map(|game| (game.printed_numbers.as_slice(), game.acceptable_results()))
+            .collect();
+        let claims = reading::claims(&endings);
+        let late_lists = late_lists(&games[0], rules);
+        MagicEvidence { games, claims, dialect, dialect_is_sure, late_lists }
+    }
+
     pub fn sample(&self) -> &MagicGame {
         &self.games[0]
     }

@@ -11,6 +11,7 @@ mod dialect;
 mod evidence;
 mod game;
 mod player;
+mod probes;
 mod reading;
 
 use std::num::NonZeroUsize;
@@ -18,9 +19,11 @@ use std::num::NonZeroUsize;
 use anyhow::Result;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
+use viva_assignment::checker::game_probes::ListedChecks;
+use viva_assignment::checker::probes::Probes;
 use viva_assignment::checker::{CaseRange, Checker, CheckerKind, Key, ReplayedCase, Work};
 use viva_model::dialogue::Program;
-use viva_model::result::Verdict;
+use viva_model::result::{Audience, Verdict};
 
 const LIST_COUNT: usize = 8;
 const MAX_SECRET: i64 = 255;
@@ -29,7 +32,9 @@ const NUMBER_PLACEHOLDER: &str = "{number}";
 
 pub const KIND: CheckerKind = CheckerKind {
     keys: &[Key::section::<Magic>("magic", "The rules of Magic.")],
-    create: |settings| settings.section_as_checker::<Magic>("magic"),
+    create: |settings| {
+        Ok(Box::new(Magic { listed: settings.listed_checks(), ..settings.own_section("magic")? }))
+    },
 };
 
 /// The rules of Magic. Letter case, spacing and punctuation in what is printed never matter.
@@ -54,6 +59,8 @@ struct Magic {
     /// `while` loops and recursion do not count as nested loops.
     #[serde(default)]
     demand_for: bool,
+    #[serde(skip)]
+    listed: ListedChecks,
 }
 
 impl Checker for Magic {
@@ -67,6 +74,15 @@ impl Checker for Magic {
 
     fn run(&self, work: &Work, program: &dyn Program) -> Result<Vec<Verdict>> {
         Ok(checks::from_games(self, &evidence::gather(self, work.sources, program)?))
+    }
+
+    fn probes<'a>(
+        &'a self,
+        work: &Work<'a>,
+        program: &dyn Program,
+        audience: Audience,
+    ) -> Result<Option<Box<dyn Probes + 'a>>> {
+        probes::of(self, work, program, self.listed.seen_by(audience)).map(Some)
     }
 
     fn cases(&self) -> Vec<CaseRange> {

@@ -46,7 +46,10 @@ pub fn is_finding(verdict: &Verdict) -> bool {
 
 fn has_details(check: &CheckResult) -> bool {
     let verdict = &check.verdict;
-    is_finding(verdict) || !verdict.notes.is_empty() || !verdict.exhibits.is_empty() || check.refund_note().is_some()
+    is_finding(verdict)
+        || !verdict.notes.is_empty()
+        || !verdict.exhibits.is_empty()
+        || check.refund_note().is_some()
 }
 
 /// Lists a file, and marks the lines that failed or pending checks refer to.

@@ -2,7 +2,9 @@
 
 use viva_model::result::{RepairResult, SubmissionResult};
 
-use super::writer::{BAD, BOLD, GOOD, INDENT, QUOTED, TextWriter, clipped, folded, paint, printable};
+use super::writer::{
+    BAD, BOLD, GOOD, INDENT, QUOTED, TextWriter, clipped, folded, paint, printable,
+};
 use crate::repair::{heading, mistakes};
 
 pub const LABEL: &str = "Repair:  ";

@@ -43,7 +43,9 @@ impl Unattended {
         let assignment = Assignment::open(&rubric_file.to_string_lossy(), &CATALOG)?;
         let submission = intake::read(&self.submission)?;
         let result = match self.run_options.machine() {
-            Ok(machine) => self.grade(&PreparedAssignment::new(&assignment, &machine), &machine, &submission)?,
+            Ok(machine) => {
+                self.grade(&PreparedAssignment::new(&assignment, &machine), &machine, &submission)?
+            }
             Err(_) => self.grade_as_nobody(assignment, &rubric_file, &submission)?,
         };
         out!("{}", self.format.render(&result, &self.submission)?);

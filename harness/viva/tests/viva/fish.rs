@@ -214,8 +214,8 @@ fn a_failure_shows_the_ignored_message_and_the_correct_hand() {
     for (sample, id, ignored, words) in [
         ("ignores-asked.py", "legal", "ASKED", "you handed your"),
         ("ignores-booked.c", "legal", "BOOKED", "laid down as a book"),
-        ("ignores-received.c", "legal", "RECEIVED", "lost track of cards that it was given"),
-        ("ignores-drew.py", "finishes", "DREW", "lose track of cards that it was given"),
+        ("ignores-received.c", "legal", "RECEIVED", "loses track of cards that it was given"),
+        ("ignores-drew.py", "finishes", "DREW", "loses track of cards that it was given"),
     ] {
         let result = check("go-fish", faulty(sample));
         let verdict = verdict(&result, id);

@@ -108,7 +108,7 @@ pub fn fault(id: &str, call: &Call, end: &CallEnd) -> Verdict {
             }
         }
         CallEnd::Ended(End::Limit(Limit::Disk)) => {
-            failed("output-limit").hint("Look for a loop that never ends.")
+            failed("output-limit").possibly("A loop that never ends.")
         }
         CallEnd::Ended(end) => {
             let transcript = Transcript {

@@ -80,7 +80,7 @@ fn unfinished_game(game: &GradedGame, mistake: Option<HandMistake>) -> Option<Ve
     let blamed = mistake.and_then(|mistake| mistake.last_mishandled(game, None, read));
     verdict.exhibits.insert(0, game.message_table(read, blamed));
     Some(match mistake {
-        Some(mistake) => verdict.hint(mistake.hint()),
+        Some(mistake) => verdict.possibly(mistake.hint()),
         None => verdict,
     })
 }
@@ -118,9 +118,9 @@ fn bad_exit(game: &GradedGame) -> Option<Verdict> {
     let verdict = match (&game.stopped, &game.transcript.end) {
         (Some(StopReason::ReadAfterEnd), _) => {
             let message = format!("After `{last}` your program waited for another message.");
-            let verdict = Verdict::failed(FINISHES, "keeps-asking", message).hint(format!(
-                "Leave your loop on `{name}`. A `break` in a `switch` leaves only the `switch`."
-            ));
+            let verdict = Verdict::failed(FINISHES, "keeps-asking", message)
+                .hint(format!("Leave your loop on `{name}`."))
+                .possibly("A `break` stands in a `switch`, and so leaves only the `switch`.");
             game.shown_in(verdict)
         }
         (Some(StopReason::ConnectedAgain), _) if !game.ends_in_error() => {

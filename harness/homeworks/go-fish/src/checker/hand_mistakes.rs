@@ -119,15 +119,15 @@ impl HandMistake {
                 "On `BOOKED rank`, take all four cards of that rank out of your hand."
             }
             HandMistake::IgnoresDealt => {
-                "Your program seems to lose track of cards that it was given. On `DEALT rank`, \
+                "It loses track of cards that it was given. On `DEALT rank`, \
                  add that card to your hand."
             }
             HandMistake::IgnoresDrew => {
-                "Your program seems to lose track of cards that it was given. On `DREW rank`, \
+                "It loses track of cards that it was given. On `DREW rank`, \
                  add that card to your hand."
             }
             HandMistake::IgnoresReceived | HandMistake::TakesOneCard => {
-                "Your program seems to lose track of cards that it was given. On `RECEIVED rank \
+                "It loses track of cards that it was given. On `RECEIVED rank \
                  count`, add all `count` cards to your hand."
             }
             HandMistake::TakesGoFish => {

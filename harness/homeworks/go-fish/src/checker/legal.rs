@@ -60,7 +60,7 @@ fn rank_not_held(game: &GradedGame, rank: i64, read: usize, games: &[GradedGame]
         None if is_a_rank => "you never held one in this game".to_owned(),
         None => "the ranks go from 0 to 12".to_owned(),
     };
-    let mut message = format!("You asked for {rank}, but {reason}.");
+    let message = format!("You asked for {rank}, but {reason}.");
     // A client with several mistakes matches no single model. A message can still be blamed if
     // every illegal request is for a rank that the client once had.
     let only_former_cards = games.iter().all(|game| match game.illegal_request {
@@ -71,25 +71,26 @@ fn rank_not_held(game: &GradedGame, rank: i64, read: usize, games: &[GradedGame]
         Some(mistake) => mistake.last_mishandled(game, Some(rank), read),
         None => gave_up.filter(|_| only_former_cards),
     };
-    if let Some(index) = blamed {
-        message += &format!(" Most likely your program ignored `{}`", game.messages[index]);
-        message += match mistake {
-            Some(mistake) if mistake.loses_cards() => {
-                ", and lost track of cards that it was given."
-            }
-            None | Some(HandMistake::IgnoresAsked | HandMistake::IgnoresBooked) => ".",
-            Some(_) => " in part.",
+    let ignored = blamed.map(|index| {
+        let in_part = match mistake {
+            Some(HandMistake::GivesUpOneCard | HandMistake::BooksOneCard) => " in part",
+            Some(HandMistake::TakesOneCard | HandMistake::TakesGoFish) => " in part",
+            _ => "",
         };
-    }
-    let hint = mistake.map_or(
-        "Keep a count of each rank, from 0 to 12. Add to it on `DEALT`, `RECEIVED` and `DREW`, \
-         and take from it on `ASKED` and `BOOKED`. No other message changes your hand.",
-        HandMistake::hint,
-    );
-    Verdict::failed(LEGAL, "rank-not-held", message)
+        format!("Your program ignored `{}`{in_part}.", game.messages[index])
+    });
+    let mut verdict = Verdict::failed(LEGAL, "rank-not-held", message)
         .expected(format!("A rank from your hand, which was {}.", game.hand_after(read)))
-        .hint(hint)
-        .showing(game.message_table(read, blamed.or(gave_up)))
+        .showing(game.message_table(read, blamed.or(gave_up)));
+    if mistake.is_none() {
+        verdict = verdict.hint(
+            "Keep a count of each rank, from 0 to 12. Add to it on `DEALT`, `RECEIVED` and `DREW`, \
+             and take from it on `ASKED` and `BOOKED`. No other message changes your hand.",
+        );
+    }
+    let guesses: Vec<_> =
+        ignored.as_deref().into_iter().chain(mistake.map(HandMistake::hint)).collect();
+    if guesses.is_empty() { verdict } else { verdict.possibly(&guesses.join(" ")) }
 }
 
 /// Returns the index of the last message, among the first `read`, that removed the rank from the

@@ -7,6 +7,7 @@ mod game;
 mod hand_mistakes;
 mod legal;
 mod plans;
+mod probes;
 mod strength;
 mod winner;
 
@@ -18,9 +19,11 @@ use plans::GamePlan;
 use regex::Regex;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
+use viva_assignment::checker::game_probes::ListedChecks;
+use viva_assignment::checker::probes::Probes;
 use viva_assignment::checker::{Checker, CheckerKind, Key, Work};
 use viva_model::dialogue::{Program, run_cases};
-use viva_model::result::{Status, Verdict};
+use viva_model::result::{Audience, Status, Verdict};
 
 const LEGAL: &str = "legal";
 const FINISHES: &str = "finishes";
@@ -29,7 +32,9 @@ const STRENGTH: &str = "strength";
 
 pub const KIND: CheckerKind = CheckerKind {
     keys: &[Key::section::<Fish>("fish", "Go Fish over the network.")],
-    create: |settings| settings.section_as_checker::<Fish>("fish"),
+    create: |settings| {
+        Ok(Box::new(Fish { listed: settings.listed_checks(), ..settings.own_section("fish")? }))
+    },
 };
 
 /// Go Fish over the network: the checks `legal`, `finishes`, `winner` and `strength`.
@@ -38,6 +43,8 @@ pub const KIND: CheckerKind = CheckerKind {
 struct Fish {
     /// Fixes the shuffled deals and the opponent's choices.
     pub seed: u64,
+    #[serde(skip)]
+    listed: ListedChecks,
 }
 
 impl Checker for Fish {
@@ -45,12 +52,21 @@ impl Checker for Fish {
         [LEGAL, FINISHES, WINNER, STRENGTH].map(str::to_owned).into()
     }
 
+    fn probes<'a>(
+        &'a self,
+        work: &Work<'a>,
+        _: &dyn Program,
+        audience: Audience,
+    ) -> Result<Option<Box<dyn Probes + 'a>>> {
+        Ok(Some(probes::of(self.seed, is_threaded(work), self.listed.seen_by(audience))))
+    }
+
     fn why_not_playable(&self) -> Option<&'static str> {
         Some("Go Fish needs a server: start `viva serve`, and run your client as the handout shows")
     }
 
     fn run(&self, work: &Work, program: &dyn Program) -> Result<Vec<Verdict>> {
-        let threaded = work.sources.iter().any(|source| starts_threads(&source.text));
+        let threaded = is_threaded(work);
         let play = |plans: &[GamePlan]| {
             run_cases(program, plans, |plan| driver::play(program, plan, threaded))
         };
@@ -81,6 +97,10 @@ impl Checker for Fish {
         let strength = strength.unwrap_or_else(|| Verdict::blocked(STRENGTH, blocking_check));
         Ok(vec![legal, finishes, winner, strength])
     }
+}
+
+fn is_threaded(work: &Work) -> bool {
+    work.sources.iter().any(|source| starts_threads(&source.text))
 }
 
 /// Whether the source seems to start threads, so that one thread may wait for messages while

@@ -2,7 +2,7 @@
 
 use viva_assignment::checker::ending;
 use viva_model::dialogue::End;
-use viva_model::result::{Status, Verdict};
+use viva_model::result::{Status, Verdict, possibility};
 
 use super::hints::{self, Counting};
 use super::model::{FittedModel, halves_a_step};
@@ -175,7 +175,7 @@ fn hint(
     from_model: Option<String>,
     from_fault: Option<String>,
 ) -> Option<String> {
-    const STEP_HINT: &str = "Your program seems to move its guess by a step that it halves, and rounding shrinks the step to \
+    const STEP_HINT: &str = "Your program moves its guess by a step that it halves, and rounding shrinks the step to \
         nothing too soon. Keep a lowest and a highest possible number instead, and guess their middle.";
     let skips_a_question = || {
         let mut games = evidence.missed();
@@ -187,7 +187,7 @@ fn hint(
         .or_else(skips_a_question)
         .or_else(|| hints::result_is_shifted(evidence))
         .or_else(|| Some(Counting::of(evidence)?.hint(evidence.interpretation.range)))
-        .or_else(|| halves_a_step(evidence).then(|| STEP_HINT.to_owned()))
+        .or_else(|| halves_a_step(evidence).then(|| possibility(STEP_HINT)))
         .or(from_fault)
         .or_else(|| hints::ruled_out_guess(shown))
 }

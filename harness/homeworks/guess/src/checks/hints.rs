@@ -1,6 +1,8 @@
-//! Hints for faults that show directly in the dialogues, without a model of the search.
+//! Hints for faults that show directly in the dialogues, without a model of the search. What they
+//! say about the source is marked as a possibility.
 
 use viva_model::dialogue::Transcript;
+use viva_model::result::possibility;
 
 use super::exhibits;
 use crate::dialect::is_no;
@@ -39,9 +41,10 @@ impl Counting {
     pub fn hint(&self, range: SecretRange) -> String {
         let like_a_counter = self.step == 1.0 && [0.0, 1.0].contains(&self.first);
         if self.ignores_directions && like_a_counter {
-            return "Your program may be printing the number of the round in place of its guess. \
-                    Check which variable it prints, and that each answer changes the next guess."
-                .to_owned();
+            return possibility(
+                "Your program prints the number of the round in place of its guess. Check which \
+                 variable it prints, and that each answer changes the next guess.",
+            );
         }
         format!(
             "Your program tries {}. Start with the bounds {} and {}, and guess their middle each time.",
@@ -71,10 +74,12 @@ pub fn question_is_skipped(run: &Transcript, first: usize) -> Option<String> {
     };
     let next = GuessScreen::of(run.turns.get(first + 1)?);
     (asks_twice(&next) && !asks_twice(&opening)).then(|| {
-        "After one answer, your program prints two questions and waits only at the second. The \
-         likely reason is that it reads one character at a time, and takes the newline from the \
-         Enter key as another answer. Read a whole line, or skip the newline."
-            .to_owned()
+        let guess = "It reads one character at a time, and takes the newline from the Enter key as \
+                     another answer. Read a whole line, or skip the newline.";
+        format!(
+            "After one answer, your program prints two questions and waits only at the second. {}",
+            possibility(guess)
+        )
     })
 }
 

@@ -9,14 +9,14 @@ mod review;
 mod stops;
 
 pub use review::without_dialect;
-use viva_model::result::{Status, Verdict};
+use viva_model::result::{Status, Verdict, possibility};
 
 use super::evidence::GuessEvidence;
 
-const FINDS: &str = "finds";
-const HALVES: &str = "halves";
-const NOT_RANDOM: &str = "not-random";
-const STOPS: &str = "stops";
+pub const FINDS: &str = "finds";
+pub const HALVES: &str = "halves";
+pub const NOT_RANDOM: &str = "not-random";
+pub const STOPS: &str = "stops";
 pub const ALL: [&str; 4] = [FINDS, HALVES, NOT_RANDOM, STOPS];
 
 /// What the checks need to know apart from the evidence.
@@ -41,7 +41,7 @@ pub fn decide(evidence: &GuessEvidence, settings: &CheckSettings) -> Vec<Verdict
             finds.note(format!("{} Tell the player what to type.", review::never_told(evidence)));
     }
     if settings.unflushed {
-        finds = finds.note(review::FLUSH);
+        finds = finds.note(possibility(review::FLUSH));
     }
     let not_random = not_random(evidence);
     let nothing_found = evidence.found().next().is_none();
@@ -56,6 +56,10 @@ pub fn decide(evidence: &GuessEvidence, settings: &CheckSettings) -> Vec<Verdict
     };
     let stops = if nothing_found { without_a_win(STOPS) } else { stops::stops(evidence) };
     vec![finds, halves, not_random, stops]
+}
+
+pub fn stops_after_each_win(evidence: &GuessEvidence) -> bool {
+    stops::stops(evidence).status == Status::Passed
 }
 
 fn not_random(evidence: &GuessEvidence) -> Verdict {

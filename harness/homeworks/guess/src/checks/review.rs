@@ -13,8 +13,8 @@ use crate::game::GuessGame;
 use crate::learn::LearningFailure;
 use crate::{english, written_dialect};
 
-pub const FLUSH: &str = "Text that is printed without a newline stays hidden until it is flushed, \
-    so a person would not see your prompt in time. Flush the output before you read (in Rust, \
+pub const FLUSH: &str = "A prompt is not flushed. Text without a newline stays hidden until it is, so a \
+    person would not see it in time. Flush the output before you read (in Rust, \
     `io::stdout().flush()`), or end the prompt with a newline.";
 const FOLLOWS_SECRET: &str = "Your program asks for the secret, and its guesses follow that \
     number and not my answers. A person must decide whether it searches at all.";
@@ -74,8 +74,8 @@ pub fn without_dialect(failure: &LearningFailure, settings: &CheckSettings) -> V
         }
         LearningFailure::FollowsSecret(run) => review("follows-secret", FOLLOWS_SECRET, run),
         LearningFailure::Unflushed(run) => {
-            let message = "Your program waits for an answer before its guess is on the screen. A flush seems to be missing.";
-            review("unflushed", message, run).hint(FLUSH)
+            let message = "Your program waits for an answer before its guess is on the screen.";
+            review("unflushed", message, run).possibly(FLUSH)
         }
         LearningFailure::NoRight { directions: [lower, higher], run } => {
             let message = format!(

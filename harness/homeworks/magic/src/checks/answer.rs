@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use viva_model::result::{Status, Verdict};
+use viva_model::result::{Status, Verdict, possibility};
 
 use super::{first_few, undecided, unfinished};
 use crate::evidence::MagicEvidence;
@@ -119,18 +119,20 @@ fn skips_questions(game: &MagicGame) -> Verdict {
     if game.questions.is_empty() {
         return verdict;
     }
-    verdict.hint("What is left of one line, even its Enter, may be read as the next answer. Read whole lines.")
+    verdict.possibly(
+        "What is left of one line, even its Enter, is read as the next answer. Read whole lines.",
+    )
 }
 
 fn ignores_answers(always: i64) -> Verdict {
     let message = format!("Your program names {always}, whatever the player answers.");
     let verdict = Verdict::failed(ID, "answer-ignored", message);
     match always {
-        0 => verdict.hint(
-            "Your test for a yes may never be true. Compare text with `equals` in Java and `strcmp` \
+        0 => verdict.possibly(
+            "Your test for a yes is never true. Compare text with `equals` in Java and `strcmp` \
              in C, and remove the line break from what you read.",
         ),
-        MAX_SECRET => verdict.hint("Your test for a yes may always be true, or guard nothing."),
+        MAX_SECRET => verdict.possibly("Your test for a yes is always true, or guards nothing."),
         _ => verdict,
     }
 }
@@ -155,14 +157,21 @@ fn wrong_sum(
     let offset = named.saturating_sub(game.secret);
     let lost =
         (0..LIST_COUNT).map(|bit| 1_i64 << bit).find(|first| always(&|secret| secret & !first));
+    let with_guess = |fact: &str, guess| Some(format!("{fact} {}", possibility(guess)));
     let hint = if always(&|secret| secret.saturating_add(offset)) {
-        Some(format!("The result is always off by {offset}. Does the sum start at 0?"))
+        with_guess(
+            &format!("The result is always off by {offset}."),
+            "The sum does not start at 0.",
+        )
     } else if always(&|secret| MAX_SECRET - secret) {
-        Some("It adds the lists that got a no, instead of those that got a yes.".to_owned())
+        Some("The result is always the sum for the lists that got a no.".to_owned())
     } else if always(&|secret| 2 * secret) {
-        Some("The result is always double. Add the first number before you double it.".to_owned())
+        with_guess("The result is always double.", "You double the first number before you add it.")
     } else if always(&|secret| 1 << secret.ilog2()) {
-        Some("Only the last yes counts. Add to the sum instead of replacing it.".to_owned())
+        with_guess(
+            "Only the last yes counts.",
+            "Each yes replaces the sum, and does not add to it.",
+        )
     } else {
         lost.map(|first| format!("A yes to the list that starts with {first} adds nothing."))
     };

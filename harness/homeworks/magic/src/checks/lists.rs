@@ -2,7 +2,7 @@
 //! question.
 
 use viva_model::dialogue::{End, Transcript};
-use viva_model::result::Verdict;
+use viva_model::result::{Verdict, possibility};
 
 use super::{count, first_few, unfinished};
 use crate::evidence::MagicEvidence;
@@ -43,7 +43,8 @@ fn shown_too_late(game: &MagicGame) -> Verdict {
     } else {
         let message = "The lists are right, but part of each shows only after its answer has been \
                        typed, so a player cannot answer. Decide what that costs.";
-        Verdict::review(ID, message).hint("Flush the output before reading the answer.")
+        Verdict::review(ID, message)
+            .possibly("The output is not flushed before the answer is read.")
     };
     verdict.dialogue(game.caption(), &up_to(game, 1))
 }
@@ -107,7 +108,7 @@ fn miscounted(game: &MagicGame, lists: usize, questions: usize) -> Verdict {
         .expected("eight lists, starting with 1, 2, 4, 8, 16, 32, 64 and 128")
         .dialogue(game.caption(), &game.transcript);
     if lists.max(questions).abs_diff(LIST_COUNT) == 1 {
-        verdict.hint("Check where the outer loop starts and stops: it must run exactly 8 times.")
+        verdict.possibly("The outer loop starts or stops one off. It must run exactly 8 times.")
     } else {
         verdict
     }
@@ -127,18 +128,18 @@ fn wrong_members(game: &MagicGame, position: usize, list: &List) -> Verdict {
         Verdict::failed(ID, "wrong-list", format!("List {} of 8 {what}.", position + 1))
             .expected(describe_list(list.bit))
             .dialogue("Up to that list", &up_to(game, turn));
-    verdict.hint = likely_reason(list).map(str::to_owned);
+    verdict.hint = likely_reason(list).map(possibility);
     verdict
 }
 
 fn likely_reason(list: &List) -> Option<&'static str> {
     match (&list.missing[..], &list.extra[..]) {
-        ([MAX_SECRET], []) => Some("The inner loop may stop one too early: it must include 255."),
-        ([first], []) if *first == 1 << list.bit => Some("The inner loop may start one too late."),
-        ([], [0]) => Some("The numbers start at 1, and 0 has no bit set."),
+        ([MAX_SECRET], []) => Some("The inner loop stops one too early. It must include 255."),
+        ([first], []) if *first == 1 << list.bit => Some("The inner loop starts one too late."),
+        ([], [0]) => Some("The inner loop starts at 0, which has no bit set."),
         ([], [first, ..]) if *first > MAX_SECRET => Some("The inner loop goes on past 255."),
         (missing, []) if missing.len().abs_diff(list.lines.len()) <= 1 => Some(
-            "About one number is lost for each row. Do you print the one that starts a new row?",
+            "The number that starts a new row is not printed, since about one is lost for each row.",
         ),
         _ => None,
     }

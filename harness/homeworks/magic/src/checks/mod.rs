@@ -16,6 +16,7 @@ use super::evidence::MagicEvidence;
 use super::game::MagicGame;
 
 pub const IDS: [&str; 5] = [lists::ID, answer::ID, loops::ID, wording::ID, wrapping::ID];
+pub const FROM_GAMES: [&str; 4] = [lists::ID, answer::ID, wording::ID, wrapping::ID];
 
 /// Decides every check except `loops`, which needs only the source.
 pub fn from_games(rules: &Magic, evidence: &MagicEvidence) -> Vec<Verdict> {
@@ -42,9 +43,9 @@ fn unfinished(id: &str, game: &MagicGame) -> Verdict {
         let answers = count(game.questions.len(), "answer");
         let verdict = if game.gave_up {
             let message = "Your program kept asking for input, and never named a number.";
-            Verdict::failed(id, "keeps-asking", message).hint(
-                "Check that a valid answer ends the loop that asks, and that the loop over the \
-                 lists stops after the eighth.",
+            Verdict::failed(id, "keeps-asking", message).possibly(
+                "A valid answer does not end the loop that asks, or the loop over the lists does \
+                 not stop after the eighth.",
             )
         } else {
             let message = format!("Your program ended after {answers}, without naming a number.");

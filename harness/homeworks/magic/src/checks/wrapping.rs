@@ -56,8 +56,8 @@ fn wrapping_failure(list: &List, width: usize) -> Option<Verdict> {
             )
         } else {
             let message = format!("{name} has a row of {} columns.", line.width);
-            Verdict::failed(ID, "too-wide", message).hint(
-                "Check that the next number fits before you print it. Numbers have up to three \
+            Verdict::failed(ID, "too-wide", message).possibly(
+                "A number is printed without a check that it fits. Numbers have up to three \
                  digits, and a tab takes up to eight columns.",
             )
         };

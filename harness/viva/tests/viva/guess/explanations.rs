@@ -17,11 +17,11 @@ fn verdict_on(sample: &str, id: &str) -> Option<Value> {
     Some(verdict(&result, id).clone())
 }
 
-/// Asserts that the whole hint is this text.
+/// Asserts that the whole hint is this text, as an untested possibility.
 #[track_caller]
 fn has_hint(sample: &str, id: &str, hint: &str) {
     if let Some(verdict) = verdict_on(sample, id) {
-        assert_eq!(verdict["hint"], hint, "{sample}");
+        assert_eq!(verdict["hint"], viva_model::result::possibility(hint), "{sample}");
     }
 }
 
@@ -36,18 +36,14 @@ fn finds_says(sample: &str, status: &str, text: &str) {
 
 #[test]
 fn a_wrong_starting_bound_is_named() {
-    let from_one = "Your lower bound seems to start at 1. Start it at 0.";
+    let from_one = "Your lower bound starts at 1. Start it at 0.";
     has_hint("bugs/starts-at-1.c", "finds", from_one);
     has_hint("bugs/compares-from-1.js", "finds", from_one);
-    has_hint(
-        "bugs/stops-at-90.c",
-        "finds",
-        "Your upper bound seems to start at 90. Start it at 100.",
-    );
+    has_hint("bugs/stops-at-90.c", "finds", "Your upper bound starts at 90. Start it at 100.");
     has_hint(
         "bugs/stays-below-the-top.c",
         "finds",
-        "Your upper bound seems to start at 100, and your search finds only numbers below that \
+        "Your upper bound starts at 100, and your search finds only numbers below that \
          bound. Start it at 101.",
     );
 }
@@ -57,7 +53,7 @@ fn a_hint_covers_both_ends_of_the_range() {
     has_hint(
         "bugs/starts-at-1-and-sticks.cpp",
         "finds",
-        "Your lower bound seems to start at 1. Start it at 0. Your lower bound seems to keep the \
+        "Your lower bound starts at 1. Start it at 0. Your lower bound keeps the \
          guess that was just ruled out, and the middle of two neighbours rounds down, so that \
          guess comes back. Set the bound to `guess + 1`.",
     );
@@ -65,10 +61,9 @@ fn a_hint_covers_both_ends_of_the_range() {
 
 #[test]
 fn a_range_that_is_too_wide_is_named() {
-    let hint = "Your search seems to start with the bounds 1 and 500. Start it with 0 and 100.";
+    let hint = "Your search starts with the bounds 1 and 500. Start it with 0 and 100.";
     has_hint("bugs/searches-1-to-500.c", "halves", hint);
-    let hint =
-        "Your search seems to start with the bounds -1000 and 1000. Start it with 0 and 100.";
+    let hint = "Your search starts with the bounds -1000 and 1000. Start it with 0 and 100.";
     has_hint("bugs/searches-both-sides-of-0.c", "halves", hint);
 }
 
@@ -80,7 +75,7 @@ fn a_result_that_is_always_off_by_one_is_described() {
 #[test]
 fn the_loop_is_blamed_when_it_ends_too_soon() {
     finds_says("bugs/loop-ends-too-soon.c", "failed", "Check its condition");
-    finds_says("bugs/gives-up-after-five.c", "failed", "end after 5 guesses");
+    finds_says("bugs/gives-up-after-five.c", "failed", "ends after 5 guesses");
 }
 
 #[test]

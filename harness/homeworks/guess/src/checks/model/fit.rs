@@ -36,8 +36,6 @@ const STEPS_PAST_THE_GUESS: [i64; 4] = [1, 0, -1, 2];
 pub struct FittedModel {
     pub(super) model: SearchModel,
     pub(super) range: SecretRange,
-    /// Whether the source has the model's bounds and rounding.
-    pub(super) agrees_with_source: bool,
 }
 
 impl FittedModel {
@@ -54,9 +52,7 @@ impl FittedModel {
         let model = models
             .filter_map(with_its_ending)
             .min_by_key(|model| 4 * disagreements(model, evidence) + unusualness(model))?;
-        let agrees_with_source =
-            disagreements(&model, evidence) == 0 && evidence.arithmetic.rounds_down.is_some();
-        Some(FittedModel { model, range: evidence.interpretation.range, agrees_with_source })
+        Some(FittedModel { model, range: evidence.interpretation.range })
     }
 
     /// Whether another rounding alone would find all of these secrets.

@@ -1,11 +1,11 @@
 //! Finds the fewest changes that make a fitted model correct, and describes them as a hint.
+//! They are tested only on the model, and not on the program, so the hint is a possibility.
 
 use std::cmp::Ordering::{self, Greater, Less};
 
-use super::{FittedModel, Middle, SearchModel, Stop};
+use viva_model::result::possibility;
 
-const ONLY_A_POSSIBILITY: &str =
-    "I worked this out from your guesses alone, so it is only one possible reason.";
+use super::{FittedModel, Middle, SearchModel, Stop};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 enum Change {
@@ -157,21 +157,19 @@ impl FittedModel {
             _ => false,
         };
         let kept = changes.iter().filter(|change| !is_replaced(change));
-        let mut sentences: Vec<String> = kept.map(|change| self.describe(*change)).collect();
-        sentences.extend((!self.agrees_with_source).then(|| ONLY_A_POSSIBILITY.to_owned()));
-        sentences.join(" ")
+        possibility(&kept.map(|change| self.describe(*change)).collect::<Vec<_>>().join(" "))
     }
 
     fn describe(&self, change: Change) -> String {
         let (model, repaired) = (self.model, self.apply(change, self.model));
         let starts = |bound: Bound| {
             let (name, value) = bound.choose(("lower", model.low), ("upper", model.high));
-            format!("Your {name} bound seems to start at {value}")
+            format!("Your {name} bound starts at {value}")
         };
         let should_start = |bound: Bound| bound.choose(repaired.low, repaired.high);
         match change {
             Change::Range => format!(
-                "Your search seems to start with the bounds {} and {}. Start it with {} and {}.",
+                "Your search starts with the bounds {} and {}. Start it with {} and {}.",
                 model.low, model.high, repaired.low, repaired.high
             ),
             Change::Start(bound) => {
@@ -184,11 +182,11 @@ impl FittedModel {
                 should_start(bound)
             ),
             Change::Step(bound) => self.describe_step(bound),
-            Change::LongerLoop => "Your loop seems to end too soon, while a number between its \
+            Change::LongerLoop => "Your loop ends too soon, while a number between its \
                                    bounds is still untried. Check its condition (`<` or `<=`?)."
                 .to_owned(),
             Change::NoLimit => format!(
-                "Your loop seems to end after {} guesses, and some secrets need more.",
+                "Your loop ends after {} guesses, and some secrets need more.",
                 model.max_guesses.unwrap_or_default()
             ),
             Change::Round(middle) => format!(
@@ -207,17 +205,17 @@ impl FittedModel {
         let rounds_to_this_bound =
             model.middle == Middle::ToEven || model.middle.rounds_down() == (bound == Bound::Lower);
         let fault = match past {
-            _ if past > correct => "jump over a number that is still possible".to_owned(),
+            _ if past > correct => "jumps over a number that is still possible".to_owned(),
             0 if rounds_to_this_bound && self.repeats_a_guess() => format!(
-                "keep the guess that was just ruled out, and the middle of two neighbours {}, so \
+                "keeps the guess that was just ruled out, and the middle of two neighbours {}, so \
                  that guess comes back",
                 self.rounding()
             ),
-            0 => "keep the guess that was just ruled out".to_owned(),
-            _ => "be put on the wrong side of the guess".to_owned(),
+            0 => "keeps the guess that was just ruled out".to_owned(),
+            _ => "is put on the wrong side of the guess".to_owned(),
         };
         let value = if correct == 0 { "guess".to_owned() } else { format!("guess {sign} 1") };
-        format!("Your {name} bound seems to {fault}. Set the bound to `{value}`.")
+        format!("Your {name} bound {fault}. Set the bound to `{value}`.")
     }
 
     fn rounding(&self) -> &'static str {

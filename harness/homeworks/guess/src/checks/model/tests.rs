@@ -34,20 +34,19 @@ impl Search {
     /// Returns each claim that a hint can make, and whether it is true of this search.
     fn claims(&self) -> Vec<(String, bool)> {
         let mut claims = [
-            ("lower bound seems to keep", self.past_low == 0),
-            ("upper bound seems to keep", self.past_high == 0),
+            ("lower bound keeps", self.past_low == 0),
+            ("upper bound keeps", self.past_high == 0),
             ("rounds up", self.round_up == 1),
             ("rounds down", self.round_up == 0),
-            ("end too soon", self.condition == "low < high"),
-            ("jump over", false),
+            ("ends too soon", self.condition == "low < high"),
+            ("jumps over", false),
             ("wrong side", false),
-            ("one possible reason", false),
         ]
         .map(|(claim, is_true)| (claim.to_owned(), is_true))
         .to_vec();
         for start in -2..=102 {
-            claims.push((format!("lower bound seems to start at {start}."), self.low == start));
-            claims.push((format!("upper bound seems to start at {start}."), self.high == start));
+            claims.push((format!("lower bound starts at {start}."), self.low == start));
+            claims.push((format!("upper bound starts at {start}."), self.high == start));
         }
         claims
     }
@@ -111,7 +110,7 @@ fn every_usual_mistake_gets_a_hint_that_is_true_of_the_source() {
 }
 
 #[test]
-fn without_the_source_a_hint_is_only_a_possibility() {
+fn a_hint_from_the_model_is_only_a_possibility() {
     let search = Search {
         low: 1,
         high: 100,
@@ -121,5 +120,8 @@ fn without_the_source_a_hint_is_only_a_possibility() {
         condition: "low <= high",
     };
     let hint = verdicts_of(&search, Clues::default()).remove(0).hint.unwrap();
-    assert!(hint.contains("start at 1") && hint.contains("one possible reason"), "{hint}");
+    assert!(
+        hint.starts_with("One possibility, which I have not tested: your lower bound starts at 1."),
+        "{hint}"
+    );
 }
