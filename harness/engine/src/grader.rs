@@ -114,7 +114,7 @@ impl<'a> Grader<'a> {
         findings
     }
 
-    fn grade_program(
+    pub(crate) fn grade_program(
         &self,
         candidate: &Candidate,
         work: Work,

@@ -10,4 +10,5 @@ pub mod jobs;
 pub mod progress;
 pub mod result;
 pub mod retry;
+pub mod sampling;
 pub mod submission;

@@ -3,6 +3,8 @@
 use anyhow::Result;
 use viva_model::dialogue::Program;
 
+use super::teacher::Teacher;
+
 /// The single runs of a checker, such as its cases or its secrets, by index.
 ///
 /// They only guide the search. Every repair is graded in full before it is reported.
@@ -25,7 +27,7 @@ pub trait Probes {
     }
 
     /// Appends runs with newly generated inputs, if there can be any. It is called at most once.
-    fn add_fresh(&mut self) -> Result<()> {
+    fn add_fresh(&mut self, _teacher: &dyn Teacher) -> Result<()> {
         Ok(())
     }
 
@@ -43,6 +45,8 @@ impl ProbeGrade {
     /// It crashed, reached a limit or gave no answer.
     pub const BROKEN: ProbeGrade = ProbeGrade(0);
     pub const WRONG: ProbeGrade = ProbeGrade(10);
+    /// A person would have to decide. That may only be because so few runs were read together.
+    pub const UNCLEAR: ProbeGrade = ProbeGrade(90);
     pub const PASSED: ProbeGrade = ProbeGrade(100);
 
     /// A wrong run of which this share, from 0 to 1, was right.

@@ -105,7 +105,7 @@ impl Step {
         self.wanted_text().filter(|it| self.number.is_none() && !is_only_signs(&it.text))
     }
 
-    fn exact_text(&self) -> Option<&str> {
+    pub fn exact_text(&self) -> Option<&str> {
         let signs = self.text.as_ref().filter(|it| self.number.is_none() && is_only_signs(&it.0));
         Some(self.exact.as_ref().or(signs)?.0.trim_end_matches('\n'))
     }

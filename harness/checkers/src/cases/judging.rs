@@ -41,7 +41,8 @@ impl<'a> Judging<'a> {
     pub fn outcomes<'c>(&mut self, checks: &[CheckRows<'c>]) -> Result<Vec<CheckOutcomes<'c>>> {
         let is_calls = |check: &CheckRows| check.rows.first().is_some_and(Case::is_calls);
         let dialogues: Vec<_> = checks.iter().filter(|check| !is_calls(check)).collect();
-        let mut dialogues = self.dialogue_outcomes(&dialogues)?.into_iter();
+        let runs = dialogues.iter().map(|it| self.play(it.rows)).collect::<Result<_>>()?;
+        let mut dialogues = self.outcomes_of_runs(&dialogues, runs)?.into_iter();
         let outcomes = checks.iter().map(|check| match is_calls(check) {
             true => calls::outcomes(check.id, check.rows, self.program),
             false => Ok(dialogues.next().expect("each check has outcomes")),
@@ -50,11 +51,11 @@ impl<'a> Judging<'a> {
     }
 
     /// The checks are read together, since each shows something of the program's wording.
-    fn dialogue_outcomes<'c>(
-        &mut self,
+    pub fn outcomes_of_runs<'c>(
+        &self,
         checks: &[&CheckRows<'c>],
+        mut runs: Vec<Vec<Run>>,
     ) -> Result<Vec<CheckOutcomes<'c>>> {
-        let mut runs = checks.iter().map(|it| self.play(it.rows)).collect::<Result<Vec<_>>>()?;
         reply::compare_numbers(runs.iter_mut().flatten().flat_map(|run| &mut run.replies));
         let cases: Vec<_> =
             checks.iter().zip(&runs).map(|(it, runs)| as_played(it.rows, runs)).collect();

@@ -13,6 +13,7 @@ mod kit;
 mod outcome;
 mod placeholders;
 mod preparing;
+mod probes;
 mod prompts;
 pub mod recording;
 mod reference;
@@ -38,6 +39,7 @@ use shrinking::Shrinking;
 use solution::Reference;
 use tally::CheckOutcomes;
 use viva_assignment::checker::holes::{HoleFinder, Original};
+use viva_assignment::checker::probes::Probes;
 use viva_assignment::checker::teacher::Teacher;
 use viva_assignment::checker::{
     CaseRange, Checker, CheckerKind, Key, KitDraft, Needs, ReplayedCase, Settings, Snapshot,
@@ -46,7 +48,7 @@ use viva_assignment::checker::{
 use viva_assignment::mistake::{Mistake, each, require};
 use viva_assignment::{Assignment, REFERENCE};
 use viva_model::dialogue::Program;
-use viva_model::result::{CaseOrigin, Status, Verdict};
+use viva_model::result::{Audience, CaseOrigin, Status, Verdict};
 use viva_model::submission::File;
 use viva_reading::answers::Rule;
 
@@ -70,6 +72,7 @@ struct Cases {
     reference: Option<Arc<Reference>>,
     /// Present once some program has failed a generated row.
     unreliable: Arc<Mutex<Option<unreliable::Rows>>>,
+    fresh: probes::FreshRows,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -211,7 +214,8 @@ impl Checker for Cases {
     fn prepare(&mut self, teacher: &dyn Teacher) -> Result<()> {
         let reference = Arc::new(Reference::new(teacher));
         self.checks.iter_mut().try_for_each(|check| check.prepare(teacher, &reference))?;
-        (self.reference, self.unreliable) = (Some(reference), Arc::default());
+        self.reference = Some(reference);
+        (self.unreliable, self.fresh) = Default::default();
         Ok(())
     }
 
@@ -293,6 +297,15 @@ impl Checker for Cases {
             }
         });
         Ok(snapshots.collect())
+    }
+
+    fn probes<'a>(
+        &'a self,
+        work: &Work<'a>,
+        _: &dyn Program,
+        audience: Audience,
+    ) -> Result<Option<Box<dyn Probes + 'a>>> {
+        Ok(Some(Box::new(probes::CaseProbes::new(self, work.assignment, audience)?)))
     }
 
     fn can_find_holes(&self) -> bool {

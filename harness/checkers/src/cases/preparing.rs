@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 use viva_assignment::REFERENCE;
 use viva_assignment::checker::teacher::{Teacher, TeachersMistake, ensure_no_fault};
 use viva_assignment::mistake::Mistake;
+use viva_model::sampling::spread;
 use viva_model::submission::File;
 use viva_reading::answers::Rule;
 
@@ -25,12 +26,6 @@ struct Answers {
     /// `None` stands for a generated row on which the reference failed.
     rows: Vec<Option<Case>>,
     rule_answers: BTreeMap<String, String>,
-}
-
-/// At most `count` items, evenly spread, with the first and the last.
-pub fn spread<T>(items: &[T], count: usize) -> impl Iterator<Item = &T> {
-    let count = count.min(items.len());
-    (0..count).map(move |step| &items[step * (items.len() - 1) / (count - 1).max(1)])
 }
 
 impl CheckCases {

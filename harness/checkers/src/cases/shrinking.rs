@@ -8,11 +8,11 @@ use anyhow::{Context, Result};
 use viva_assignment::checker::CaseRange;
 use viva_model::call::Value;
 use viva_model::result::Verdict;
+use viva_model::sampling::spread;
 use viva_reading::answers::Rule;
 
 use super::case::Case;
 use super::judging::{CheckRows, Judging};
-use super::preparing::spread;
 use super::solution::Reference;
 use super::{CheckCases, reference};
 use crate::generate::{Generator, Input};

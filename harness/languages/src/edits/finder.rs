@@ -1,11 +1,10 @@
 //! Walks a syntax tree, and lists the edits that each node allows.
 
 use std::collections::HashSet;
-use std::ops::Range;
 
 use tree_sitter::Node;
 
-use super::table::{EditTable, RELATED_FUNCTIONS};
+use super::table::{EditTable, related_functions};
 use super::variables::Variables;
 use super::{Edit, EditKind};
 use crate::syntax::{self, NodeReader, any_language_lists, descendants, last_name, words};
@@ -15,15 +14,7 @@ pub fn find(reader: NodeReader, root: Node) -> Vec<Edit> {
     let table = &reader.table.edits;
     let mut finder = Finder { reader, table, edits: Vec::new() };
     let mut variables = Variables::new(reader, root);
-    let mut skip_until = 0;
-    for node in descendants(root) {
-        if node.start_byte() < skip_until {
-            continue;
-        }
-        if finder.is_untouched(node) {
-            skip_until = node.end_byte();
-            continue;
-        }
+    for node in editable_nodes(reader, root) {
         finder.operators(node);
         finder.negation(node);
         finder.constant(node);
@@ -37,8 +28,41 @@ pub fn find(reader: NodeReader, root: Node) -> Vec<Edit> {
     finder.edits
 }
 
+/// The nodes in the order of the text, without comments and what only starts or ends the program.
+pub fn editable_nodes<'a>(
+    reader: NodeReader<'a>,
+    root: Node<'a>,
+) -> impl Iterator<Item = Node<'a>> {
+    let finder = Finder { reader, table: &reader.table.edits, edits: Vec::new() };
+    let mut skip_until = 0;
+    descendants(root).filter(move |node| {
+        if node.start_byte() >= skip_until && finder.is_untouched(*node) {
+            skip_until = node.end_byte();
+        }
+        node.start_byte() >= skip_until
+    })
+}
+
+/// If the node is a call that only adjusts a value, that value.
+pub fn without_adjusting_call(reader: NodeReader, node: Node) -> Option<String> {
+    let (table, arguments) = (&reader.table.edits, node.child_by_field_name("arguments")?);
+    let callee = reader.source.text[node.start_byte()..arguments.start_byte()].trim_end();
+    let name = last_name(callee);
+    let is_in = |names: &str| names.split_whitespace().any(|it| it == name);
+    let Some(first) = arguments.named_child(0).filter(|_| is_in(table.adjusting_functions)) else {
+        let object = callee[..callee.len() - name.len()].strip_suffix('.')?;
+        return is_in(table.adjusting_methods).then(|| object.to_owned());
+    };
+    let text = syntax::text(first, reader.source);
+    Some(if table.operations.contains(&first.kind()) {
+        format!("({text})")
+    } else {
+        text.to_owned()
+    })
+}
+
 /// If the node is a number in decimal digits, those digits and its suffix, as in `2.5` and `f`.
-fn number<'a>(reader: NodeReader<'a>, node: Node) -> Option<(&'a str, &'a str)> {
+pub fn number<'a>(reader: NodeReader<'a>, node: Node) -> Option<(&'a str, &'a str)> {
     let kinds = [reader.table.numbers, reader.table.edits.other_numbers];
     if !node.is_named() || !kinds.iter().any(|kinds| kinds.contains(&node.kind())) {
         return None;
@@ -176,31 +200,12 @@ impl<'a> Finder<'a> {
 
     fn call(&mut self, node: Node) {
         let Some(arguments) = node.child_by_field_name("arguments") else { return };
-        let source = &self.reader.source.text;
-        let callee = source[node.start_byte()..arguments.start_byte()].trim_end();
-        let name = last_name(callee);
-        let is_in = |names: &str| names.split_whitespace().any(|it| it == name);
-        let object = callee[..callee.len() - name.len()].strip_suffix('.');
-        let first = arguments.named_child(0).filter(|_| is_in(self.table.adjusting_functions));
-        if let Some(object) =
-            object.filter(|_| first.is_none() && is_in(self.table.adjusting_methods))
-        {
-            self.add(EditKind::Call, node, [object]);
-        } else if let Some(first) = first {
-            let text = self.text(first);
-            let needs_brackets = self.table.operations.contains(&first.kind());
-            let text = if needs_brackets { format!("({text})") } else { text.to_owned() };
-            self.add(EditKind::Call, node, [text]);
-        }
+        self.add(EditKind::Call, node, without_adjusting_call(self.reader, node));
+        let callee = self.reader.source.text[node.start_byte()..arguments.start_byte()].trim_end();
         let end = node.start_byte() + callee.len();
-        self.related_function(node, end - name.len()..end);
-    }
-
-    fn related_function(&mut self, call: Node, name: Range<usize>) {
-        let Some(node) = call.descendant_for_byte_range(name.start, name.end) else { return };
-        let pairs = RELATED_FUNCTIONS.into_iter().flat_map(|(a, b)| [(a, b), (b, a)]);
-        let text = self.text(node);
-        self.add(EditKind::Call, node, pairs.filter(|(it, _)| *it == text).map(|(_, other)| other));
+        if let Some(name) = node.descendant_for_byte_range(end - last_name(callee).len(), end) {
+            self.add(EditKind::Call, name, related_functions(self.text(name)));
+        }
     }
 
     fn statement(&mut self, node: Node) {

@@ -4,6 +4,7 @@
 //! one, or a wrong one into a correct one. An edited program may fail to build.
 
 mod finder;
+pub mod fixes;
 mod patch;
 mod table;
 #[cfg(test)]
@@ -90,4 +91,9 @@ pub fn all(source: &Source) -> Vec<Edit> {
 /// How many edited versions of a small program can be built and run in a few seconds.
 pub fn affordable_versions(language: &Language) -> usize {
     language.module().syntax().edits.affordable_versions
+}
+
+/// For how long a typical machine searches for a repair of a program before it gives up.
+pub fn search_seconds(language: &Language) -> u64 {
+    language.module().syntax().edits.search_seconds
 }

@@ -38,6 +38,13 @@ pub struct EditTable {
 
     /// How many edited versions of a small program can be built and run in a few seconds.
     pub affordable_versions: usize,
+
+    /// The texts of the files that make up the language's `FixTable`.
+    pub fixes: &'static [&'static str],
+    /// Whether a name that is not defined is noticed only when the program runs.
+    pub has_unchecked_names: bool,
+    /// For how long a typical machine searches for a repair.
+    pub search_seconds: u64,
 }
 
 pub const COMMON_OPERATORS: Replacements = &[
@@ -63,7 +70,7 @@ pub const COMMON_OPERATORS: Replacements = &[
 ];
 
 /// Library functions that are mistaken for each other. Either may replace the other.
-pub const RELATED_FUNCTIONS: [(&str, &str); 6] = [
+const RELATED_FUNCTIONS: [(&str, &str); 6] = [
     ("min", "max"),
     ("fmin", "fmax"),
     ("floor", "ceil"),
@@ -72,7 +79,16 @@ pub const RELATED_FUNCTIONS: [(&str, &str); 6] = [
     ("equals", "equalsIgnoreCase"),
 ];
 
+pub fn related_functions(name: &str) -> impl Iterator<Item = &'static str> {
+    let pairs = RELATED_FUNCTIONS.into_iter().flat_map(|(a, b)| [(a, b), (b, a)]);
+    pairs.filter(move |(it, _)| *it == name).map(|(_, other)| other)
+}
+
 impl EditTable {
+    /// Files of fixes that several languages share.
+    pub const FIXES_FOR_C_STATEMENTS: &str = include_str!("fixes/like_c.toml");
+    pub const FIXES_FOR_C_TYPES: &str = include_str!("fixes/typed.toml");
+
     /// What the languages with C's syntax have in common.
     pub const LIKE_C: EditTable = EditTable {
         operations: &["binary_expression", "assignment_expression", "update_expression"],
@@ -90,6 +106,9 @@ impl EditTable {
         adjusting_methods: "",
         start_conditions: "",
         affordable_versions: 40,
+        fixes: &[],
+        has_unchecked_names: false,
+        search_seconds: 15,
     };
 
     pub fn replacements(&self, operator: &str) -> &'static [&'static str] {

@@ -1,7 +1,7 @@
 //! What the sentence of the handout says about the answer: its name, and whether its words are fixed.
 
 use std::collections::BTreeMap;
-use std::sync::{LazyLock, Mutex};
+use std::sync::{Arc, LazyLock, Mutex};
 
 use regex::Regex;
 
@@ -21,15 +21,16 @@ const DEMANDS: &str =
 
 /// A check's rule. It records what it is asked and what it answers. If the teacher rewords the rule
 /// and those answers stay the same, so does the verdict, and no program needs to run again.
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub struct Rule {
-    text: RuleText,
-    answers: Mutex<BTreeMap<String, String>>,
+    text: Arc<RuleText>,
+    /// Clones share them.
+    answers: Arc<Mutex<BTreeMap<String, String>>>,
 }
 
 impl Rule {
     pub fn new(text: &str) -> Rule {
-        Rule { text: RuleText(words::fold(text)), answers: Mutex::default() }
+        Rule { text: RuleText(words::fold(text)).into(), answers: Arc::default() }
     }
 
     /// Each question that the rule was asked, with its answer.

@@ -16,6 +16,7 @@ use viva_model::call::{Call, CallBatch, CallResult, Conventions};
 use viva_model::dialogue::{Program, Setup, Transcript};
 
 use super::case::{Case, Step};
+use super::outcome::CaseOutcome;
 use super::tally::CheckOutcomes;
 use keys::Aspect;
 
@@ -114,15 +115,22 @@ pub fn outcomes<'a>(
     rows: &'a [Case],
     program: &dyn Program,
 ) -> Result<CheckOutcomes<'a>> {
-    let (runs, conventions) = run_all(&Vec::from_iter(rows), program)?;
-    let tried = rows.iter().zip(runs).filter_map(|(row, run)| Some((row, run?)));
-    let outcomes = tried.map(|(row, run)| Ok((row, outcome::of(id, row, &run, &conventions)?)));
-    Ok(CheckOutcomes {
-        id,
-        of: rows.len(),
-        outcomes: outcomes.collect::<Result<_>>()?,
-        wording: None,
-    })
+    let outcomes = rows.iter().zip(outcome_of_each(id, &Vec::from_iter(rows), program)?);
+    let outcomes = outcomes.filter_map(|(row, outcome)| Some((row, outcome?))).collect();
+    Ok(CheckOutcomes { id, of: rows.len(), outcomes, wording: None })
+}
+
+/// `None` for a row that was not tried.
+pub fn outcome_of_each(
+    id: &str,
+    rows: &[&Case],
+    program: &dyn Program,
+) -> Result<Vec<Option<CaseOutcome>>> {
+    let (runs, conventions) = run_all(rows, program)?;
+    let judged = |(row, run): (&&Case, Option<CallRun>)| {
+        run.map(|run| outcome::of(id, row, &run, &conventions)).transpose()
+    };
+    rows.iter().zip(runs).map(judged).collect()
 }
 
 pub fn replay(caption: String, row: &Case, program: &dyn Program) -> Result<ReplayedCase> {

@@ -32,6 +32,12 @@ const C_EDITS: EditTable = EditTable {
     never: "0",
     untouched: &["array_declarator"],
     adjusting_functions: "abs labs llabs fabs fabsf round floor ceil tolower toupper min max fmin fmax",
+    fixes: &[
+        EditTable::FIXES_FOR_C_STATEMENTS,
+        EditTable::FIXES_FOR_C_TYPES,
+        include_str!("fixes.toml"),
+    ],
+    search_seconds: 6,
     ..EditTable::LIKE_C
 };
 
@@ -43,7 +49,7 @@ pub const CPP_TABLE: SyntaxTable = SyntaxTable {
     not_statements: &["compound_statement", "parameter_declaration", "condition_clause"],
     iterating_functions: "for_each generate generate_n transform copy_if accumulate",
     input_functions: "cin getline",
-    edits: EditTable { never: "false", affordable_versions: 12, ..C_EDITS },
+    edits: EditTable { never: "false", affordable_versions: 12, search_seconds: 15, ..C_EDITS },
     ..C_TABLE
 };
 

@@ -32,6 +32,11 @@ const EDITS: EditTable = EditTable {
     adjusting_functions: "abs round floor ceil min max toLowerCase toUpperCase",
     adjusting_methods: "toLowerCase toUpperCase trim strip replace replaceAll reverse clone",
     affordable_versions: 16,
+    fixes: &[
+        EditTable::FIXES_FOR_C_STATEMENTS,
+        EditTable::FIXES_FOR_C_TYPES,
+        include_str!("fixes.toml"),
+    ],
     ..EditTable::LIKE_C
 };
 

@@ -38,6 +38,9 @@ const EDITS: EditTable = EditTable {
     adjusting_methods: "toLowerCase toUpperCase trim replace replaceAll reverse sort slice",
     start_conditions: "require.main",
     affordable_versions: 30,
+    fixes: &[EditTable::FIXES_FOR_C_STATEMENTS, include_str!("fixes.toml")],
+    has_unchecked_names: true,
+    search_seconds: 8,
     ..EditTable::LIKE_C
 };
 

@@ -49,6 +49,9 @@ const EDITS: EditTable = EditTable {
     adjusting_methods: "lower upper casefold title capitalize strip lstrip rstrip replace copy",
     start_conditions: "__name__",
     affordable_versions: 60,
+    fixes: &[include_str!("fixes.toml")],
+    has_unchecked_names: true,
+    search_seconds: 6,
     ..EditTable::LIKE_C
 };
 

@@ -46,6 +46,7 @@ const EDITS: EditTable = EditTable {
     untouched: &["attribute_item", "inner_attribute_item"],
     adjusting_methods: "abs round floor ceil min max rev to_lowercase to_uppercase to_ascii_lowercase to_ascii_uppercase",
     affordable_versions: 16,
+    fixes: &[include_str!("fixes.toml")],
     ..EditTable::LIKE_C
 };
 
