@@ -49,7 +49,7 @@ struct Repairer<'a> {
 }
 
 impl Grader<'_> {
-    /// Fills in `repair_search` for the program that counts in `findings`, which [`Grader::grade`]
+    /// Fills in `repair_search` for the failing programs in `findings`, which [`Grader::grade`]
     /// gave for this submission. A program that passes costs nothing. If viva or the machine fails,
     /// the field stays empty, and the verdicts stand.
     pub fn search_for_repairs(
@@ -60,15 +60,19 @@ impl Grader<'_> {
         method: Method,
         observer: &dyn Observer,
     ) -> Result<(), Cancelled> {
-        let Some(index) = awaiting_search(findings, self.assignment()) else { return Ok(()) };
-        let found = self.search(student, handed_in, &findings.programs[index], method, observer);
-        observer.check_cancelled()?;
-        if let Err(e) = &found {
-            if std::env::var_os("VIVA_DEBUG").is_some() {
-                eprintln!("DEBUG {e:#}");
+        let fails = |it: &ProgramFindings| it.verdicts.iter().any(|it| it.status == Status::Failed);
+        // If another program of the submission fails nothing, that one counts.
+        let all_fail = findings.programs.iter().all(fails);
+        for program in findings.programs.iter_mut().filter(|it| it.repair_search.is_none()) {
+            if program.language.is_some() && fails(program) {
+                let found = match all_fail {
+                    true => self.search(student, handed_in, program, method, observer),
+                    false => Ok(RepairSearch::default()),
+                };
+                observer.check_cancelled()?;
+                program.repair_search = found.ok();
             }
         }
-        findings.programs[index].repair_search = found.ok();
         Ok(())
     }
 
@@ -97,21 +101,6 @@ impl Grader<'_> {
     }
 }
 
-/// The index of the program that counts, if it has failed a check and there has been no search.
-pub fn awaiting_search(
-    findings: &Findings,
-    assignment: &viva_assignment::Assignment,
-) -> Option<usize> {
-    if !findings.has(Status::Failed) || findings.has(Status::Error) {
-        return None;
-    }
-    let result = assignment.rubric.result(findings, Audience::Staff);
-    let index = findings.programs.iter().position(|it| it.files == result.files)?;
-    let program = &findings.programs[index];
-    let is_due = program.language.is_some() && program.repair_search.is_none();
-    (is_due && result.has(Status::Failed)).then_some(index)
-}
-
 impl Repairer<'_> {
     fn both_repairs(mut self, findings: &ProgramFindings) -> Result<RepairSearch> {
         let (grader, work, observer) = (self.grader, self.work, self.observer);
@@ -125,7 +114,7 @@ impl Repairer<'_> {
             None if self.candidates > 0 || !grader.assignment().rubric.hides_anything() => None,
             _ => self.repair_for(&staff)?,
         };
-        Ok(RepairSearch { shown, complete, candidates: self.candidates })
+        Ok(RepairSearch { shown, complete, candidates: self.candidates, ..RepairSearch::default() })
     }
 
     fn repair_for(&mut self, confirmer: &Confirmer) -> Result<Option<viva_model::result::Repair>> {
