@@ -74,6 +74,10 @@ impl BuiltProgram {
         }
     }
 
+    pub(super) fn with_limits(self, limits: Limits) -> BuiltProgram {
+        BuiltProgram { runner: self.runner.with_limits(limits.clone()), limits, ..self }
+    }
+
     /// The number of dialogues since they last started over.
     pub(super) fn dialogues(&self) -> usize {
         self.dialogues.load(Relaxed)

@@ -9,6 +9,7 @@ use viva_sandbox::Runtime;
 
 use crate::build::advice::LanguageAdvice;
 use crate::calls::CallSettings;
+use crate::hosts::Costs;
 use crate::languages::MODULES;
 use crate::module::LanguageModule;
 use crate::syntax::Starter;
@@ -97,6 +98,7 @@ pub struct Language {
     pub(crate) features: Vec<Feature>,
 
     pub(crate) calls: CallSettings,
+    pub effort: Costs,
 
     // Explaining failures.
     /// Matches a compile error. It has the groups `file` and `line`, and its other named groups
@@ -194,6 +196,11 @@ pub(crate) struct Feature {
 }
 
 impl Language {
+    /// The processor time in which a program certainly starts.
+    pub fn start_seconds(&self) -> f64 {
+        self.calls.start_seconds
+    }
+
     pub fn all() -> &'static [Language] {
         &LANGUAGES
     }

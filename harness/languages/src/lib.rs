@@ -8,6 +8,7 @@
 pub mod build;
 pub mod calls;
 pub mod edits;
+pub mod hosts;
 mod language;
 mod languages;
 mod module;

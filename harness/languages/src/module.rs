@@ -14,6 +14,8 @@ use crate::build::group::{CopyPath, FilePool, Member, ParsedFile};
 use crate::build::job::{BuildJob, CompileResult};
 use crate::build::{BuildResult, Built, versions};
 use crate::calls::signature::Function;
+use crate::edits::Patch;
+use crate::hosts::{Purpose, VersionsBuild};
 use crate::summary::{FileSummary, SummaryBuilder};
 use crate::syntax::{LoopNode, SyntaxTable};
 use crate::toolchain::Toolchain;
@@ -134,6 +136,19 @@ pub trait LanguageModule: Sync {
     /// some of [`LanguageModule::functions`], each with the number by which calls name it.
     fn add_driver(&self, _job: &mut BuildJob, _functions: &[(usize, &Function)]) -> Result<()> {
         anyhow::bail!("viva cannot call functions in this language")
+    }
+
+    // Trying edited versions.
+
+    /// Builds a prepared job's program together with its patched versions, as [`crate::hosts`]
+    /// describes. `None` means that this program must be run in a slower way.
+    fn build_versions(
+        &self,
+        _job: &mut BuildJob,
+        _patches: &[Patch],
+        _purpose: Purpose,
+    ) -> Result<Option<VersionsBuild>> {
+        Ok(None)
     }
 
     // Explaining failures.

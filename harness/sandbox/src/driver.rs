@@ -9,7 +9,7 @@ use super::quiet_fallback;
 use super::watcher::{Event, Watcher};
 
 const ENTER: &str = "\r";
-const CTRL_D: &str = "\u{4}";
+pub const CTRL_D: &str = "\u{4}";
 
 pub struct DialogueDriver<'a> {
     watcher: Watcher<'a>,

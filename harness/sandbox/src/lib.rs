@@ -9,6 +9,7 @@
 
 mod child;
 mod driver;
+mod host;
 mod launcher;
 mod layout;
 mod machine;
@@ -32,6 +33,7 @@ mod watcher;
 use std::path::PathBuf;
 use std::process::ExitCode;
 
+pub use host::{Host, HostJob, HostWork};
 pub use launcher::Launcher;
 pub use layout::{Code, ProgramFiles};
 pub use machine::{Machine, Options};

@@ -85,6 +85,10 @@ impl Runner {
         Runner::new(self.launcher.clone(), command, files, limits)
     }
 
+    pub fn with_limits(self, limits: Limits) -> Runner {
+        Runner { limits, ..self }
+    }
+
     /// Reuses one interpreter or virtual machine for the dialogues, unless the program could detect
     /// that.
     pub fn reuse_runtime(&mut self, facts: &ProgramFacts) {

@@ -106,7 +106,7 @@ impl<'a> Watcher<'a> {
                 return Ok(Event::Ended(End::Limit(Limit::Output)));
             }
             if let Some(status) = self.status {
-                return self.end(status).map(Event::Ended);
+                return end_of_process(status, &self.meter).map(Event::Ended);
             }
             if let Some(event) = self.step()? {
                 return Ok(event);
@@ -231,25 +231,23 @@ impl<'a> Watcher<'a> {
             }
         }
     }
+}
 
-    fn end(&self, status: ExitStatus) -> Result<End> {
-        let summary = match status.signal() {
-            None if status.success() || !self.meter.disk_is_full() => {
-                return Ok(End::Exited(status.code().unwrap_or_default()));
-            }
-            None | Some(libc::SIGXFSZ) => return Ok(End::Limit(Limit::Disk)),
-            Some(libc::SIGKILL) => {
-                bail!("the program was killed from outside; the machine may be short of memory")
-            }
-            Some(libc::SIGSEGV) => "segmentation fault (SIGSEGV)".to_owned(),
-            Some(libc::SIGBUS) => "bad memory access (SIGBUS)".to_owned(),
-            Some(libc::SIGFPE) => {
-                "arithmetic error, such as a division by zero (SIGFPE)".to_owned()
-            }
-            Some(libc::SIGABRT) => "aborted (SIGABRT)".to_owned(),
-            Some(libc::SIGILL) => "illegal instruction (SIGILL)".to_owned(),
-            Some(signal) => format!("ended by signal {signal}"),
-        };
-        Ok(End::Crashed(Crash { summary, ..Crash::default() }))
-    }
+pub fn end_of_process(status: ExitStatus, meter: &Meter) -> Result<End> {
+    let summary = match status.signal() {
+        None if status.success() || !meter.disk_is_full() => {
+            return Ok(End::Exited(status.code().unwrap_or_default()));
+        }
+        None | Some(libc::SIGXFSZ) => return Ok(End::Limit(Limit::Disk)),
+        Some(libc::SIGKILL) => {
+            bail!("the program was killed from outside; the machine may be short of memory")
+        }
+        Some(libc::SIGSEGV) => "segmentation fault (SIGSEGV)".to_owned(),
+        Some(libc::SIGBUS) => "bad memory access (SIGBUS)".to_owned(),
+        Some(libc::SIGFPE) => "arithmetic error, such as a division by zero (SIGFPE)".to_owned(),
+        Some(libc::SIGABRT) => "aborted (SIGABRT)".to_owned(),
+        Some(libc::SIGILL) => "illegal instruction (SIGILL)".to_owned(),
+        Some(signal) => format!("ended by signal {signal}"),
+    };
+    Ok(End::Crashed(Crash { summary, ..Crash::default() }))
 }

@@ -63,6 +63,16 @@ impl SourceCopy {
         format!("{}/{relative}", self.root)
     }
 
+    /// What the copy of a member contains, if the student's file has this text.
+    pub fn adapted(&self, language: &Language, member: &Member, mut text: String) -> String {
+        for rewrite in &language.rewrites {
+            if text.contains(&rewrite.if_contains) {
+                text = rewrite.pattern.regex().replace_all(&text, &rewrite.replacement).into();
+            }
+        }
+        language.module().adapt_text(text, member, &self.members)
+    }
+
     pub fn write(&self, relative: &str, contents: impl AsRef<[u8]>) -> Result<()> {
         let path = self.path(relative);
         fs::create_dir_all(Path::new(&path).parent().expect("it is below the root"))

@@ -110,13 +110,7 @@ impl<'a> BuildJob<'a> {
             copy.write(&format!("{}/{}", copy.main_folder(), file.path), &file.bytes)?;
         }
         for member in &copy.members {
-            let mut text = member.parsed.source.text.clone();
-            for rewrite in &self.language.rewrites {
-                if text.contains(&rewrite.if_contains) {
-                    text = rewrite.pattern.regex().replace_all(&text, &rewrite.replacement).into();
-                }
-            }
-            let text = self.language.module().adapt_text(text, member, &copy.members);
+            let text = copy.adapted(self.language, member, member.parsed.source.text.clone());
             copy.write(&format!("src/{}", member.copy_path), text)?;
         }
         Ok(())

@@ -12,8 +12,9 @@ mod plan;
 pub(crate) mod signature;
 mod wire;
 
+use std::collections::BTreeSet;
 use std::ops::Range;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use anyhow::Result;
 pub use drivers::Drivers;
@@ -25,6 +26,7 @@ use viva_sandbox::Launcher;
 
 use crate::Language;
 use crate::build::Built;
+use crate::hosts::VersionsBuild;
 
 /// How much of a call's output is kept if it is not judged, and if it is.
 const OUTPUT_BYTES: [usize; 2] = [1 << 10, 256 << 10];
@@ -49,6 +51,22 @@ pub struct PreparedCalls<'a> {
     sequences: Vec<PlannedSequence<'a>>,
     /// `None` if no call can be made.
     pub driver: Option<Arc<Built>>,
+}
+
+/// The functions that a host can call.
+#[derive(Default)]
+pub struct HostedFunctions {
+    /// Calls name them by their indexes. `None` if the host finds functions by name.
+    pub(crate) all: Option<Vec<signature::Function>>,
+    pub(crate) uncallable: BTreeSet<usize>,
+    conventions: OnceLock<Conventions>,
+}
+
+impl VersionsBuild {
+    pub fn conventions(&self) -> Conventions {
+        let find = || PreparedCalls::for_host(self, &CallBatch::default()).conventions();
+        self.functions.conventions.get_or_init(find).clone()
+    }
 }
 
 /// What one run of a driver reported.
@@ -96,6 +114,20 @@ impl<'a> PreparedCalls<'a> {
         }
     }
 
+    /// Prepares calls that a host will make.
+    pub fn for_host(host: &'a VersionsBuild, batch: &'a CallBatch<'a>) -> PreparedCalls<'a> {
+        let (program, HostedFunctions { all, uncallable, .. }) = (&host.built, &host.functions);
+        let plan = |calls| match all {
+            Some(functions) => {
+                Planner { functions, broken: uncallable.clone(), copy: &program.copy }
+                    .sequence(calls)
+            }
+            None => PlannedSequence::by_name(calls),
+        };
+        let sequences = batch.sequences.iter().copied().map(plan).collect();
+        PreparedCalls { program, batch, sequences, driver: None }
+    }
+
     /// The results, if no call can be made.
     pub fn refusals(&self) -> Vec<Vec<CallResult>> {
         let ends = self.sequences.iter().map(|sequence| sequence.refusal.clone());
@@ -116,6 +148,11 @@ impl<'a> PreparedCalls<'a> {
     /// Reads the run that [`PreparedCalls::setup`] started for these sequences.
     pub fn read(&self, sequences: Range<usize>, transcript: &Transcript) -> DriverReport {
         let bytes = transcript.files.get(wire::RESULTS_FILE).map_or(&[][..], Vec::as_slice);
+        self.read_bytes(sequences, bytes)
+    }
+
+    /// Reads what a driver wrote for these sequences.
+    pub fn read_bytes(&self, sequences: Range<usize>, bytes: &[u8]) -> DriverReport {
         let copy = &self.driver.as_deref().unwrap_or(self.program).copy;
         let mut report = wire::read_report(&String::from_utf8_lossy(bytes), copy);
         report.finished.truncate(sequences.len());

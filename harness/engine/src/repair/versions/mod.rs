@@ -1,12 +1,18 @@
 //! Runs many edited versions of one program.
 
+mod hosted;
+mod processes;
 mod separate;
+mod steps;
+mod together;
 
 use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
 
 use anyhow::Result;
+use processes::Budget;
 use separate::Separate;
+use together::Together;
 use viva_languages::edits::Patch;
 use viva_model::dialogue::Program;
 
@@ -15,7 +21,8 @@ use super::source_program::SourceProgram;
 use crate::Builder;
 
 /// A program and its edited versions. They may differ in small ways from real builds: a run that
-/// takes too many steps ends in `Limit::Cpu` at once, and a crash has no place.
+/// takes too many steps ends in `Limit::Cpu` at once, and a crash has no place. Run the program
+/// itself first, because its runs set the limit on steps.
 pub trait Versions {
     /// Replaces all the versions. The program itself builds, but a patched one may not.
     fn load(&mut self, program: &SourceProgram, patches: &[Patch]) -> Result<()>;
@@ -41,10 +48,14 @@ impl Effort {
 
 /// The fastest way that `method` allows for this program.
 pub fn for_program<'a>(
-    _program: &SourceProgram,
-    _method: Method,
+    program: &SourceProgram,
+    method: Method,
     builder: Builder<'a>,
     effort: &'a Effort,
 ) -> Box<dyn Versions + 'a> {
-    Box::new(Separate::new(builder, effort))
+    let separate = Separate::new(builder, Budget::new(program, builder, effort));
+    match method {
+        Method::Together => Box::new(Together::new(separate)),
+        Method::Separately => Box::new(separate),
+    }
 }

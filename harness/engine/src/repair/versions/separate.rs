@@ -2,24 +2,34 @@
 
 use anyhow::{Context, Result};
 use viva_languages::edits::Patch;
-use viva_model::call::{CallBatch, CallResults};
-use viva_model::dialogue::{Player, Program, Setup, Transcript};
+use viva_model::dialogue::Program;
 
-use super::{Effort, SourceProgram, Versions};
-use crate::{Builder, BuiltProgram};
-
-const BUILD_EFFORT: u64 = 80_000;
-const RUN_EFFORT: u64 = 4_000;
+use super::processes::{Budget, Processes};
+use super::{SourceProgram, Versions};
+use crate::Builder;
 
 pub struct Separate<'a> {
-    builder: Builder<'a>,
-    effort: &'a Effort,
+    pub builder: Builder<'a>,
+    pub budget: Budget<'a>,
     loaded: Option<(SourceProgram, Vec<Patch>)>,
 }
 
 impl<'a> Separate<'a> {
-    pub fn new(builder: Builder<'a>, effort: &'a Effort) -> Self {
-        Separate { builder, effort, loaded: None }
+    pub fn new(builder: Builder<'a>, budget: Budget<'a>) -> Self {
+        Separate { builder, budget, loaded: None }
+    }
+
+    pub fn loaded(&self) -> Result<&(SourceProgram, Vec<Patch>)> {
+        self.loaded.as_ref().context("no program is loaded")
+    }
+
+    pub fn build(&self, patch: Option<usize>) -> Result<Option<Processes<'a>>> {
+        let (program, patches) = self.loaded()?;
+        let version = match patch {
+            Some(index) => program.patched(&patches[index], self.builder.assignment),
+            None => Some(program.clone()),
+        };
+        version.map_or(Ok(None), |it| Processes::build(&it, self.builder, &self.budget))
     }
 }
 
@@ -30,31 +40,6 @@ impl Versions for Separate<'_> {
     }
 
     fn version(&mut self, patch: Option<usize>) -> Result<Option<Box<dyn Program + '_>>> {
-        let (program, patches) = self.loaded.as_ref().context("no program is loaded")?;
-        let version = match patch {
-            Some(index) => program.patched(&patches[index], self.builder.assignment),
-            None => Some(program.clone()),
-        };
-        let Some(version) = version else { return Ok(None) };
-        self.effort.add(BUILD_EFFORT);
-        let (_, built) = self.builder.build(&version.candidate, &version.submission)?;
-        Ok(built.map(|built| Box::new(Counted { built, effort: self.effort }) as _))
-    }
-}
-
-struct Counted<'a> {
-    built: BuiltProgram,
-    effort: &'a Effort,
-}
-
-impl Program for Counted<'_> {
-    fn run(&self, setup: &Setup, player: &mut dyn Player) -> Result<Transcript> {
-        self.effort.add(RUN_EFFORT);
-        self.built.run(setup, player)
-    }
-
-    fn call(&self, batch: &CallBatch) -> Result<CallResults> {
-        self.effort.add(BUILD_EFFORT);
-        self.built.call(batch)
+        Ok(self.build(patch)?.map(|built| Box::new(built) as _))
     }
 }

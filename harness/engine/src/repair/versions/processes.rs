@@ -1,0 +1,135 @@
+//! Runs a version in real processes, with short limits, and adds up the effort.
+
+use anyhow::Result;
+use viva_languages::Language;
+use viva_languages::hosts::{Costs, VERSION_VARIABLE};
+use viva_model::call::{CallBatch, CallEnd, CallResults};
+use viva_model::dialogue::{
+    End, Limit, Limits, Player, Program, Recorder, Reply, Setup, Transcript,
+};
+use viva_sandbox::Runner;
+
+use super::{Effort, SourceProgram};
+use crate::{Builder, BuiltProgram};
+
+/// The processor time that a version gets once it has started.
+const CPU_SECONDS: f64 = 0.1;
+const TURN_EFFORT: u64 = 100;
+const SEQUENCE_EFFORT: u64 = 50;
+
+/// What runs of one program may use, and what they cost.
+#[derive(Clone)]
+pub struct Budget<'a> {
+    pub effort: &'a Effort,
+    pub costs: Costs,
+    pub limits: Limits,
+}
+
+impl<'a> Budget<'a> {
+    pub fn new(program: &SourceProgram, builder: Builder, effort: &'a Effort) -> Budget<'a> {
+        let language = Language::named(&program.candidate.language);
+        let full = &builder.assignment.rubric.limits;
+        let cpu_seconds = language.map_or(0.0, Language::start_seconds) + CPU_SECONDS;
+        let limits = Limits { cpu_seconds: cpu_seconds.min(full.cpu_seconds), ..full.clone() };
+        Budget { effort, costs: language.map(|it| it.effort).unwrap_or_default(), limits }
+    }
+
+    /// Adds the effort of a process that viva had to end.
+    pub fn charge_for(&self, limit: Limit) {
+        let seconds = match limit {
+            Limit::Turns => 0.0,
+            Limit::Silence => self.limits.silence_seconds,
+            Limit::Output => CPU_SECONDS / 10.0,
+            _ => self.limits.cpu_seconds,
+        };
+        self.effort.add((seconds * 1e6) as u64);
+    }
+}
+
+pub struct Processes<'a> {
+    built: BuiltProgram,
+    budget: Budget<'a>,
+    has_driver: std::sync::Once,
+}
+
+impl<'a> Processes<'a> {
+    pub fn new(built: BuiltProgram, budget: &Budget<'a>) -> Processes<'a> {
+        let built = built.with_limits(budget.limits.clone());
+        Processes { built, budget: budget.clone(), has_driver: std::sync::Once::new() }
+    }
+
+    /// Builds one version like a submission. `None` if it does not build.
+    pub fn build(
+        version: &SourceProgram,
+        builder: Builder,
+        budget: &Budget<'a>,
+    ) -> Result<Option<Processes<'a>>> {
+        budget.effort.add(budget.costs.build);
+        let (_, built) = builder.build(&version.candidate, &version.submission)?;
+        Ok(built.map(|built| Processes::new(built, budget)))
+    }
+
+    /// The setup that chooses one version of a build that has many.
+    pub fn choosing(version: usize, setup: &Setup) -> Setup {
+        let mut setup = setup.clone();
+        setup.env.push((VERSION_VARIABLE.to_owned(), version.to_string()));
+        setup
+    }
+}
+
+impl Program for Processes<'_> {
+    fn run(&self, setup: &Setup, player: &mut dyn Player) -> Result<Transcript> {
+        let mut recorder = Recorder::new(setup, player);
+        let result = self.built.run(setup, &mut recorder);
+        let input = recorder.input;
+        let transcript = match result {
+            Err(error) if Runner::must_start_over(&error) && input.exchanges.is_empty() => {
+                self.built.run(setup, &mut Resumed::new(input.replies, player))?
+            }
+            result => result?,
+        };
+        let turns = (transcript.turns.len() + input.exchanges.len()) as u64;
+        self.budget.effort.add(self.budget.costs.dialogue + TURN_EFFORT * turns);
+        if let End::Limit(limit) = transcript.end {
+            self.budget.charge_for(limit);
+        }
+        Ok(transcript)
+    }
+
+    fn call(&self, batch: &CallBatch) -> Result<CallResults> {
+        let Budget { effort, costs, .. } = self.budget;
+        self.has_driver.call_once(|| effort.add(costs.build));
+        let results = self.built.call(batch)?;
+        effort.add(costs.driver + SEQUENCE_EFFORT * results.sequences.len() as u64);
+        for result in results.sequences.iter().flatten() {
+            match result.end {
+                CallEnd::Ended(End::Limit(limit)) => self.budget.charge_for(limit),
+                CallEnd::Ended(_) => effort.add(costs.driver),
+                _ => {}
+            }
+        }
+        Ok(results)
+    }
+}
+
+/// A player for a dialogue that had to start again. It repeats the replies that were already given.
+pub struct Resumed<'a> {
+    given: std::vec::IntoIter<Reply>,
+    player: &'a mut dyn Player,
+}
+
+impl<'a> Resumed<'a> {
+    pub fn new(given: Vec<Reply>, player: &'a mut dyn Player) -> Resumed<'a> {
+        Resumed { given: given.into_iter(), player }
+    }
+}
+
+impl Player for Resumed<'_> {
+    fn prompted(&mut self, so_far: &Transcript) -> Reply {
+        self.given.next().unwrap_or_else(|| self.player.prompted(so_far))
+    }
+
+    fn message(&mut self, line: &str) -> Option<Vec<String>> {
+        self.player.message(line)
+    }
+}
