@@ -11,7 +11,8 @@ use viva_model::submission::Submission;
 use viva_sandbox::Launcher;
 
 use crate::Language;
-use crate::build::job::BuildJob;
+use crate::build::group::Member;
+use crate::build::job::{BuildJob, CompileResult};
 use crate::build::{BuildSettings, Built, Candidate};
 use crate::calls::HostedFunctions;
 use crate::edits::Patch;
@@ -54,6 +55,8 @@ pub enum Selection {
     Text,
 }
 
+type PrepareText = Box<dyn Fn(&Member, String) -> String + Send + Sync>;
+
 #[derive(Default)]
 pub struct VersionsBuild {
     /// Its command starts the host or the program.
@@ -61,6 +64,8 @@ pub struct VersionsBuild {
     /// One for each patch, or none if all are included.
     pub patches: Vec<Inclusion>,
     pub selection: Selection,
+    /// For [`Selection::Text`], if the host needs a changed text.
+    pub(crate) prepare_text: Option<PrepareText>,
     /// For [`Purpose::Calls`].
     pub functions: HostedFunctions,
     /// For [`Purpose::Processes`]: new texts for sources, by their indexes, that contain all the
@@ -129,6 +134,13 @@ pub fn build(
 }
 
 impl VersionsBuild {
+    /// For a job whose command starts a host that is sent the text of each version.
+    pub(crate) fn for_scripts(job: &BuildJob) -> Result<Option<VersionsBuild>> {
+        let (_, built) = job.finish(job.language.tool().find()?, CompileResult::Compiled);
+        let selection = Selection::Text;
+        Ok(built.map(|built| VersionsBuild { built, selection, ..VersionsBuild::default() }))
+    }
+
     /// The bytes of the frame `S` for a version of `program`.
     pub fn selection_for(&self, program: &Candidate, patch: Option<&Patch>) -> Vec<u8> {
         let language = match (&self.selection, self.built.language) {
@@ -144,7 +156,11 @@ impl VersionsBuild {
             };
             for member in copy.members.iter().filter(|it| it.parsed.source.path == source.path) {
                 let path = copy.path(&format!("src/{}", member.copy_path));
-                selection += &format!("{path}\0{}\0", copy.adapted(language, member, text.clone()));
+                let mut text = copy.adapted(language, member, text.clone());
+                if let Some(prepare) = &self.prepare_text {
+                    text = prepare(member, text);
+                }
+                selection += &format!("{path}\0{text}\0");
             }
         }
         selection.into_bytes()

@@ -196,11 +196,6 @@ pub(crate) struct Feature {
 }
 
 impl Language {
-    /// The processor time in which a program certainly starts.
-    pub fn start_seconds(&self) -> f64 {
-        self.calls.start_seconds
-    }
-
     pub fn all() -> &'static [Language] {
         &LANGUAGES
     }

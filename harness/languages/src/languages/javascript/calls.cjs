@@ -92,10 +92,8 @@ function usesMap(callee, position) {
   return new RegExp(uses).test(String(callee));
 }
 
-const files = process.argv.splice(2);
-const [header, ...sequences] = fs.readFileSync(0, "utf8").trimEnd().split("\n");
-const results = fs.openSync(".viva-results", "a");
-const exit = process.exit.bind(process);
+/** How much of a call's output is kept. */
+let room = 0;
 let printed = "";
 /** The top-level names of each file, and what looks one up there. @type {[string[], (name: string) => any][]} */
 let scopes = [];
@@ -106,33 +104,38 @@ Object.assign(globalThis, {
   vivaLoading: (/** @type {string[]} */ names, /** @type {(name: string) => any} */ lookUp) => scopes.push([names, lookUp]),
 });
 const standardGlobals = new Set(Object.getOwnPropertyNames(globalThis));
-process.stdout.write = (/** @type {unknown} */ more) => {
-  if (printed.length < parseInt(header, 10)) printed += String(more);
-  return true;
-};
-// The functions get plain text from console.log, as they would through a pipe.
-globalThis.console = new console.Console({ stdout: process.stdout, stderr: process.stderr, colorMode: false });
 
-/** Loads the files anew, so that their variables have their first values. @param {number} number */
-async function load(number) {
+/** Takes the place of `process.stdout.write`. @param {unknown} more */
+function capture(more) {
+  if (printed.length < room) printed += String(more);
+  return true;
+}
+
+function deleteAddedGlobals() {
   const added = Object.keys(globalThis).filter((name) => !standardGlobals.has(name));
   added.forEach((name) => Reflect.deleteProperty(globalThis, name));
-  const own = Object.keys(require.cache).filter((file) => file.startsWith(path.join(__dirname, "..", "src")));
-  own.forEach((file) => delete require.cache[file]);
-  scopes = [];
+}
+
+/**
+ * Loads the files anew, so that their variables have their first values.
+ * @param {string[]} files
+ * @param {(file: string) => unknown} loadFile
+ */
+async function load(files, loadFile) {
+  deleteAddedGlobals();
+  [scopes, loadError] = [[], undefined];
+  const { exit } = process;
   process.exit = () => {
     throw AN_EXIT;
   };
   for (const file of files) {
     try {
-      if (file.endsWith(".mjs")) await import(`${url.pathToFileURL(file)}?${number}`);
-      else require(file);
+      await loadFile(file);
     } catch (error) {
       if (error !== AN_EXIT) loadError = error;
     }
   }
   process.exit = exit;
-  module.children.length = 0;
 }
 
 /** The function with this name, and the object that it belongs to. @type {(name: string) => [any, unknown]} */
@@ -171,8 +174,13 @@ function describe(error) {
   return [write(classes), text(String(error?.message ?? error).slice(0, 300)), ...places].join(" ");
 }
 
-/** @param {string} line */
-async function runSequence(line) {
+/**
+ * @param {string} header the first line of the input
+ * @param {string} line
+ * @param {(line: string) => void} report
+ */
+async function runSequence(header, line, report) {
+  room = parseInt(header, 10);
   const words = line.split(" ").values();
   const next = () => String(words.next().value);
   const variables = new Map();
@@ -198,19 +206,30 @@ async function runSequence(line) {
     } catch (error) {
       result = ["raised", describe(error instanceof ReferenceError ? (loadError ?? error) : error)];
     }
-    fs.writeSync(results, `${[result[0], text(printed), ...result.slice(1)].join(" ")}\n`);
+    report(`${[result[0], text(printed), ...result.slice(1)].join(" ")}\n`);
     if (!values || result[0] === "missing" || (result[0] === "raised" && variable !== "-1")) break;
   }
-  fs.writeSync(results, "done\n");
+  report("done\n");
 }
 
 async function main() {
-  fs.writeSync(results, "started\n");
+  const files = process.argv.splice(2);
+  const [header, ...sequences] = fs.readFileSync(0, "utf8").trimEnd().split("\n");
+  const results = fs.openSync(".viva-results", "a");
+  const report = (/** @type {string} */ line) => fs.writeSync(results, line);
+  process.stdout.write = capture;
+  // The functions get plain text from console.log, as they would through a pipe.
+  globalThis.console = new console.Console({ stdout: process.stdout, stderr: process.stderr, colorMode: false });
+  report("started\n");
   for (const [number, line] of sequences.entries()) {
-    await load(number);
-    await runSequence(line);
+    const own = Object.keys(require.cache).filter((file) => file.startsWith(path.join(__dirname, "..", "src")));
+    own.forEach((file) => delete require.cache[file]);
+    await load(files, (file) => (file.endsWith(".mjs") ? import(`${url.pathToFileURL(file)}?${number}`) : void require(file)));
+    module.children.length = 0;
+    await runSequence(header, line, report);
   }
-  exit(0);
+  process.exit(0);
 }
 
-main();
+module.exports = { capture, deleteAddedGlobals, load, runSequence };
+if (require.main === module) main();

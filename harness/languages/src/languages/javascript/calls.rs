@@ -13,21 +13,27 @@ use crate::syntax::{descendants, parse, text};
 
 type Names<'a> = BTreeSet<&'a str>;
 
-pub fn add_driver(job: &mut BuildJob) -> Result<()> {
+/// Makes the job run this script in `support`, with the arguments that `calls.cjs` describes.
+pub fn start_with_driver(job: &mut BuildJob, script: &str) -> Result<()> {
     job.copy.write("support/calls.cjs", include_str!("calls.cjs"))?;
     job.run.pop();
-    job.run.push(job.copy.path("support/calls.cjs"));
+    job.run.push(job.copy.path(&format!("support/{script}")));
+    let roots = job.copy.members.iter().filter(|member| !member.is_imported);
+    job.run.extend(roots.map(|member| job.copy.path(&format!("src/{}", member.copy_path))));
+    Ok(())
+}
+
+pub fn open_files(job: &BuildJob) -> Result<()> {
     let wanted: Vec<_> = job.settings.functions.iter().map(|name| plain_name(name)).collect();
     for member in &job.copy.members {
-        let path = format!("src/{}", member.copy_path);
-        job.copy.write(&path, opened(&member.parsed.source, &wanted, !member.is_imported))?;
-        job.run.extend((!member.is_imported).then(|| job.copy.path(&path)));
+        let text = opened(&member.parsed.source, &wanted, !member.is_imported);
+        job.copy.write(&format!("src/{}", member.copy_path), text)?;
     }
     Ok(())
 }
 
 /// The text of a file that tells the driver about its names. Every line keeps its number.
-fn opened(source: &Source, wanted: &[String], is_root: bool) -> String {
+pub fn opened(source: &Source, wanted: &[String], is_root: bool) -> String {
     let Some(tree) = parse(source) else { return source.text.clone() };
     let root = tree.root_node();
     let statements: Vec<_> =

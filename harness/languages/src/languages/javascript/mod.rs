@@ -1,6 +1,7 @@
 //! JavaScript, run with Node.
 
 mod calls;
+mod host;
 mod syntax;
 
 use anyhow::Result;
@@ -10,6 +11,8 @@ use crate::Language;
 use crate::build::group::{CopyPath, Member, ParsedFile, safe_name};
 use crate::build::job::BuildJob;
 use crate::calls::signature::Function;
+use crate::edits::Patch;
+use crate::hosts::{Purpose, VersionsBuild};
 use crate::module::LanguageModule;
 use crate::summary::SummaryBuilder;
 use crate::syntax::SyntaxTable;
@@ -85,7 +88,17 @@ impl LanguageModule for JavaScript {
     }
 
     fn add_driver(&self, job: &mut BuildJob, _: &[(usize, &Function)]) -> Result<()> {
-        calls::add_driver(job)
+        calls::start_with_driver(job, "calls.cjs")?;
+        calls::open_files(job)
+    }
+
+    fn build_versions(
+        &self,
+        job: &mut BuildJob,
+        _: &[Patch],
+        purpose: Purpose,
+    ) -> Result<Option<VersionsBuild>> {
+        host::build(job, purpose)
     }
 }
 

@@ -127,6 +127,8 @@ def global_names(code: CodeType) -> set[str]:
 class Statement:
     """A statement at the top level of a file."""
 
+    known_procedures: set[str] | None = None
+
     def __init__(self, node: ast.stmt, path: str) -> None:
         self.node = node
         self.code: CodeType = compile(ast.Module([node], []), path, "exec", LAZY_ANNOTATIONS, True)
@@ -146,6 +148,28 @@ class Statement:
         self.callee = callee if isinstance(node, ast.Expr) else ""
         # `mean = mean([1, 2])` tries the function, and would replace it.
         self.variables.discard(callee)
+
+    def tree(self) -> ast.AST:
+        return self.node
+
+    def procedures(self) -> set[str]:
+        """The functions in it that never return a value."""
+        if self.known_procedures is None:
+            self.known_procedures = set()
+            for function in (it for it in nodes(self.tree()) if isinstance(it, ast.FunctionDef)):
+                if not any(it.value for it in nodes(function, DEFINITIONS) if isinstance(it, ast.Return)):
+                    self.known_procedures.add(function.name)
+        return self.known_procedures
+
+
+def parse(source: str | bytes, path: str) -> list[Statement]:
+    tree: Any = compile(source, path, "exec", ast.PyCF_ONLY_AST, True)
+    return [Statement(it, path) for it in tree.body]
+
+
+def contents(path: str) -> bytes:
+    with open(path, "rb") as file:
+        return file.read()
 
 
 def needed_statements(statements: list[Statement], wanted: set[str]) -> list[Statement]:
@@ -179,19 +203,9 @@ def needed_statements(statements: list[Statement], wanted: set[str]) -> list[Sta
 class Program:
     """The student's files, which can be loaded again and again."""
 
-    def __init__(self, wanted: set[str], paths: list[str]) -> None:
-        self.folder = os.path.commonpath([os.path.dirname(path) for path in paths])
-        self.files: dict[str, list[Statement]] = {}
-        # The functions that never return a value.
-        self.procedures: set[tuple[str, str]] = set()
-        for path in paths:
-            with open(path, "rb") as file:
-                tree: Any = compile(file.read(), path, "exec", ast.PyCF_ONLY_AST, True)
-            self.files[path] = needed_statements([Statement(it, path) for it in tree.body], wanted)
-            for function in (it for it in nodes(tree) if isinstance(it, ast.FunctionDef)):
-                results = (it.value for it in nodes(function, DEFINITIONS) if isinstance(it, ast.Return))
-                if not any(results):
-                    self.procedures.add((path, function.name))
+    def __init__(self, wanted: set[str], files: dict[str, list[Statement]]) -> None:
+        self.folder = os.path.commonpath([os.path.dirname(path) for path in files])
+        self.files = {path: needed_statements(statements, wanted) for path, statements in files.items()}
         self.imported: dict[str, ModuleType] = {}
         self.modules: list[ModuleType] = []
         # What went wrong while loading, by the names that are therefore undefined.
@@ -216,6 +230,10 @@ class Program:
             own = (name for name, file in files if file.startswith(self.folder) and file not in self.files)
             self.imported = {name: sys.modules[name] for name in own}
             self.modules += self.imported.values()
+
+    def is_procedure(self, code: CodeType) -> bool:
+        statements = self.files.get(code.co_filename, [])
+        return any(code.co_name in it.procedures() for it in statements if it.functions)
 
     def find(self, name: str) -> Callable[..., object] | None:
         for module in self.modules:
@@ -269,7 +287,7 @@ def describe(error: BaseException, function: object, name: str, program: Program
     return "raised", " ".join([write(classes), text(str(error)[:300]), *frames[:-30:-1]])
 
 
-def run_sequence(line: str, program: Program, output: Output, results: int) -> None:
+def run_sequence(line: str, program: Program, output: Output, report: Callable[[bytes], object]) -> None:
     words = iter(line.split())
     variables: dict[str, Any] = {}
     output.take()
@@ -283,29 +301,33 @@ def run_sequence(line: str, program: Program, output: Output, results: int) -> N
             if function:
                 value = variables[variable] = function(*arguments)
                 code = code_of(function) if value is None else None
-                if code and (code.co_filename, code.co_name) in program.procedures:
+                if code and program.is_procedure(code):
                     kind, values = "finished", arguments
                 else:
                     kind, values = "returned", [value if variable == "-1" else None, *arguments]
                 rest = " ".join([write(it) for it in values])
         except BaseException as error:
             kind, rest = describe(error, function, name, program)
-        os.write(results, f"{kind} {output.take()} {rest}".rstrip().encode() + b"\n")
+        report(f"{kind} {output.take()} {rest}".rstrip().encode() + b"\n")
         if kind in ("missing", "signature") or kind == "raised" and variable != "-1":
             break
-    os.write(results, b"done\n")
+    report(b"done\n")
 
 
 def main() -> None:
     header, *sequences = sys.stdin.read().splitlines()
     results = os.open(".viva-results", os.O_WRONLY | os.O_CREAT | os.O_APPEND, 0o600)
     wanted, paths = set(plain(sys.argv[1]).split(",")), sys.argv[2:]
+
+    def report(line: bytes) -> None:
+        os.write(results, line)
+
     sys.argv, sys.path[:1] = paths[:1], [os.path.dirname(path) for path in paths]
     getattr(sys, "set_int_max_str_digits", int)(0)
     sys.meta_path.append(InstalledPackages())
     site.setquit()
-    program = Program(wanted, paths)
-    os.write(results, b"started\n")
+    program = Program(wanted, {path: parse(contents(path), path) for path in paths})
+    report(b"started\n")
     output = sys.stdout = Output()
     output.room = int(header.split()[0])
     uses_copies, loading = False, 0.0
@@ -317,9 +339,9 @@ def main() -> None:
             loading += time.process_time() - start if number > 0 else 0
             uses_copies = loading > SLOW_LOAD * (number + 20)
         if not uses_copies:
-            run_sequence(line, program, output, results)
+            run_sequence(line, program, output, report)
         elif os.fork() == 0:
-            run_sequence(line, program, output, results)
+            run_sequence(line, program, output, report)
             os._exit(113)
         elif (status := os.waitstatus_to_exitcode(os.wait()[1])) != 113:
             if status < 0:
@@ -328,4 +350,5 @@ def main() -> None:
     os._exit(0)
 
 
-main()
+if __name__ == "__main__":
+    main()

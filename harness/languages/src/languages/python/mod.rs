@@ -1,5 +1,6 @@
 //! Python.
 
+mod host;
 mod python2;
 mod syntax;
 
@@ -14,6 +15,8 @@ use crate::build::group::{CopyPath, Member, ParsedFile};
 use crate::build::job::BuildJob;
 use crate::build::{BuildResult, versions};
 use crate::calls::signature::Function;
+use crate::edits::Patch;
+use crate::hosts::{Purpose, VersionsBuild};
 use crate::module::LanguageModule;
 use crate::summary::SummaryBuilder;
 use crate::syntax::{LoopNode, SyntaxTable};
@@ -93,14 +96,16 @@ impl LanguageModule for Python {
     }
 
     fn add_driver(&self, job: &mut BuildJob, _: &[(usize, &Function)]) -> Result<()> {
-        job.copy.write("support/calls.py", include_str!("calls.py"))?;
-        job.run.pop();
-        // The driver sets up installed packages itself, once one is imported.
-        job.run.push("-S".to_owned());
-        job.run.extend([job.copy.path("support/calls.py"), job.settings.functions.join(",")]);
-        let roots = job.copy.members.iter().filter(|member| !member.is_imported);
-        job.run.extend(roots.map(|member| job.copy.path(&format!("src/{}", member.copy_path))));
-        Ok(())
+        start_with_driver(job, "calls.py")
+    }
+
+    fn build_versions(
+        &self,
+        job: &mut BuildJob,
+        _: &[Patch],
+        purpose: Purpose,
+    ) -> Result<Option<VersionsBuild>> {
+        host::build(job, purpose)
     }
 
     fn is_doc_string(&self, node: Node) -> bool {
@@ -117,4 +122,16 @@ impl LanguageModule for Python {
     fn iterated_arguments(&self, call: Node, arguments: Node) -> Option<Range<usize>> {
         Some(arguments.named_child(1)?.start_byte()..call.end_byte())
     }
+}
+
+/// Makes the job run this script in `support`, with the arguments that `calls.py` describes.
+fn start_with_driver(job: &mut BuildJob, script: &str) -> Result<()> {
+    job.copy.write("support/calls.py", include_str!("calls.py"))?;
+    job.run.pop();
+    // The driver sets up installed packages itself, once one is imported.
+    job.run.push("-S".to_owned());
+    job.run.extend([job.copy.path(&format!("support/{script}")), job.settings.functions.join(",")]);
+    let roots = job.copy.members.iter().filter(|member| !member.is_imported);
+    job.run.extend(roots.map(|member| job.copy.path(&format!("src/{}", member.copy_path))));
+    Ok(())
 }
