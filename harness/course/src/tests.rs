@@ -2,7 +2,7 @@
 
 use jiff::Timestamp;
 use viva_assignment::{Assignment, Catalog, RUBRIC_FILE};
-use viva_model::result::{Audience, Status, Verdict};
+use viva_model::result::{Audience, Refund, Status, Verdict};
 use viva_model::submission::File;
 
 use super::marks::{DAYS_LATE, Mark};
@@ -385,4 +385,25 @@ fn blackboards_feedback_goes_in_its_column() {
         filled("Username,HW |42,Feedback to Learner\nkim,,\nsam,,Well done\n", None, None).unwrap();
     assert!(book.contains("kim,9.5,<p>lists: 3 of 3. It is right.</p>"), "{book}");
     assert!(book.ends_with("sam,10,Well done\n"), "{book}");
+}
+
+#[test]
+fn the_loss_of_a_repaired_program_moves_off_a_waived_check_but_not_off_a_marked_one() {
+    let repaired = |course_file: &str| {
+        let mut records = class(course(course_file, &[]), &[("kim", "")]);
+        let result = records.results[0].as_mut().unwrap();
+        for check in &mut result.checks[..2] {
+            (check.verdict.status, check.score) = (Status::Failed, Some(Points::ZERO));
+            check.refund = Some(Refund { lost: check.max_score, returned: Points::ZERO });
+        }
+        result.limit_loss(Points::new(2.0));
+        records
+    };
+    let waiver =
+        "amendment = [{ check = 'lists', announced = 2012-02-04, waived_for = 'everyone' }]";
+    assert_eq!(scores(&repaired(&format!("{DUE}{waiver}"))), "kim 8");
+    let mut records = repaired("");
+    assert_eq!(scores(&records), "kim 8");
+    give(&mut records, "kim", "lists", 2.0);
+    assert_eq!(scores(&records), "kim 9");
 }

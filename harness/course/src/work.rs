@@ -42,21 +42,24 @@ pub struct Remarks {
 impl TeamWork<'_> {
     pub fn score(mut self) -> ScoredWork {
         let mut remarks = Remarks::default();
-        let max_loss = self.result.loss_after_refunds();
+        let mut waived_loss = Points::ZERO;
         let mut checks = std::mem::take(&mut self.result.checks);
         for check in &mut checks {
+            let loss = check.refund.map_or(Points::ZERO, |it| it.lost - it.returned);
             let own = self.course.amendments.iter().filter(|one| one.check == check.verdict.id);
             if let Some(amendment) = own.max_by_key(|one| one.announced) {
                 remarks.notes.extend(self.amend(check, amendment));
             }
             // A mark cannot take points away for a rule that is waived.
-            if check.verdict.status != Status::Waived {
+            if check.verdict.status == Status::Waived {
+                waived_loss = waived_loss + loss;
+            } else {
                 remarks.flags.extend(self.apply_marks(check));
             }
         }
         self.result.checks = checks;
-        // A check that was waived or marked no longer bears a part of the loss, so the others do.
-        self.result.limit_loss(max_loss);
+        // If a waived check bore the loss that `max_loss` leaves, the other repaired checks do now.
+        self.result.limit_loss(self.result.loss_after_refunds() + waived_loss);
         let lateness = self.lateness(&mut remarks);
         let score = self.result.score.zip(lateness.cost()).map(|(score, cost)| score - cost);
         let due = self.deadline.map(|due| due.timestamp());

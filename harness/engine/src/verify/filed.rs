@@ -5,6 +5,8 @@ use std::collections::BTreeMap;
 use serde::Deserialize;
 use viva_model::result::{Points, Status, SubmissionResult, Verdict};
 
+use super::repairs::ExpectedRepair;
+
 pub const VERDICTS_FILE: &str = "verdicts.toml";
 
 /// What a sample must get. Checks that are not listed must pass.
@@ -17,6 +19,8 @@ pub struct Expectation {
     score: Option<Points>,
     checks: BTreeMap<String, ExpectedVerdict>,
     failed_secrets: BTreeMap<String, Vec<i64>>,
+    /// Without it, viva does not search for one.
+    pub(super) repair: Option<ExpectedRepair>,
 }
 
 /// The expected verdict on one check, written as `STATUS` or `STATUS: CAUSE`.

@@ -4,6 +4,7 @@
 mod filed;
 mod handout;
 pub mod holes;
+mod repairs;
 mod samples;
 pub mod snapshots;
 
@@ -14,7 +15,8 @@ pub use filed::VERDICTS_FILE;
 pub use samples::Sample;
 use viva_assignment::{Assignment, Catalog, REFERENCE, RUBRIC_FILE};
 use viva_model::jobs;
-use viva_model::result::{MISSING_TOOL, Points, Status};
+use viva_model::progress::Unobserved;
+use viva_model::result::{Audience, MISSING_TOOL, Points, Status};
 use viva_sandbox::Machine;
 
 use crate::{Grader, PreparedAssignment, intake, kit};
@@ -140,11 +142,20 @@ impl SampleSet {
             Ok(submission) => submission,
             Err(error) => return SampleResult::Error(format!("{error:#}")),
         };
-        let result = grader.result(&submission);
+        let findings = grader.grade(None, &submission, &Unobserved).expect("nobody can cancel it");
+        let result = self.assignment.rubric.result(&findings, Audience::Student);
         let differences =
             sample.filed.differences(&result, &self.assignment.rubric.always_reviewed());
         if differences.is_empty() {
-            return SampleResult::AsFiled(result.score, result.max_score);
+            return match sample
+                .filed
+                .repair
+                .as_ref()
+                .map(|it| it.check(grader, &submission, findings))
+            {
+                Some(Err(difference)) => SampleResult::Differs(vec![difference.to_string()]),
+                _ => SampleResult::AsFiled(result.score, result.max_score),
+            };
         }
         let mut verdicts = result.checks.iter().map(|check| &check.verdict);
         match verdicts.find(|verdict| verdict.status == Status::Error) {

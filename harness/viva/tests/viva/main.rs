@@ -11,6 +11,7 @@ mod guess;
 mod layers;
 mod manual;
 mod probing;
+mod repairs;
 mod student;
 mod support;
 mod systems;

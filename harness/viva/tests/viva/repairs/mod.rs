@@ -1,0 +1,3 @@
+//! The search for repairs, as its users see it.
+
+mod audiences;
