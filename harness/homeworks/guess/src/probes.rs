@@ -1,5 +1,7 @@
 //! Offers each secret as a probe to the search for a repair.
 
+use std::cell::Cell;
+
 use anyhow::Result;
 use viva_assignment::checker::Work;
 use viva_assignment::checker::game_probes::{Baseline, NoProbes, ProbedChecks, is_broken};
@@ -18,6 +20,8 @@ use crate::runs::BatchRunner;
 
 /// A game is cut off after this many times the allowed guesses. It has failed by then.
 const CUT_OFF_FACTOR: usize = 3;
+/// One search learns dialects for at most this many dialogues. After that, no version gets further.
+const MAX_LEARNING_DIALOGUES: usize = 1500;
 
 struct SecretProbes<'a> {
     rules: &'a Guess,
@@ -28,6 +32,7 @@ struct SecretProbes<'a> {
     secrets: Vec<i64>,
     /// `None` if the fault hides the program's dialect. It is then learned for each version.
     interpretation: Option<Interpretation>,
+    learning_dialogues: Cell<usize>,
     baseline: Baseline,
     /// Without an interpretation: runs that show the fault of the program that versions are compared
     /// with. A version that repeats them all is not worth learning.
@@ -53,6 +58,7 @@ pub fn of<'a>(
         checks,
         secrets: range.edges().into_iter().chain(others).collect(),
         interpretation: None,
+        learning_dialogues: Cell::new(0),
         baseline: Baseline::default(),
         faulty_runs: Vec::new(),
     };
@@ -74,18 +80,18 @@ impl Probes for SecretProbes<'_> {
 
     fn grades(&self, indexes: &[usize], program: &dyn Program) -> Result<Vec<ProbeGrade>> {
         let learned = match &self.interpretation {
-            Some(known) => Ok(known.clone()),
-            None => self.learn(program)?,
+            None if self.may_learn() => self.learn(program)?.ok(),
+            known => known.clone(),
         };
         let grade = |&index: &usize| match &learned {
-            Ok(interpretation) => self.grade(self.secrets[index], interpretation, program),
-            Err(_) => Ok(ProbeGrade::BROKEN),
+            Some(interpretation) => self.grade(self.secrets[index], interpretation, program),
+            None => Ok(ProbeGrade::BROKEN),
         };
         indexes.iter().map(grade).collect()
     }
 
     fn compare_with(&mut self, indexes: &[usize], program: &dyn Program) -> Result<()> {
-        if self.interpretation.is_some() {
+        if self.interpretation.is_some() || !self.may_learn() {
             self.baseline = Baseline::new(indexes, self.grades(indexes, program)?);
             return Ok(());
         }
@@ -107,6 +113,9 @@ impl Probes for SecretProbes<'_> {
             let grade = |index: usize| self.grade(self.secrets[index], known, program);
             return self.baseline.rules_out(indexes, grade);
         }
+        if !self.may_learn() {
+            return Ok(true);
+        }
         let mut runs = BatchRunner::new(program);
         for before in &self.faulty_runs {
             let now = runs.type_one(before.typed().map(str::to_owned).collect())?;
@@ -124,15 +133,20 @@ impl Probes for SecretProbes<'_> {
 }
 
 impl SecretProbes<'_> {
+    fn may_learn(&self) -> bool {
+        self.learning_dialogues.get() < MAX_LEARNING_DIALOGUES
+    }
+
     fn learn(&self, program: &dyn Program) -> Result<Result<Interpretation, LearningFailure>> {
         let mut tester = self.rules.tester(program, self.clues.clone());
         let best = match self.rules.adopt_or_learn(&mut tester, &self.work, &mut Vec::new())? {
-            Ok(mut only) if only.len() == 1 => only.remove(0),
-            Ok(several) => evidence::gather(&mut tester, several)?.interpretation,
-            Err(failure) => return Ok(Err(failure)),
+            Ok(mut only) if only.len() == 1 => Ok(only.remove(0)),
+            Ok(several) => Ok(evidence::gather(&mut tester, several)?.interpretation),
+            Err(failure) => Err(failure),
         };
+        self.learning_dialogues.update(|count| count + tester.runs.all().len());
         // A probe must play to the end, to see whether a version still hangs there.
-        Ok(Ok(Interpretation { hangs_when_right: false, ..best }))
+        Ok(best.map(|best| Interpretation { hangs_when_right: false, ..best }))
     }
 
     fn play(
