@@ -51,8 +51,9 @@ impl<'a> Confirmer<'a> {
 
     /// Whether the audience may see the details of this check.
     pub fn sees(&self, id: &str) -> bool {
-        let check = self.grader.assignment().rubric.check(id);
-        id == BUILDS || check.is_some_and(|it| self.audience == Audience::Staff || !it.hidden)
+        let rubric = &self.grader.assignment().rubric;
+        let is_for_staff = self.audience == Audience::Staff && !rubric.withholds();
+        id == BUILDS || rubric.shows(id) || is_for_staff && rubric.check(id).is_some()
     }
 
     /// A verdict is about a hidden case only if no shown case has done as badly.
