@@ -1,6 +1,6 @@
 //! Builds many edited versions of a program at once, so that trying one of them costs little.
 //!
-//! Version 0 is the program itself, and version `n` has the patch at index `n - 1`. The file
+//! Version 0 is the program itself, and [`VersionsBuild::numbers`] numbers the others. The file
 //! `host/frame.rs` in the sandbox describes what a host must do.
 
 use std::path::Path;
@@ -19,6 +19,9 @@ use crate::edits::Patch;
 
 /// The environment variable that gives a build for [`Purpose::Processes`] its version's number.
 pub const VERSION_VARIABLE: &str = "VIVA_VERSION";
+
+/// The status with which such a build exits if a run takes too many steps.
+pub const OUT_OF_STEPS: i32 = 117;
 
 /// How the versions will be run.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -63,6 +66,8 @@ pub struct VersionsBuild {
     pub built: Built,
     /// One for each patch, or none if all are included.
     pub patches: Vec<Inclusion>,
+    /// The number of each patch's version. If there are none, they are counted from 1.
+    pub numbers: Vec<usize>,
     pub selection: Selection,
     /// For [`Selection::Text`], if the host needs a changed text.
     pub(crate) prepare_text: Option<PrepareText>,
@@ -82,6 +87,9 @@ pub struct VersionsBuild {
 pub struct Costs {
     /// Building one version like a submission, up to its first run.
     pub build: u64,
+    /// Compiling many versions at once, and what each 1,000 bytes of their source add.
+    pub compile: u64,
+    pub compile_kilobyte: u64,
     /// One dialogue in a real terminal.
     pub dialogue: u64,
     /// Starting a driver of calls.
@@ -98,6 +106,8 @@ impl Default for Costs {
     fn default() -> Costs {
         Costs {
             build: 80_000,
+            compile: 0,
+            compile_kilobyte: 0,
             dialogue: 3_000,
             driver: 3_000,
             host_start: 3_000,

@@ -7,6 +7,7 @@
 
 pub mod build;
 pub mod calls;
+mod combined;
 pub mod edits;
 pub mod hosts;
 mod language;

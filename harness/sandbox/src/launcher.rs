@@ -10,7 +10,7 @@ use std::process::Stdio;
 use std::sync::Mutex;
 
 use anyhow::{Context, Result};
-use viva_model::dialogue::{Limits, Reply, Setup, Transcript};
+use viva_model::dialogue::{End, Limits, Reply, Setup, Transcript};
 
 use super::child::Child;
 use super::driver::DialogueDriver;
@@ -96,9 +96,30 @@ impl Launcher {
     /// Like [`Launcher::run_tool`], but for `javac`. It first tries the compiler that is kept running,
     /// and starts a new `javac` if that fails.
     pub fn javac(&self, command: &Command, folder: &Path, limits: &Limits) -> Result<Transcript> {
+        self.javac_accepting(&[End::Exited(0)], command, folder, limits)
+    }
+
+    /// Like [`Launcher::javac`], but errors in the source are not confirmed by a new `javac`.
+    pub fn javac_with_errors(
+        &self,
+        command: &Command,
+        folder: &Path,
+        limits: &Limits,
+    ) -> Result<Transcript> {
+        self.javac_accepting(&[End::Exited(0), End::Exited(1)], command, folder, limits)
+    }
+
+    fn javac_accepting(
+        &self,
+        ends: &[End],
+        command: &Command,
+        folder: &Path,
+        limits: &Limits,
+    ) -> Result<Transcript> {
         if self.machine.is_warm() {
             let slot = &mut self.machine.slots.take();
-            if let Ok(compiled) = self.machine.compiler().compile(self, command, folder, slot) {
+            let compiled = self.machine.compiler().compile(self, command, folder, slot);
+            if let Some(compiled) = compiled.ok().filter(|it| ends.contains(&it.end)) {
                 return Ok(compiled);
             }
         }

@@ -132,7 +132,7 @@ impl<'a> BuildJob<'a> {
     }
 
     /// A compiler finds imported files by itself. A syntax check must be given every file.
-    fn sources(&self) -> Vec<String> {
+    pub fn sources(&self) -> Vec<String> {
         let members = self.copy.members.iter();
         let given = members.filter(|member| self.language.interpreted || !member.is_imported);
         let given = given.map(|member| format!("./{}", member.copy_path));
@@ -190,7 +190,7 @@ impl<'a> BuildJob<'a> {
         self.candidate.sources.iter().map(|it| syntax::without_comments(it) + "\n").collect()
     }
 
-    fn command(&self, template: &[String], toolchain: &Toolchain, lists: &Lists) -> Command {
+    pub fn command(&self, template: &[String], toolchain: &Toolchain, lists: &Lists) -> Command {
         let libraries = self.settings.libraries_for(self.language);
         let libraries: Vec<_> = libraries.iter().map(|name| format!("-l{name}")).collect();
         let tool = toolchain.path.to_string_lossy();

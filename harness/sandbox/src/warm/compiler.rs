@@ -1,5 +1,5 @@
-//! A Java compiler that keeps running until viva ends. It runs no student's code. Only its
-//! successes are used: if it fails, a new `javac` compiles the source again.
+//! A Java compiler that keeps running until viva ends. It runs no student's code. A verdict
+//! uses only its successes: if it fails, a new `javac` compiles the source again.
 
 use std::path::{Path, PathBuf};
 use std::sync::Mutex;
@@ -33,8 +33,7 @@ struct State {
 }
 
 impl Compiler {
-    /// Does what the `javac` command would do in `folder`. Returns an error if the source does not
-    /// compile.
+    /// Does what the `javac` command would do in `folder`.
     pub fn compile(
         &self,
         launcher: &Launcher,
@@ -78,7 +77,8 @@ impl Compiler {
             std::fs::write(folder.join(name), text)?;
             arguments.push(folder.join(name).display().to_string());
         }
-        state.compile(launcher, java, template, &arguments, &folder, slot)?;
+        let transcript = state.compile(launcher, java, template, &arguments, &folder, slot)?;
+        ensure!(transcript.end == End::Exited(0), "the host does not compile");
         Ok(state.host_classes.insert(folder).clone())
     }
 
@@ -119,7 +119,6 @@ impl State {
         let limits = Limits { cpu_seconds: CPU_SECONDS, ..Limits::for_tools() };
         let transcript = process.finish(&launcher.machine, &limits, folder, slot)?;
         self.running = Some((process, own_launcher));
-        ensure!(transcript.end == End::Exited(0), "the source does not compile");
         Ok(transcript)
     }
 }

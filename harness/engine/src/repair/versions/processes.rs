@@ -2,7 +2,7 @@
 
 use anyhow::Result;
 use viva_languages::Language;
-use viva_languages::hosts::{Costs, VERSION_VARIABLE};
+use viva_languages::hosts::{Costs, OUT_OF_STEPS, VERSION_VARIABLE};
 use viva_model::call::{CallBatch, CallEnd, CallResults};
 use viva_model::dialogue::{
     End, Limit, Limits, Player, Program, Recorder, Reply, Setup, Transcript,
@@ -16,6 +16,7 @@ use crate::{Builder, BuiltProgram};
 const CPU_SECONDS: f64 = 0.1;
 const TURN_EFFORT: u64 = 100;
 const SEQUENCE_EFFORT: u64 = 50;
+const STEP_LIMIT_EFFORT: u64 = 20_000;
 
 /// What runs of one program may use, and what they cost.
 #[derive(Clone)]
@@ -75,6 +76,13 @@ impl<'a> Processes<'a> {
         setup.env.push((VERSION_VARIABLE.to_owned(), version.to_string()));
         setup
     }
+
+    fn recognize_step_limit(&self, end: &mut End) {
+        if *end == End::Exited(OUT_OF_STEPS) {
+            self.budget.effort.add(STEP_LIMIT_EFFORT);
+            *end = End::Limit(Limit::Cpu);
+        }
+    }
 }
 
 impl Program for Processes<'_> {
@@ -82,7 +90,7 @@ impl Program for Processes<'_> {
         let mut recorder = Recorder::new(setup, player);
         let result = self.built.run(setup, &mut recorder);
         let input = recorder.input;
-        let transcript = match result {
+        let mut transcript = match result {
             Err(error) if Runner::must_start_over(&error) && input.exchanges.is_empty() => {
                 self.built.run(setup, &mut Resumed::new(input.replies, player))?
             }
@@ -93,18 +101,22 @@ impl Program for Processes<'_> {
         if let End::Limit(limit) = transcript.end {
             self.budget.charge_for(limit);
         }
+        self.recognize_step_limit(&mut transcript.end);
         Ok(transcript)
     }
 
     fn call(&self, batch: &CallBatch) -> Result<CallResults> {
         let Budget { effort, costs, .. } = self.budget;
         self.has_driver.call_once(|| effort.add(costs.build));
-        let results = self.built.call(batch)?;
+        let mut results = self.built.call(batch)?;
         effort.add(costs.driver + SEQUENCE_EFFORT * results.sequences.len() as u64);
-        for result in results.sequences.iter().flatten() {
-            match result.end {
-                CallEnd::Ended(End::Limit(limit)) => self.budget.charge_for(limit),
-                CallEnd::Ended(_) => effort.add(costs.driver),
+        for result in results.sequences.iter_mut().flatten() {
+            match &mut result.end {
+                CallEnd::Ended(End::Limit(limit)) => self.budget.charge_for(*limit),
+                CallEnd::Ended(end) => {
+                    effort.add(costs.driver);
+                    self.recognize_step_limit(end);
+                }
                 _ => {}
             }
         }

@@ -41,6 +41,7 @@ struct State<'a> {
 struct SharedBuild<'a> {
     program: Processes<'a>,
     patches: Vec<Inclusion>,
+    numbers: Vec<usize>,
     can_call: bool,
 }
 
@@ -161,7 +162,11 @@ impl<'a> State<'a> {
         let selection = self.current.selections.entry(purpose).or_insert_with(|| {
             host.build.selection_for(&program.candidate, patch.map(|index| &patches[index]))
         });
-        let version = Chosen { number: number_of(patch), selection, steps: &mut self.steps };
+        let version = Chosen {
+            number: number_of(patch, &host.build.numbers),
+            selection,
+            steps: &mut self.steps,
+        };
         Ok(is_included.then_some((host, version)))
     }
 
@@ -179,8 +184,9 @@ impl<'a> State<'a> {
         Ok(match inclusion {
             Inclusion::Invalid => None,
             Inclusion::Included if is_shared => {
-                let setup = Processes::choosing(number_of(self.current.patch), setup);
-                self.shared.as_ref().map(|shared| (&shared.program, setup))
+                self.shared.as_ref().map(|SharedBuild { program, numbers, .. }| {
+                    (program, Processes::choosing(number_of(self.current.patch, numbers), setup))
+                })
             }
             _ => self.own_build()?.map(|program| (program, setup.clone())),
         })
@@ -235,7 +241,12 @@ impl<'a> State<'a> {
         let rubric = &builder.assignment.rubric;
         let built = BuiltProgram::new(launcher, build.built, candidate, submission, rubric);
         let program = Processes::new(built, budget);
-        Ok(Some(SharedBuild { program, patches: build.patches, can_call: merged.is_some() }))
+        Ok(Some(SharedBuild {
+            program,
+            patches: build.patches,
+            numbers: build.numbers,
+            can_call: merged.is_some(),
+        }))
     }
 
     fn build(
@@ -253,6 +264,6 @@ impl<'a> State<'a> {
     }
 }
 
-fn number_of(patch: Option<usize>) -> usize {
-    patch.map_or(0, |index| index + 1)
+fn number_of(patch: Option<usize>, numbers: &[usize]) -> usize {
+    patch.map_or(0, |index| numbers.get(index).copied().unwrap_or(index + 1))
 }

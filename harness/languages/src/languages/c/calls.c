@@ -1,5 +1,6 @@
 /* Calls a student's C or C++ functions for viva. `calls/wire.rs` describes the input and the
- * results. Each sequence runs in a copy of this process, so global variables start afresh.
+ * results. Each sequence runs in a copy of this process, so global variables start afresh. With
+ * VIVA_HOSTED, `host.c` sees to that, and takes the place of the files.
  *
  * It avoids <string.h>, because students write functions with those names themselves. */
 
@@ -25,9 +26,25 @@ enum { UNSET = 0x5a, SPARE_ITEMS = 256, SPARE_LETTERS = 4096, SEQUENCE_ENDED = 1
 
 static char *input;
 static FILE *results;
-static int printed_file, must_stop;
+static int must_stop;
 static long printed_room, variable;
 static void **variables;
+
+#ifdef VIVA_HOSTED
+FILE *viva_results(void) __asm__("viva_results");
+long viva_printed(char *, long) __asm__("viva_printed");
+void viva_forget_printed(void) __asm__("viva_forget_printed");
+#else
+static int printed_file;
+
+static long viva_printed(char *to, long room) { return pread(printed_file, to, room, 0); }
+
+static void viva_forget_printed(void) {
+    if (ftruncate(printed_file, 0) != 0) {
+        abort();
+    }
+}
+#endif
 
 /* Skips a space and the letter that gives a value's kind. */
 static char kind(void) {
@@ -112,7 +129,7 @@ void viva_report(const char *end) {
     char *printed = (char *)malloc(printed_room);
     long length;
     fflush(stdout);
-    length = pread(printed_file, printed, printed_room, 0);
+    length = viva_printed(printed, printed_room);
     fputs(end, results);
     viva_put_text('s', printed, length < 0 ? 0 : length);
     free(printed);
@@ -152,9 +169,7 @@ static void run_sequence(void) {
         variable = number();
         /* The object and the count of arguments follow from the function. */
         number(), number();
-        if (ftruncate(printed_file, 0) != 0) {
-            abort();
-        }
+        viva_forget_printed();
         unset_stack();
         viva_call(function);
         fputc('\n', results);
@@ -173,6 +188,17 @@ static char *all_input(void) {
     return text;
 }
 
+#ifdef VIVA_HOSTED
+int main(void) {
+    input = all_input();
+    printed_room = number();
+    number();
+    results = viva_results();
+    fputs("started\n", results);
+    run_sequence();
+    return 0;
+}
+#else
 int main(void) {
     long left;
     int status = 0;
@@ -202,3 +228,4 @@ int main(void) {
     }
     _exit(0);
 }
+#endif

@@ -3,8 +3,10 @@
 mod crash;
 mod driver;
 mod functions;
+mod sites;
 mod syntax;
 mod types;
+mod versions;
 mod windows;
 
 use anyhow::Result;
@@ -17,6 +19,8 @@ use crate::build::Built;
 use crate::build::copy::SourceCopy;
 use crate::build::job::{BuildJob, CompileResult};
 use crate::calls::signature::Function;
+use crate::edits::Patch;
+use crate::hosts::{Purpose, VersionsBuild};
 use crate::module::LanguageModule;
 use crate::summary::{FileSummary, SummaryBuilder};
 use crate::syntax::SyntaxTable;
@@ -111,6 +115,15 @@ impl LanguageModule for CFamily {
             }
         }
         compile(&["-lm".to_owned()])
+    }
+
+    fn build_versions(
+        &self,
+        job: &mut BuildJob,
+        patches: &[Patch],
+        purpose: Purpose,
+    ) -> Result<Option<VersionsBuild>> {
+        versions::build(self, job, patches, purpose)
     }
 
     fn crash_report_prefix(&self) -> Option<&'static str> {

@@ -7,15 +7,11 @@ import java.io.OutputStream;
 import java.io.PrintStream;
 import java.lang.reflect.Constructor;
 import java.lang.reflect.Executable;
-import java.lang.reflect.Field;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
 import java.lang.reflect.Modifier;
 import java.lang.reflect.Type;
 import java.nio.charset.StandardCharsets;
-import java.nio.file.Files;
-import java.nio.file.Path;
-import java.nio.file.Paths;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
@@ -24,15 +20,12 @@ import java.util.Iterator;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.TreeMap;
-import java.util.stream.Stream;
 
 /**
  * Calls a student's methods for viva. `calls/wire.rs` describes the input and the results. The
  * arguments are the folder of the compiled classes, and the name of the main class.
  */
 final class Calls {
-    private static final Map<String, byte[]> CLASS_FILES = new TreeMap<>();
     private static final ByteArrayOutputStream PRINTED = new ByteArrayOutputStream();
 
     private final List<Class<?>> classes;
@@ -47,18 +40,27 @@ final class Calls {
     public static void main(String[] args) throws Exception {
         String[] lines = new String(System.in.readAllBytes(), StandardCharsets.UTF_8).split("\n");
         capturePrinting(Integer.parseInt(lines[0].split(" ")[0]));
-        readClassFiles(Paths.get(args[0]));
-        List<Class<?>> classes = load(args[1]);
-        boolean hasState = classes.stream().anyMatch(Calls::hasStaticState);
+        ClassFiles files = new ClassFiles(args[0], args[1]);
+        List<Class<?>> classes = files.load();
+        boolean hasState = ClassFiles.haveStaticState(classes);
         try (PrintStream results = new PrintStream(new FileOutputStream(".viva-results"), true, "UTF-8")) {
             results.println("started");
             for (int line = 1; line < lines.length; line++) {
                 Iterator<String> words = Arrays.asList(lines[line].split(" ")).iterator();
-                new Calls(hasState ? load(args[1]) : classes).runSequence(words, results);
+                new Calls(hasState ? files.load() : classes).runSequence(words, results);
                 results.println("done");
             }
         }
         Runtime.getRuntime().halt(0);
+    }
+
+    /** Makes the calls of the one sequence in the input, for `VersionHost`. */
+    static void runHosted(List<Class<?>> classes, String input, PrintStream results) throws Exception {
+        String[] lines = input.split("\n");
+        capturePrinting(Integer.parseInt(lines[0].split(" ")[0]));
+        results.println("started");
+        new Calls(classes).runSequence(Arrays.asList(lines[1].split(" ")).iterator(), results);
+        results.println("done");
     }
 
     private static void capturePrinting(int room) throws IOException {
@@ -71,47 +73,6 @@ final class Calls {
             }
         };
         System.setOut(new PrintStream(limited, true, "UTF-8"));
-    }
-
-    private static void readClassFiles(Path folder) throws IOException {
-        try (Stream<Path> files = Files.walk(folder)) {
-            for (Path file : files.toArray(Path[]::new)) {
-                String name = folder.relativize(file).toString().replace('/', '.');
-                if (name.endsWith(".class") && !name.startsWith("viva.")) {
-                    CLASS_FILES.put(name.substring(0, name.lastIndexOf('.')), Files.readAllBytes(file));
-                }
-            }
-        }
-    }
-
-    /** Loads the classes anew, so that their static fields have their first values. */
-    private static List<Class<?>> load(String mainClass) throws ClassNotFoundException {
-        ClassLoader loader = new ClassLoader() {
-            @Override
-            protected Class<?> loadClass(String name, boolean resolve) throws ClassNotFoundException {
-                byte[] file = CLASS_FILES.get(name);
-                if (file == null) {
-                    return super.loadClass(name, resolve);
-                }
-                Class<?> loaded = findLoadedClass(name);
-                return loaded != null ? loaded : defineClass(name, file, 0, file.length);
-            }
-        };
-        List<Class<?>> classes = new ArrayList<>();
-        for (String name : CLASS_FILES.keySet()) {
-            classes.add(name.equals(mainClass) ? 0 : classes.size(), loader.loadClass(name));
-        }
-        return classes;
-    }
-
-    private static boolean hasStaticState(Class<?> type) {
-        for (Field field : type.getDeclaredFields()) {
-            boolean isPlain = field.getType().isPrimitive() || field.getType() == String.class;
-            if (Modifier.isStatic(field.getModifiers()) && !(isPlain && Modifier.isFinal(field.getModifiers()))) {
-                return true;
-            }
-        }
-        return false;
     }
 
     private void runSequence(Iterator<String> words, PrintStream results) throws ReflectiveOperationException {
@@ -236,7 +197,7 @@ final class Calls {
         return words("uncallable", Values.text("s", "`" + signature(callee) + "`: " + why));
     }
 
-    private static List<String> describe(Throwable thrown) {
+    private List<String> describe(Throwable thrown) {
         if (thrown instanceof OutOfMemoryError) {
             // viva explains this in the same way as in a dialogue.
             throw (OutOfMemoryError) thrown;
@@ -248,7 +209,7 @@ final class Calls {
         String message = thrown.getMessage() == null ? "" : thrown.getMessage();
         List<String> result = words("raised", Values.write(names, 0), Values.text("s", message));
         Arrays.stream(thrown.getStackTrace())
-                .filter(frame -> CLASS_FILES.containsKey(frame.getClassName()))
+                .filter(frame -> classes.stream().anyMatch(it -> it.getName().equals(frame.getClassName())))
                 .limit(30)
                 .forEach(frame -> result.add(Values.text("s", "" + frame.getFileName()) + " i" + frame.getLineNumber()));
         return result;

@@ -1,7 +1,9 @@
 //! Java.
 
 mod packages;
+mod sites;
 mod syntax;
+mod versions;
 
 use std::ops::Range;
 use std::path::Path;
@@ -15,10 +17,19 @@ use viva_sandbox::{Command, Launcher};
 use crate::build::group::{CopyPath, Member, ParsedFile};
 use crate::build::job::BuildJob;
 use crate::calls::signature::Function;
+use crate::edits::Patch;
+use crate::hosts::{Purpose, VersionsBuild};
 use crate::module::LanguageModule;
 use crate::summary::{CanStart, FileSummary, SummaryBuilder};
 use crate::syntax::SyntaxTable;
 use crate::{Language, Source};
+
+/// The classes that call a program's methods, with their text.
+const DRIVER: [(&str, &str); 3] = [
+    ("ClassFiles", include_str!("ClassFiles.java")),
+    ("Calls", include_str!("Calls.java")),
+    ("Values", include_str!("Values.java")),
+];
 
 pub struct Java;
 
@@ -89,16 +100,20 @@ impl LanguageModule for Java {
     }
 
     fn add_driver(&self, job: &mut BuildJob, _: &[(usize, &Function)]) -> Result<()> {
-        for (name, text) in
-            [("Calls", include_str!("Calls.java")), ("Values", include_str!("Values.java"))]
-        {
-            let path = format!("support/{name}.java");
-            job.copy.write(&path, text)?;
-            job.extra_sources.push(job.copy.path(&path));
-        }
+        let sources = versions::write_classes(job, &DRIVER)?;
+        job.extra_sources.extend(sources);
         job.run.pop();
         job.run.extend(["viva.Calls", "{out}", "{class}"].map(str::to_owned));
         Ok(())
+    }
+
+    fn build_versions(
+        &self,
+        job: &mut BuildJob,
+        patches: &[Patch],
+        purpose: Purpose,
+    ) -> Result<Option<VersionsBuild>> {
+        versions::build(job, patches, purpose)
     }
 
     /// The sandbox can keep `javac` running between builds.

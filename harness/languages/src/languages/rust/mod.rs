@@ -3,6 +3,7 @@
 mod cargo;
 mod driver;
 mod functions;
+mod sites;
 mod syntax;
 
 use std::ops::Range;
@@ -18,6 +19,9 @@ use crate::build::group::{FilePool, Member, ParsedFile};
 use crate::build::job::BuildJob;
 use crate::build::{BuildResult, versions};
 use crate::calls::signature::Function;
+use crate::combined::{self, Compiler};
+use crate::edits::Patch;
+use crate::hosts::{Purpose, VersionsBuild};
 use crate::module::LanguageModule;
 use crate::summary::{CanStart, SummaryBuilder};
 use crate::syntax::SyntaxTable;
@@ -89,6 +93,27 @@ impl LanguageModule for Rust {
 
     fn add_driver(&self, job: &mut BuildJob, functions: &[(usize, &Function)]) -> Result<()> {
         driver::add(job, functions)
+    }
+
+    /// There is no host, and Cargo projects get a build for each version.
+    fn build_versions(
+        &self,
+        job: &mut BuildJob,
+        patches: &[Patch],
+        purpose: Purpose,
+    ) -> Result<Option<VersionsBuild>> {
+        if purpose != Purpose::Processes
+            || cargo::Project::of(job.candidate, job.submission).is_some()
+        {
+            return Ok(None);
+        }
+        job.options.push("--cap-lints=allow".to_owned());
+        let compiler = Compiler {
+            table: &sites::TABLE,
+            epilogue: sites::EPILOGUE,
+            compile: &|job, toolchain, standard| self.compile(job, toolchain, standard),
+        };
+        combined::build(job, patches, &compiler)
     }
 
     fn special_callee(&self, node: Node, source: &Source) -> Option<Range<usize>> {
