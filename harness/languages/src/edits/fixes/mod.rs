@@ -6,6 +6,7 @@
 mod code;
 mod moves;
 mod operators;
+mod printing;
 mod rewrites;
 mod scope;
 mod slip;
@@ -87,6 +88,7 @@ pub fn all(source: &Source, material: &Material) -> Vec<Fix> {
         code.statements(node);
         code.moves(node);
         code.texts(node);
+        code.printing(node);
     }
     let mut fixes = code.fixes;
     fixes.extend(in_all_places(&fixes, &source.text));

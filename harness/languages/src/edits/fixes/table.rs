@@ -1,6 +1,6 @@
 //! The data with which a language describes its fixes. It is in `fixes.toml` files.
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 use std::sync::LazyLock;
 
 use serde::Deserialize;
@@ -26,6 +26,11 @@ pub struct FixTable {
     pub terminator: String,
     pub negation: String,
     pub absolute_value: String,
+    /// Statements that print a line: a whole number, and a text that goes between quotes.
+    pub print: String,
+    pub print_text: String,
+    /// For some types, the letters that stand for them in a format.
+    pub formats: BTreeMap<String, String>,
     /// The number of items in `{name}`.
     pub length: String,
     /// A statement that returns `{}` if `{name}` has no items. A line break starts its body.

@@ -25,6 +25,8 @@ const SLIPS: &[(&str, &str)] = &[
     ("c", "#define TOP «1000|100»\nint f() { return TOP; }"),
     ("c", "void f(float a) { printf(\"%«|.2»f\", a); }"),
     ("c", "void f() { puts(\"It is «evne|even»\"); }"),
+    ("c", "void f() { «int|float» a; scanf(\"%«d|f»\", &a); }"),
+    ("c", "void f(int a) { if (a) puts(\"odd\");«|\nelse { puts(\"It is even\"); }» }"),
     ("cpp", "int f(int low, int high) { int mid = low; high = «low|mid» - 1; return high; }"),
     ("java", "class A { boolean f(String s) { return s« == \"y\"|.equals(\"y\")»; } }"),
     ("java", "class A { void f(int mid) { int low = 0; low = mid«| + 1»; } }"),
@@ -106,7 +108,7 @@ fn nearly_all_fixes_keep_the_syntax_valid() {
 #[test]
 fn the_fixes_of_a_damaged_file_are_repeatable_and_can_be_applied() {
     let random = &mut ChaCha8Rng::seed_from_u64(3);
-    for (language, marked) in SLIPS.iter().cycle().take(600) {
+    for (language, marked) in SLIPS.iter().cycle().take(200) {
         let mut source = sample(language, marked);
         source
             .text

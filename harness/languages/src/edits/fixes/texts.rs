@@ -2,9 +2,10 @@
 
 use tree_sitter::Node;
 
-use super::Odds::Common;
+use super::Odds::{Common, Uncommon};
 use super::SlipKind::Output;
 use super::code::{Code, Label};
+use crate::edits::Change;
 
 /// A longer difference is another output, and not a slip.
 const MAX_DIFFERENCE_BYTES: usize = 60;
@@ -19,6 +20,14 @@ impl Code<'_> {
         let Some(content) = literal.get(start..literal.len() - 1) else { return };
         let start = node.start_byte() + start;
         for (printed, expected) in &self.material.texts {
+            let (whole, wanted) = (content.trim_end_matches("\\n"), escaped(expected));
+            if whole.len() > 1
+                && escaped(printed).contains(whole.trim())
+                && !wanted.contains(|c: char| c.is_ascii_digit())
+            {
+                let change = Change::new(start..start + whole.len(), wanted);
+                self.change(Label(Uncommon, Output, "other text than the expected one"), [change]);
+            }
             for (old, new) in differences(&escaped(printed), &escaped(expected)) {
                 for (at, _) in content.match_indices(&old).take(3) {
                     let label = Label(Common, Output, "other text than the expected one");
@@ -31,7 +40,7 @@ impl Code<'_> {
 }
 
 /// The text as it stands between quotes in a source file.
-fn escaped(text: &str) -> String {
+pub fn escaped(text: &str) -> String {
     text.replace('\\', "\\\\").replace('\n', "\\n").replace('\t', "\\t").replace('"', "\\\"")
 }
 
