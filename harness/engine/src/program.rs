@@ -74,6 +74,11 @@ impl BuiltProgram {
         }
     }
 
+    /// Whether it is a script that the usual interpreter of its language runs.
+    pub(super) fn is_usual_script(&self) -> bool {
+        self.built.is_usual_script()
+    }
+
     pub(super) fn with_limits(self, limits: Limits) -> BuiltProgram {
         BuiltProgram { runner: self.runner.with_limits(limits.clone()), limits, ..self }
     }

@@ -10,13 +10,13 @@ mod probe_set;
 mod script;
 mod search;
 mod source_program;
-mod versions;
+pub mod versions;
 
 use anyhow::{Result, anyhow};
 use confirming::{Confirmer, MIN_RUNS};
 use probe_set::ProbeSet;
 use search::{Outcome, Search};
-use source_program::SourceProgram;
+pub use source_program::SourceProgram;
 use versions::Effort;
 use viva_assignment::checker::Work;
 use viva_languages::Language;

@@ -9,6 +9,7 @@ use viva_model::dialogue::Place;
 use viva_model::result::{BUILDS, Verdict};
 use viva_model::submission::File;
 
+use crate::edits::compile_errors::FixRule;
 use crate::{Language, Pattern, Source, source_extension};
 
 static GENERAL: LazyLock<GeneralAdvice> =
@@ -32,6 +33,12 @@ struct GeneralAdvice {
 pub struct LanguageAdvice {
     /// If a missing library's name is almost one of these, the student has misspelled it.
     common_libraries: Vec<String>,
+    /// Lines that programs often lack, each with the names that it provides.
+    pub(crate) imports: BTreeMap<String, String>,
+    /// Other standard names that students misspell, separated by spaces.
+    pub(crate) common_names: String,
+    #[serde(rename = "fix")]
+    pub(crate) fixes: Vec<FixRule>,
     #[serde(rename = "review")]
     reviews: Vec<ReviewRule>,
     #[serde(rename = "hint")]

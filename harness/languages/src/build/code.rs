@@ -16,6 +16,11 @@ impl Built {
         self.files.clone()
     }
 
+    /// Whether it is a script that the usual interpreter of its language runs.
+    pub fn is_usual_script(&self) -> bool {
+        self.runtime.is_some() && self.language.is_some_and(|language| language.interpreted)
+    }
+
     fn code(&self) -> Code {
         // An executable has no source to search, and a shell command can list a folder too.
         let lists_folders = self.language.is_none_or(|language| {

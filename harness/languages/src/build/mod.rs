@@ -74,3 +74,19 @@ pub fn build(
         job::BuildJob::new(language, candidate, submission, settings, launcher, launcher.folder())?;
     language.module().build(&job)
 }
+
+/// Prepares a script for its language's usual interpreter, without checking its syntax. `None` if
+/// the program is no script.
+pub fn build_unchecked(
+    candidate: &Candidate,
+    submission: &Submission,
+    settings: &BuildSettings,
+    launcher: &Launcher,
+) -> Result<Option<Built>> {
+    let Some(language) = Language::named(&candidate.language).filter(|it| it.interpreted) else {
+        return Ok(None);
+    };
+    let job =
+        job::BuildJob::new(language, candidate, submission, settings, launcher, launcher.folder())?;
+    Ok(job.finish(language.tool().find()?, job::CompileResult::Compiled).1)
+}

@@ -3,6 +3,7 @@
 //! They are the slips that programmers make. So one edit can turn a correct program into a wrong
 //! one, or a wrong one into a correct one. An edited program may fail to build.
 
+pub(crate) mod compile_errors;
 mod finder;
 pub mod fixes;
 mod patch;
@@ -14,6 +15,7 @@ mod variables;
 use std::collections::HashMap;
 use std::ops::Range;
 
+pub use compile_errors::for_compile_error;
 pub use patch::{Change, Patch};
 pub(crate) use table::EditTable;
 

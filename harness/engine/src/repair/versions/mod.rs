@@ -53,7 +53,7 @@ pub fn for_program<'a>(
     builder: Builder<'a>,
     effort: &'a Effort,
 ) -> Box<dyn Versions + 'a> {
-    let separate = Separate::new(builder, Budget::new(program, builder, effort));
+    let separate = Separate::new(builder, Budget::new(program, builder, effort), method);
     match method {
         Method::Together => Box::new(Together::new(separate)),
         Method::Separately => Box::new(separate),

@@ -59,17 +59,6 @@ impl<'a> Processes<'a> {
         Processes { built, budget: budget.clone(), has_driver: std::sync::Once::new() }
     }
 
-    /// Builds one version like a submission. `None` if it does not build.
-    pub fn build(
-        version: &SourceProgram,
-        builder: Builder,
-        budget: &Budget<'a>,
-    ) -> Result<Option<Processes<'a>>> {
-        budget.effort.add(budget.costs.build);
-        let (_, built) = builder.build(&version.candidate, &version.submission)?;
-        Ok(built.map(|built| Processes::new(built, budget)))
-    }
-
     /// The setup that chooses one version of a build that has many.
     pub fn choosing(version: usize, setup: &Setup) -> Setup {
         let mut setup = setup.clone();

@@ -1,3 +1,4 @@
 //! The search for repairs, as its users see it.
 
 mod audiences;
+mod compile_errors;
