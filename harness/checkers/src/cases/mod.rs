@@ -5,6 +5,7 @@ mod case;
 mod columns;
 mod expected;
 mod explain;
+mod failures;
 mod generated;
 mod generator_program;
 mod holes;
@@ -226,6 +227,7 @@ impl Checker for Cases {
         let mut outcomes = judging.outcomes(&rows)?;
         self.leave_out_unreliable(&mut outcomes, work.assignment)?;
         let results: Vec<_> = outcomes.iter().map(CheckOutcomes::results).collect();
+        let mut records: Vec<_> = outcomes.iter().map(failures::record).collect();
         let mut verdicts = tally::verdicts(outcomes);
         for (index, (verdict, mut results)) in verdicts.iter_mut().zip(results).enumerate() {
             let (check, rule) = (&self.checks[index], &rows[index].rule);
@@ -237,6 +239,7 @@ impl Checker for Cases {
                 let shrinking = Shrinking { check, reference: self.reference(), row, results };
                 *verdict = shrinking.smallest(verdict.clone(), &mut judging)?;
             }
+            verdict.runs = records[index].take().filter(|_| verdict.status == Status::Failed);
             verdict.rule_answers = check.rule_answers.clone();
             verdict.rule_answers.extend(rule.answers());
         }

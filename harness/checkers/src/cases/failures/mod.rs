@@ -1,0 +1,69 @@
+//! Records which runs of a check failed, and what their inputs have in common.
+//!
+//! Nothing here runs a program.
+
+mod conditions;
+mod inputs;
+mod properties;
+mod separate;
+#[cfg(test)]
+mod tests;
+
+use std::collections::BTreeSet;
+
+use viva_model::result::{Exhibit, FailedRuns, RunRecord, Verdict};
+use viva_reading::numbers::{self, Notation};
+
+use super::case::Case;
+use super::tally::CheckOutcomes;
+
+/// Only this many failed runs go into [`FailedRuns::wrong_numbers`].
+const MAX_DIGESTED: usize = 32;
+
+/// A row, with its verdict if it failed.
+type Run<'a> = (&'a Case, Option<&'a Verdict>);
+
+/// `None` if no run failed.
+pub fn record(check: &CheckOutcomes) -> Option<Box<RunRecord>> {
+    let all: Vec<Run> = check.outcomes.iter().map(|(row, it)| (*row, it.failure())).collect();
+    all.iter().find_map(|(_, failure)| *failure)?;
+    let shown: Vec<Run> = all.iter().copied().filter(|(row, _)| !row.is_secret()).collect();
+    let with_hidden = (shown.len() < all.len()).then(|| failed_runs(&all));
+    Some(Box::new(RunRecord { shown: failed_runs(&shown), with_hidden }))
+}
+
+fn failed_runs(runs: &[Run]) -> FailedRuns {
+    let failed: Vec<_> = runs.iter().filter_map(|&(row, failure)| Some((row, failure?))).collect();
+    let results: Vec<_> = runs.iter().map(|(row, failure)| (*row, failure.is_some())).collect();
+    FailedRuns {
+        tried: runs.len(),
+        failed: failed.iter().map(|(row, _)| row.origin.index).collect(),
+        condition: separate::condition(&results),
+        wrong_numbers: wrong_numbers(&failed[..failed.len().min(MAX_DIGESTED)]),
+    }
+}
+
+/// Numbers that the program gives in all of these runs are taken to be part of its wording.
+fn wrong_numbers(failed: &[(&Case, &Verdict)]) -> Option<String> {
+    let mut given: Vec<_> = failed.iter().map(|(row, it)| unexpected_numbers(row, it)).collect();
+    let wording = given.iter().cloned().reduce(|a, b| &a & &b)?;
+    given.iter_mut().for_each(|numbers| numbers.retain(|it| !wording.contains(it)));
+    let digest = blake3::hash(format!("{given:?}").as_bytes()).to_hex()[..12].to_owned();
+    given.iter().any(|numbers| !numbers.is_empty()).then_some(digest)
+}
+
+/// The numbers that the program gave, and that are neither in the input nor in the right answer.
+fn unexpected_numbers(row: &Case, failure: &Verdict) -> BTreeSet<u64> {
+    let numbers_in = |text: &str| {
+        let found = numbers::find(text, Notation::USUAL);
+        found.iter().map(|it| it.number.identity()).collect::<BTreeSet<_>>()
+    };
+    let output = failure.exhibits.iter().find_map(|exhibit| match exhibit {
+        Exhibit::Dialogue { transcript, .. } => Some(transcript.last().text()),
+        _ => None,
+    });
+    // The message about a call has the value that it returned.
+    let given = numbers_in(output.as_ref().unwrap_or(&failure.message));
+    let known = row.steps.iter().flat_map(|step| step.texts()).chain(&row.stdin).chain(&row.args);
+    &given - &known.flat_map(|text| numbers_in(&text.0)).collect()
+}
