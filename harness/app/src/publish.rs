@@ -7,6 +7,7 @@ use viva_assignment::{Assignment, Rubric};
 use viva_course::{Course, GradeChange, Grades, Records, ReportedGrades};
 use viva_model::jobs;
 use viva_model::result::{Audience, Findings, ProgramFindings};
+use viva_report::bugs::{self, Bug};
 use viva_report::figures::counted;
 use viva_report::{Destination, Similarity};
 
@@ -18,6 +19,8 @@ use crate::session::fixable;
 pub struct Published {
     /// The students' view.
     pub grades: Grades,
+    /// The bugs that show in runs which are not hidden.
+    pub bugs: Vec<Bug>,
     /// The students whose grades changed. `None` if there is no record of the previous grades.
     pub moves: Option<Vec<GradeChange>>,
     pub similarity: Similarity,
@@ -118,19 +121,34 @@ impl ClassRecords {
         self.warn_about_missing_searches(output);
         let grades = self.records.grades()?;
         let moves = ReportedGrades::read(output.path()).ok().map(|shown| shown.changes_to(&grades));
-        output.write("grades.csv", viva_report::csv::render(&grades).as_bytes())?;
+        let bugs = self.bugs(&grades, Audience::Student);
+        output.write("grades.csv", viva_report::csv::render(&grades, &bugs).as_bytes())?;
         let similarity = match report {
             Audience::Student => {
-                viva_report::publish(output, &self.records.assignment, &grades, report)?
+                viva_report::publish(output, &self.records.assignment, &grades, &bugs, report)?
             }
             Audience::Staff => {
+                // Hiding changes no status and no student's position, so `grades` serves here too.
+                let bugs = self.bugs(&grades, report);
                 let records = self.for_staff();
-                viva_report::publish(output, &records.assignment, &records.grades()?, report)?
+                viva_report::publish(
+                    output,
+                    &records.assignment,
+                    &records.grades()?,
+                    &bugs,
+                    report,
+                )?
             }
         };
         output.write(ReportedGrades::FILE, &serde_json::to_vec(&ReportedGrades::of(&grades))?)?;
         export::warn_if_out_of_date(output, &grades);
-        Ok(Published { grades, moves, similarity })
+        Ok(Published { grades, bugs, moves, similarity })
+    }
+
+    fn bugs(&self, grades: &Grades, audience: Audience) -> Vec<Bug> {
+        let ids = self.records.entries.iter().map(|entry| entry.id.as_str());
+        let findings = ids.zip(&self.findings).collect();
+        bugs::of_class(&self.records.assignment.rubric, grades, &findings, audience)
     }
 }
 

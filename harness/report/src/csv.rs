@@ -4,15 +4,24 @@ use viva_course::{Grade, Grades};
 use viva_model::dialogue::text::visible;
 use viva_model::result::{Points, Status};
 
+use super::bugs::Bug;
 use super::figures::{GradeStatus, check_ids};
 
 const COLUMNS: [&str; 7] = ["id", "score", "max_score", "status", "name", "causes", "notes"];
 
-pub fn render(grades: &Grades) -> String {
+pub fn render(grades: &Grades, bugs: &[Bug]) -> String {
     let checks = check_ids(grades);
     let of_checks = checks.iter().map(|id| quoted(&format!("check:{id}")));
-    let header: Vec<_> = COLUMNS.into_iter().map(str::to_owned).chain(of_checks).collect();
-    let rows = grades.students.iter().map(|grade| row(grade, &checks));
+    let header = COLUMNS.into_iter().map(str::to_owned).chain(of_checks);
+    // It comes last, so that the other columns stay where earlier releases had them.
+    let header: Vec<_> = header.chain(["bugs".to_owned()]).collect();
+    let mut headings = vec![Vec::new(); grades.students.len()];
+    for bug in bugs {
+        bug.students.iter().for_each(|&student| headings[student].push(bug.heading.for_count(1)));
+    }
+    let rows = grades.students.iter().zip(headings).map(|(grade, headings)| {
+        [row(grade, &checks), vec![quoted(&headings.join("; "))]].concat()
+    });
     std::iter::once(header).chain(rows).map(|cells| cells.join(",") + "\n").collect()
 }
 

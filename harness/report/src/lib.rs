@@ -2,6 +2,7 @@
 //!
 //! This crate is internal to viva. Its public items may change in any release.
 
+pub mod bugs;
 pub mod csv;
 pub mod feedback;
 pub mod figures;
@@ -14,6 +15,7 @@ pub mod systems;
 pub mod terminal;
 
 use anyhow::Result;
+use bugs::Bug;
 use programs::ClassPrograms;
 use viva_assignment::Assignment;
 use viva_course::class::safe_id;
@@ -44,11 +46,12 @@ pub fn publish(
     output: &dyn Destination,
     assignment: &Assignment,
     grades: &Grades,
+    bugs: &[Bug],
     audience: Audience,
 ) -> Result<Similarity> {
     let programs = ClassPrograms::of(assignment, grades);
     programs.export(output)?;
-    html::publish(output, assignment, grades, &programs, audience)
+    html::publish(output, assignment, grades, bugs, &programs, audience)
 }
 
 /// Returns the file name of a student's page, without the extension. If the id has to be changed to

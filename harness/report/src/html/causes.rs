@@ -6,6 +6,7 @@ use std::collections::BTreeMap;
 use viva_course::{Grade, Grades};
 use viva_model::result::CheckResult;
 
+use super::first_sentence;
 use super::student::is_finding;
 
 pub struct Group<'a> {
@@ -39,5 +40,11 @@ impl<'a> Group<'a> {
         let example =
             members.iter().min_by_key(|(_, check)| Reverse(message_counts[&check.verdict.message]));
         Group { example: *example.expect("a group has a member"), members }
+    }
+
+    /// Whether the first sentence of the example's message is true of every member.
+    pub fn has_one_message(&self) -> bool {
+        let sentence = |check: &'a CheckResult| first_sentence(&check.verdict.message);
+        self.members.iter().all(|(_, check)| sentence(check) == sentence(self.example.1))
     }
 }

@@ -1,5 +1,6 @@
 //! The class report and the students' pages: static HTML that needs no network.
 
+mod bugs;
 mod causes;
 mod diff;
 mod exhibit;
@@ -13,6 +14,7 @@ use anyhow::Result;
 use askama::Template;
 use overview::Overview;
 use student::StudentPage;
+pub(crate) use tree::spans;
 use viva_assignment::Assignment;
 use viva_course::{Grade, Grades};
 use viva_model::dialogue::text::visible;
@@ -21,6 +23,7 @@ use viva_model::result::Audience;
 
 use super::file_stem;
 use super::programs::ClassPrograms;
+use crate::bugs::Bug;
 use crate::{Destination, Similarity};
 
 const STUDENTS: &str = "report/students";
@@ -39,6 +42,7 @@ pub fn publish(
     output: &dyn Destination,
     assignment: &Assignment,
     grades: &Grades,
+    bugs: &[Bug],
     programs: &ClassPrograms,
     audience: Audience,
 ) -> Result<Similarity> {
@@ -57,7 +61,7 @@ pub fn publish(
     jobs::try_map(&grades.students, jobs::cores(), write)?;
     output.keep_only(STUDENTS, grades.students.iter().map(file).collect())?;
     let (similar_pairs, similarity) = pairs::publish(output, assignment, programs)?;
-    let overview = Overview::of(assignment, grades, similar_pairs);
+    let overview = Overview::of(assignment, grades, bugs, similar_pairs);
     output.write("report.html", with_banner(finish(&overview)?).as_bytes())?;
     Ok(similarity)
 }

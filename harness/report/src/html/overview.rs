@@ -7,9 +7,11 @@ use viva_assignment::{Assignment, Rubric};
 use viva_course::{Grade, Grades};
 use viva_model::result::{CheckResult, Points, Status};
 
+use super::bugs::BugSection;
 use super::causes::{self, Group};
 use super::student::Finding;
 use super::{Link, first_sentence, label, prose, title};
+use crate::bugs::Bug;
 use crate::figures::{GradeStatus, ScoreStatistics, check_ids, counted};
 
 /// The maximum number of intervals in the chart of scores.
@@ -32,6 +34,7 @@ pub struct Overview<'a> {
     similar_pairs: usize,
     figures: ScoreStatistics,
     rates: Vec<Rate<'a>>,
+    bugs: BugSection<'a>,
     groups: Vec<Group<'a>>,
     /// Maps each student's id to the tags of the groups that they are in.
     memberships: HashMap<&'a str, String>,
@@ -52,7 +55,12 @@ struct Rate<'a> {
 }
 
 impl<'a> Overview<'a> {
-    pub fn of(assignment: &'a Assignment, grades: &'a Grades, similar_pairs: usize) -> Self {
+    pub fn of(
+        assignment: &'a Assignment,
+        grades: &'a Grades,
+        bugs: &'a [Bug],
+        similar_pairs: usize,
+    ) -> Self {
         let groups = causes::groups(grades);
         let mut memberships = HashMap::<_, String>::new();
         for (group, number) in groups.iter().zip(1..) {
@@ -60,10 +68,16 @@ impl<'a> Overview<'a> {
                 *memberships.entry(grade.id.as_str()).or_default() += &format!(" cause-{number}");
             }
         }
+        let bugs = BugSection::of(grades, bugs);
+        for (bug, number) in bugs.shared.iter().zip(1..) {
+            for grade in bugs.members(bug) {
+                *memberships.entry(grade.id.as_str()).or_default() += &format!(" bug-{number}");
+            }
+        }
         let rates = check_ids(grades).into_iter().map(|id| Rate::of(id, grades)).collect();
         let figures = ScoreStatistics::of(grades);
         let (title, rubric) = (title(assignment), &assignment.rubric);
-        Overview { title, rubric, grades, similar_pairs, figures, rates, groups, memberships }
+        Overview { title, rubric, grades, similar_pairs, figures, rates, bugs, groups, memberships }
     }
 
     /// Counts the students who have no grade, for each reason.

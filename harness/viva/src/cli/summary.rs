@@ -7,12 +7,14 @@ use std::process::ExitCode;
 use viva_app::grade::Graded;
 use viva_app::{Action, Counts, Published, describe_changes};
 use viva_course::Grades;
+use viva_report::bugs::Bug;
 use viva_report::figures::{ScoreStatistics, counted};
 
 use super::{ERROR, console};
 
 /// The maximum number of ids or notices in one list. The report has them all.
 const MAX_LISTED: usize = 10;
+const MAX_BUGS: usize = 8;
 
 /// Prints what was graded, and returns the exit status.
 pub fn print_graded(Graded { counts, published }: &Graded, out: &Path) -> ExitCode {
@@ -22,6 +24,7 @@ pub fn print_graded(Graded { counts, published }: &Graded, out: &Path) -> ExitCo
         lines.push(format!("Searched {searched}, and found a repair for {found}."));
     }
     lines.extend(class_lines(&published.grades, out));
+    lines.extend(bug_lines(&published.bugs));
     lines.extend(ungraded_lines(counts));
     lines.push(format!("\nGrades: {}", out.join("grades.csv").display()));
     lines.push(format!("Report: {}", out.join("report.html").display()));
@@ -51,6 +54,19 @@ fn counts_line(counts: &Counts) -> String {
     let total = counted(all.iter().map(|(count, _)| count).sum(), "submission");
     let parts: Vec<_> = all.iter().map(|(count, word)| format!("{count} {word}")).collect();
     if parts.is_empty() { format!("{total}.") } else { format!("{total}: {}.", parts.join(", ")) }
+}
+
+/// The commonest bugs that several students have.
+fn bug_lines(bugs: &[Bug]) -> Vec<String> {
+    let mut lines = Vec::new();
+    for bug in bugs.iter().filter(|bug| bug.students.len() > 1).take(MAX_BUGS) {
+        let count = bug.students.len();
+        lines.extend(lines.is_empty().then(|| "\nThe commonest bugs:".to_owned()));
+        lines.push(format!("  {count} students {}.", bug.heading.for_count(count)));
+        let usual = bug.mistakes.first().filter(|(_, some)| (2..count).contains(some));
+        lines.extend(usual.map(|(mistake, some)| format!("    {some} of them have {mistake}.")));
+    }
+    lines
 }
 
 fn ungraded_lines(counts: &Counts) -> Vec<String> {

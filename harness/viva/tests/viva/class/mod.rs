@@ -1,6 +1,7 @@
 //! `viva grade` and `viva merge`.
 
 mod browser;
+mod bugs;
 mod evidence;
 mod format_1;
 mod listing;
