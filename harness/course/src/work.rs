@@ -135,6 +135,7 @@ impl TeamWork<'_> {
         if points == check.max_score {
             (verdict.status, verdict.hint, check.repair_hint) = (Status::Passed, None, None);
             verdict.failed_secrets.clear();
+            verdict.pattern = None;
         } else {
             (verdict.status, verdict.cause) = (Status::Failed, kept.or(Some(MARKED.to_owned())));
         }

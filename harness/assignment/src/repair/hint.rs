@@ -48,6 +48,7 @@ pub fn add(
     for (check, verdict) in result.checks.iter_mut().zip(&program.verdicts) {
         if is_repaired(verdict) {
             check.verdict.take_possibilities();
+            check.verdict.pattern = None;
         }
     }
     let check = &mut result.checks[first];

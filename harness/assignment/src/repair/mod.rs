@@ -87,6 +87,9 @@ impl Rubric {
         audience: Audience,
     ) {
         loss::apply(self, result, program);
+        if audience == Audience::Student && self.repair.show == RepairDetail::Nothing {
+            result.checks.iter_mut().for_each(|check| check.verdict.pattern = None);
+        }
         let Some(search) = &program.repair_search else { return };
         let shown = search.shown.as_ref().filter(|_| self.is_up_to_date(search));
         let hides = self.hides_anything() || self.withholds();

@@ -192,6 +192,7 @@ fn write_explanation(out: &mut TextWriter, check: &CheckResult) {
     for (label, text) in [
         ("Expected:", &verdict.expected),
         ("Handout: ", &rule),
+        ("Pattern: ", &verdict.pattern),
         ("Hint:    ", &verdict.hint),
         (repair::LABEL, &check.repair_hint),
     ] {

@@ -10,13 +10,16 @@ use crate::repair::{heading, mistakes};
 pub const LABEL: &str = "Repair:  ";
 
 /// What the search adds to a report that was printed before it: the hint and any edits, or else the
-/// guesses that were held back.
+/// patterns and guesses that were held back.
 pub fn after_search(result: &SubmissionResult) -> String {
     let mut out = TextWriter::default();
     for check in &result.checks {
         if let Some(hint) = &check.repair_hint {
             super::write_place(&mut out, &check.verdict);
             out.labelled(INDENT, LABEL, BOLD, hint);
+        }
+        if let Some(pattern) = &check.verdict.pattern {
+            out.labelled(INDENT, &format!("Pattern for {}:", check.verdict.id), BOLD, pattern);
         }
         for guess in check.verdict.clone().take_possibilities() {
             out.labelled(INDENT, &format!("Hint for {}:", check.verdict.id), BOLD, &guess);

@@ -93,9 +93,12 @@ impl Check {
         let prints_verdicts_first =
             matches!(self.format, Format::Text) && assignment.rubric.repair.max_loss.is_none();
         if prints_verdicts_first {
-            // A guess about the source is worth showing only if the search finds nothing.
+            // Guesses and patterns are worth showing only if the search finds nothing.
             let mut result = checked.result();
-            result.checks.iter_mut().for_each(|check| _ = check.verdict.take_possibilities());
+            for check in &mut result.checks {
+                check.verdict.take_possibilities();
+                check.verdict.pattern = None;
+            }
             self.print(&result, path)?;
         }
         console::while_showing(SEARCHING, || checked.search(observer))?;
