@@ -98,7 +98,9 @@ impl Rejection<'_> {
         let root = self.file.tree.root_node();
         let kinds = self.language.module().syntax().functions;
         let functions = syntax::descendants(root).filter(|it| kinds.contains(&it.kind()));
-        functions.map(|it| it.byte_range()).find(|it| it.start <= *byte && *byte <= it.end)
+        let from_line_start =
+            |it: Node| it.start_byte() - it.start_position().column..it.end_byte();
+        functions.map(from_line_start).find(|it| it.start <= *byte && *byte <= it.end)
     }
 
     /// The versions that use a name where the original neither uses it nor can see its declaration.

@@ -4,6 +4,7 @@
 
 #[path = "../../src/catalog.rs"]
 mod catalog;
+mod compiled;
 mod javascript;
 mod python;
 mod subject;
@@ -15,7 +16,7 @@ type Test = (&'static str, fn());
 fn main() -> ExitCode {
     viva_sandbox::run_if_helper_process().unwrap_or_else(|| {
         let filter = std::env::args().skip(1).find(|it| !it.starts_with('-')).unwrap_or_default();
-        let tests = [python::TESTS, javascript::TESTS].concat();
+        let tests = [python::TESTS, javascript::TESTS, compiled::TESTS].concat();
         let mut status = ExitCode::SUCCESS;
         for (name, test) in tests.into_iter().filter(|(name, _)| name.contains(&filter)) {
             let passed = std::panic::catch_unwind(test).is_ok();

@@ -21,8 +21,8 @@ pub const CALLS: &str = "call = 'f(1)'\nreturns = '1'";
 pub struct Subject {
     assignment: Assignment,
     machine: Machine,
-    program: SourceProgram,
-    patches: Vec<Patch>,
+    pub program: SourceProgram,
+    pub patches: Vec<Patch>,
     pub effort: Effort,
 }
 
@@ -62,8 +62,19 @@ impl Subject {
     }
 
     pub fn versions(&self) -> Box<dyn Versions + '_> {
-        let mut versions =
-            versions::for_program(&self.program, Method::Together, self.builder(), &self.effort);
+        self.loaded(Method::Together, &self.effort)
+    }
+
+    pub fn separate_versions<'a>(&'a self, effort: &'a Effort) -> Box<dyn Versions + 'a> {
+        self.loaded(Method::Separately, effort)
+    }
+
+    pub fn build_effort(&self) -> u64 {
+        Language::named(&self.program.candidate.language).unwrap().effort.build
+    }
+
+    fn loaded<'a>(&'a self, method: Method, effort: &'a Effort) -> Box<dyn Versions + 'a> {
+        let mut versions = versions::for_program(&self.program, method, self.builder(), effort);
         versions.load(&self.program, &self.patches).unwrap();
         versions
     }
@@ -85,8 +96,7 @@ impl Subject {
             assert_eq!(fast, real.map(|it| observe(&it)), "{}", edited.candidate.sources[0].text);
             first_effort.get_or_insert(self.effort.microseconds());
         }
-        let build = Language::named(&self.program.candidate.language).unwrap().effort.build;
-        self.effort.microseconds() - first_effort.unwrap() < build
+        self.effort.microseconds() - first_effort.unwrap() < self.build_effort()
     }
 
     /// Checks that each edited version ends as given, and that the program itself still works then.

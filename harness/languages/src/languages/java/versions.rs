@@ -24,8 +24,9 @@ static NEEDS_A_PROCESS: Pattern = Pattern::new(
     r"\b(?:File(?:s|Reader|Writer|InputStream|OutputStream|Descriptor)?|RandomAccessFile|Executors|Timer|ProcessBuilder|getRuntime)\b|\b(?:new|extends)\s+Thread\b|\bconsole\s*\(|\bnew\s+Print\w+\s*\(\s*\x22",
 );
 /// Loading classes for every run is much quicker without these checks and records.
-const HOST_OPTIONS: [&str; 3] = [
+const HOST_OPTIONS: [&str; 4] = [
     "-XX:+IgnoreUnrecognizedVMOptions",
+    "-XX:+UnlockDiagnosticVMOptions",
     "-XX:-BytecodeVerificationRemote",
     "-XX:-StackTraceInThrowable",
 ];
