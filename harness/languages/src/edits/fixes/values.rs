@@ -14,6 +14,8 @@ use crate::syntax::{descendants, is_name};
 
 /// How many of the known numbers are tried in place of one.
 const MAX_OTHER_NUMBERS: usize = 6;
+/// How many of its own comparisons a function may return.
+const MAX_TESTS: usize = 4;
 /// Beyond every input of a beginner's exercise, and still an `int`.
 const EXTREMES: [&str; 2] = ["-2000000000", "2000000000"];
 
@@ -180,6 +182,10 @@ impl<'a> Code<'a> {
             near.iter().map(|it| it.name).chain(self.edits.booleans).chain(["0", "1", "-1"]);
         let mut values: Vec<_> = lengths.chain(plain.chain(returned).map(str::to_owned)).collect();
         values.extend_from_slice(&self.table.plain_values);
+        let is_test =
+            |it: &Node<'a>| self.binary(*it).is_some_and(|it| it.1 == "in" || is_comparison(it.1));
+        let tests = function.into_iter().flat_map(descendants).filter(is_test);
+        values.extend(tests.take(MAX_TESTS).map(|it| self.text(it).to_owned()));
         values
     }
 
