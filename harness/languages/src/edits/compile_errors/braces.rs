@@ -61,8 +61,9 @@ impl<'a> Failure<'a> {
                 edited.insert(index + 1, Line { indent, starts_with_brace: true, braces, ..*line });
                 (line.end, format!("\n{indent}}}"))
             };
-            // A block starts after its heading, and not after a statement.
-            if lacking == "}" || !self.text[..at].ends_with([';', '}', '{']) {
+            // A block starts after its heading, not after a statement, and is not empty.
+            let code = &self.text[..line.code_end];
+            if !code.ends_with('{') && (lacking == "}" || !code.ends_with([';', '}'])) {
                 found.push((misfits(&edited).0, at..at, text, format!("a missing `{lacking}`")));
             }
             for (position, (_, bytes)) in

@@ -73,6 +73,7 @@ fn fixes(source: &Source, builds: &Verdict) -> Option<Vec<Fix>> {
     if failure.is_about_syntax() {
         failure.braces();
         failure.quotes();
+        failure.repeated_signs();
         failure.punctuation();
     }
     let (mut proposals, mut seen) = (failure.proposals, HashSet::new());

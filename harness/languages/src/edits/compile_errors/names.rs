@@ -12,7 +12,9 @@ const MAX_SPELLINGS: usize = 6;
 /// How many slips of the fingers turn one word into the other, if they are few enough.
 fn distance(typed: &str, meant: &str) -> Option<usize> {
     let slips = strsim::osa_distance(&typed.to_lowercase(), &meant.to_lowercase());
-    (typed != meant && slips <= 1 + usize::from(meant.len() > 5)).then_some(slips)
+    let is_near = slips <= 1 + usize::from(meant.len() > 5);
+    let is_abbreviation = meant.starts_with(typed) && slips <= 2;
+    (typed != meant && (is_near || is_abbreviation)).then_some(slips)
 }
 
 fn is_word(text: &str) -> bool {
@@ -82,7 +84,15 @@ impl<'a> Failure<'a> {
         }
         let uses = |name| counts.get(name).copied().unwrap_or(0);
         found.sort_by_key(|&(is_unsure, slips, typed, meant)| {
-            (is_unsure, slips, uses(typed), typed.len().abs_diff(meant.len()), typed, meant)
+            (
+                is_unsure,
+                standard.contains(meant) && typed.len() < 3,
+                slips,
+                uses(typed),
+                typed.len().abs_diff(meant.len()),
+                typed,
+                meant,
+            )
         });
         found.dedup();
         for (is_unsure, _, typed, meant) in found.into_iter().take(MAX_SPELLINGS) {

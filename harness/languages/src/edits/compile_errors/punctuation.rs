@@ -1,10 +1,12 @@
 //! Proposes to add, remove or replace a sign near a compile error.
 
 use super::{Failure, Rank};
+use crate::edits::Change;
+use crate::edits::fixes::{Fix, SlipKind};
 
 const BRACKETS: [(&str, &str); 2] = [("(", ")"), ("[", "]")];
 /// What was typed, and what may have been meant.
-const CONFUSED: [(&str, &str); 15] = [
+const CONFUSED: [(&str, &str); 16] = [
     (",", ";"),
     (";", ","),
     (":", ";"),
@@ -16,13 +18,33 @@ const CONFUSED: [(&str, &str); 15] = [
     ("]", ")"),
     (")", "]"),
     (")", "}"),
+    ("%", "&"),
     ("=<", "<="),
     ("=>", ">="),
     ("=!", "!="),
     ("<>", "!="),
 ];
+/// Operators of other languages. A student who writes one writes it everywhere.
+const FOREIGN: [(&str, &str); 3] = [("and", "&&"), ("or", "||"), ("not", "!")];
+/// A bracket, and the digits that its key gives without Shift on common keyboards.
+const UNSHIFTED: [(&str, [char; 2]); 2] = [("(", ['8', '9']), (")", ['9', '0'])];
 
 impl Failure<'_> {
+    /// Proposes to correct a slip in all the places where it was made.
+    pub(super) fn repeated_signs(&mut self) {
+        for (typed, meant) in CONFUSED.into_iter().chain(FOREIGN) {
+            let is_foreign = FOREIGN.contains(&(typed, meant));
+            let places = self.tokens.iter().filter(|token| token.text == typed);
+            let in_line = places.clone().filter(|token| token.line == self.line).count();
+            if in_line > usize::from(!is_foreign) {
+                let places = places.filter(|token| is_foreign || token.line == self.line);
+                let changes = places.map(|token| Change::new(token.bytes.clone(), meant)).collect();
+                let mistake = format!("`{typed}` where `{meant}` is needed");
+                self.proposals.push((Rank::Likely, Fix::new(changes, SlipKind::Syntax, mistake)));
+            }
+        }
+    }
+
     pub(super) fn punctuation(&mut self) {
         let (tokens, lines) = (self.tokens.clone(), self.suspect_lines());
         let count = |sign| tokens.iter().filter(|token| token.text == sign).count();
@@ -44,6 +66,20 @@ impl Failure<'_> {
                         if ends_line || typed.len() > 1 { Rank::Likely } else { Rank::Possible };
                     self.propose(rank, start..start + typed.len(), meant, mistake);
                 }
+            }
+            for (bracket, digits) in UNSHIFTED {
+                let is_number = token.text.parse::<f64>().is_ok();
+                if lacking.contains(&bracket) && token.text.ends_with(digits) {
+                    let is_blamed = self.blamed_names().contains(&token.text);
+                    let rank = if is_blamed && !is_number { Rank::Certain } else { Rank::Unlikely };
+                    self.propose(rank, end - 1..end, bracket, format!("a missing `{bracket}`"));
+                }
+            }
+            if !is_sign && token.text.len() <= 2 {
+                let starts_line = index == 0 || tokens[index - 1].line < token.line;
+                let is_stray = starts_line && token.text.parse::<u8>().is_ok();
+                let rank = if is_stray { Rank::Certain } else { Rank::Unlikely };
+                self.propose(rank, start..end, "", "a stray word");
             }
             for sign in lacking.iter().copied().chain([";", ":", ","]) {
                 let rank = match sign {

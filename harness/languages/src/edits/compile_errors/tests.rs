@@ -26,6 +26,22 @@ fn every_deleted_sign_is_put_back_by_some_fix() {
 }
 
 #[test]
+fn the_first_fix_undoes_a_common_slip() {
+    let program = PROGRAM.replace("i % 2", "i && total && (total)");
+    for (meant, typed, error) in [
+        ("0; i < 9;", "0, i < 9,", "expected ‘;’ before ‘)’ token"),
+        ("&& total &&", "and total and", "expected ‘)’ before ‘and’"),
+        ("(total)", "(total9", "‘total9’ undeclared"),
+        ("        total++", "1        total++", "expected ‘;’ before ‘total’"),
+        ("total +=", "tot +=", "‘tot’ undeclared"),
+    ] {
+        let line = program[..program.find(meant).unwrap()].matches('\n').count() + 1;
+        let source = sample("c", &program.replace(meant, typed));
+        assert_eq!(edited_texts(&source, line, error).first(), Some(&program), "{typed}");
+    }
+}
+
+#[test]
 fn any_piece_of_a_file_gives_at_most_a_dozen_fixes_in_any_language() {
     let ends: Vec<_> = PROGRAM.char_indices().map(|(at, _)| at).step_by(11).collect();
     for language in Language::all() {
