@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 use assert_cmd::Command;
 use regex::Regex;
 
-use crate::support::{checkout, folder, installed};
+use crate::support::{NO_SEARCH, checkout, folder, installed};
 
 /// A command with one of these in it is only parsed.
 const NOT_RUN: [(&str, &str); 6] = [
@@ -97,7 +97,7 @@ fn the_commands_of_each_page_run_in_their_order() {
             let mut shell = Command::new("sh");
             shell.args(["-c", &line]).current_dir(&here).env("PATH", &path);
             if !page.ends_with("repairs.md") {
-                shell.env("VIVA_NO_REPAIR", "1");
+                shell.envs(NO_SEARCH);
             }
             let output = shell.write_stdin(if line.contains("record") { "5\n" } else { "" });
             let output = output.output().unwrap();

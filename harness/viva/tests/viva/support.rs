@@ -5,15 +5,18 @@ use std::path::{Path, PathBuf};
 use assert_cmd::Command;
 use serde_json::Value;
 
+/// The environment in which viva does not search for repairs. That keeps the tests quick.
+pub const NO_SEARCH: [(&str, &str); 1] = [("VIVA_NO_REPAIR", "1")];
+
 /// A path within the checkout.
 pub fn checkout(path: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join(path)
 }
 
-/// `viva`, run at the root of the checkout. It does not search for repairs, to keep the tests quick.
+/// `viva`, run at the root of the checkout, with [`NO_SEARCH`].
 pub fn viva() -> Command {
     let mut command = searching_viva();
-    command.env("VIVA_NO_REPAIR", "1");
+    command.envs(NO_SEARCH);
     command
 }
 

@@ -33,6 +33,7 @@ fn counts(teacher: &TeacherFolder) -> String {
 
 fn start(teacher: &TeacherFolder, line: &str) -> Child {
     let mut command = Command::new(env!("CARGO_BIN_EXE_viva"));
+    command.envs(crate::support::NO_SEARCH);
     // What a killed viva leaves behind is removed with the teacher's folder.
     command.args(line.split(' ')).current_dir(teacher.path("")).env("TMPDIR", teacher.path(""));
     // A shell starts its background jobs with Ctrl-C ignored, and children inherit that.
@@ -95,6 +96,7 @@ fn a_failed_write_stops_the_run_and_the_next_run_resumes() {
     let script = format!("trap '' XFSZ; ulimit -f 8; exec \"$0\" {GRADE}");
     let mut limited = assert_cmd::Command::new("sh");
     limited.args(["-c", &script, env!("CARGO_BIN_EXE_viva")]).current_dir(teacher.path(""));
+    limited.envs(crate::support::NO_SEARCH);
     limited.assert().code(2).stderr(predicates::str::contains("cannot write out/results/bo.json"));
     assert!(teacher.refused("rescore out").contains("interrupted"));
     assert!(counts(&teacher).contains("unchanged"));

@@ -74,6 +74,7 @@ fn the_scripts_for_slurm_grade_the_class_whatever_its_path() {
     submit.arg(class).env("PATH", "").assert().code(2).stderr(said);
     for (script, task) in [("grade.sh", "2"), ("grade.sh", "1"), ("merge.sh", "")] {
         let mut job = assert_cmd::Command::new("sh");
+        job.envs(crate::support::NO_SEARCH);
         job.arg(teacher.path("out/slurm").join(script)).env("SLURM_ARRAY_TASK_ID", task);
         job.assert().success();
     }
