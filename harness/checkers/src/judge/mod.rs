@@ -128,9 +128,12 @@ impl Checker for Judge {
 }
 
 impl Judge {
+    fn built(&self) -> &dyn Program {
+        &*self.built.as_ref().expect("the checker was prepared").0
+    }
+
     fn game(&self, program: &dyn Program, number: usize) -> Result<JudgedGame> {
-        let judge = &*self.built.as_ref().expect("the checker was prepared").0;
-        protocol::play(judge, program, number, &self.checks)
+        protocol::play(self.built(), program, number, &self.checks)
             .with_context(|| format!("the judge {} failed in game {number}", self.program))
     }
 

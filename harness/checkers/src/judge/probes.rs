@@ -9,18 +9,20 @@ use std::collections::HashMap;
 use anyhow::Result;
 use viva_assignment::checker::game_probes::{Baseline, NoProbes, ProbedChecks, is_broken};
 use viva_assignment::checker::probes::{ProbeGrade, Probes};
-use viva_model::dialogue::{Program, Reply, Setup, Transcript, Turn};
+use viva_model::dialogue::{Batch, Program, Reply, Setup, Transcript, Turn};
 use viva_model::progress::Cancelled;
 
-use super::Judge;
+use super::{Judge, protocol};
 
 /// How often one search may start the judge, besides a few times for each of its games. After that,
 /// a game that is new counts as wrong.
-const MAX_JUDGE_RUNS: usize = 400;
+const MAX_JUDGE_RUNS: usize = 250;
 const JUDGE_RUNS_PER_GAME: usize = 4;
 
 struct JudgeProbes<'a> {
     judge: &'a Judge,
+    /// The judge in a warm runtime. It needs no confirming, because the final grading runs it cold.
+    warm_judge: Option<Box<dyn Batch + 'a>>,
     checks: ProbedChecks,
     /// The games that the judge has seen, by their index.
     judged: RefCell<HashMap<usize, Vec<(Transcript, ProbeGrade)>>>,
@@ -35,6 +37,7 @@ pub fn of(judge: &Judge, checks: ProbedChecks) -> Box<dyn Probes + '_> {
     }
     Box::new(JudgeProbes {
         judge,
+        warm_judge: judge.built().start_batch(),
         checks,
         judged: RefCell::default(),
         judge_runs_left: Cell::new(MAX_JUDGE_RUNS + JUDGE_RUNS_PER_GAME * judge.games),
@@ -72,7 +75,8 @@ impl JudgeProbes<'_> {
             return Ok(ProbeGrade::WRONG);
         };
         self.judge_runs_left.set(runs_left);
-        let game = match self.judge.game(program, index + 1) {
+        let judge = self.warm_judge.as_deref().map_or(self.judge.built(), |warm| warm);
+        let game = match protocol::play(judge, program, index + 1, &self.judge.checks) {
             Ok(game) => game,
             Err(error) if error.is::<Cancelled>() => return Err(error),
             // The teacher never tried the judge on what a randomly edited program may print.
