@@ -4,14 +4,19 @@
 //! an older viva to include it in the parts `floor` and `guess`. `docs/measurements.md` describes
 //! the method.
 
+#[path = "../../src/catalog.rs"]
+mod catalog;
 mod classes;
 mod generated;
 mod loops;
 mod measure;
 mod peers;
+mod repairs;
 mod script;
 
-const PARTS: [(&str, fn()); 14] = [
+use std::process::ExitCode;
+
+const PARTS: [(&str, fn()); 15] = [
     ("floor", peers::floor),
     ("guess", peers::guess),
     ("magic", peers::magic),
@@ -20,6 +25,7 @@ const PARTS: [(&str, fn()); 14] = [
     ("first-run", generated::first_run),
     ("calls", generated::calls),
     ("more-inputs", generated::more_inputs),
+    ("repairs", repairs::searches),
     ("pauses", classes::pauses),
     ("runaways", classes::runaways),
     ("class", classes::mixed),
@@ -28,7 +34,15 @@ const PARTS: [(&str, fn()); 14] = [
     ("steadiness", classes::steadiness),
 ];
 
-fn main() {
+fn main() -> ExitCode {
+    // The part `repairs` uses the sandbox, which starts copies of the running binary.
+    viva_sandbox::run_if_helper_process().unwrap_or_else(|| {
+        run_parts();
+        ExitCode::SUCCESS
+    })
+}
+
+fn run_parts() {
     let words: Vec<String> = std::env::args().skip(1).filter(|word| word != "--bench").collect();
     match words.first().map(String::as_str) {
         Some(loops::BARE) => return loops::bare(),
