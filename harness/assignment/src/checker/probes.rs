@@ -26,6 +26,12 @@ pub trait Probes {
         Ok(())
     }
 
+    /// What it has cost to read the runs since the last call, in microseconds of a typical machine.
+    /// It is calculated from their sizes, and never measured.
+    fn take_effort(&self) -> u64 {
+        0
+    }
+
     /// Appends runs with newly generated inputs, if there can be any. It is called at most once.
     fn add_fresh(&mut self, _teacher: &dyn Teacher) -> Result<()> {
         Ok(())

@@ -95,6 +95,7 @@ impl<'a> ProbeSet<'a> {
                     .into_iter()
                     .zip(checker.grades(&indexes, program)?)
                     .for_each(|(at, it)| grades[at] = it);
+                self.effort.add(checker.take_effort());
             }
         }
         Ok(grades)
@@ -111,7 +112,9 @@ impl<'a> ProbeSet<'a> {
     pub fn rules_out(&self, probes: &[usize], program: &dyn Program) -> Result<bool> {
         for (at, checker) in self.checkers.iter().enumerate() {
             let (_, indexes) = self.of_checker(at, probes);
-            if !indexes.is_empty() && !checker.rules_out(&indexes, program)? {
+            let is_ruled_out = indexes.is_empty() || checker.rules_out(&indexes, program)?;
+            self.effort.add(checker.take_effort());
+            if !is_ruled_out {
                 return Ok(false);
             }
         }

@@ -1,13 +1,20 @@
 //! The small words that give a sentence its shape. All of them are written as `words::fold` gives
 //! them. A word that is missing here leads to a question for a person, and not to a wrong verdict.
 
+use std::collections::HashSet;
+use std::sync::LazyLock;
+
 use unicode_normalization::UnicodeNormalization;
 use unicode_normalization::char::is_combining_mark;
 
 use crate::words::Words;
 
-fn is_in(list: &str, word: &str) -> bool {
-    list.split(' ').any(|listed| listed == word)
+/// Whether a word is in a constant list of words, which are separated by spaces.
+macro_rules! is_in {
+    ($list:expr, $word:expr $(,)?) => {{
+        static WORDS: LazyLock<HashSet<&str>> = LazyLock::new(|| $list.split(' ').collect());
+        WORDS.contains($word)
+    }};
 }
 
 pub fn is_article(word: &str) -> bool {
@@ -15,26 +22,26 @@ pub fn is_article(word: &str) -> bool {
 }
 
 pub fn is_negation(word: &str) -> bool {
-    is_in("not no non never nobody neither nor não nicht kein keine pas niet geen не 不 非", word)
+    is_in!("not no non never nobody neither nor não nicht kein keine pas niet geen не 不 非", word)
 }
 
 /// A form of "to be", which joins a label to its value.
 pub fn is_copula(word: &str) -> bool {
-    is_in("is are was were be equals equal es é ist est è 是", word)
+    is_in!("is are was were be equals equal es é ist est è 是", word)
 }
 
 pub fn is_preposition(word: &str) -> bool {
-    is_in("of to in on at for by from per with without after before including excluding plus", word)
+    is_in!("of to in on at for by from per with without after before including excluding plus", word)
 }
 
 /// A word that starts a new statement within a sentence.
 pub fn starts_clause(word: &str) -> bool {
-    is_in("and but so because since therefore thus hence while which", word)
+    is_in!("and but so because since therefore thus hence while which", word)
 }
 
 /// A word that shows that a clause is about something that is not the case here.
 pub fn is_conditional(word: &str) -> bool {
-    is_in("if would than need needs next nearest previous last only which", word)
+    is_in!("if would than need needs next nearest previous last only which", word)
 }
 
 /// `Some(true)` for "yes", and `Some(false)` for "no".
@@ -58,7 +65,7 @@ pub fn is_complaint(line: &str) -> bool {
 
 /// A word that labels any answer.
 pub fn is_general_label(word: &str) -> bool {
-    is_in("result answer output", word)
+    is_in!("result answer output", word)
 }
 
 /// Whether a word says what a clause is about.
@@ -70,7 +77,7 @@ pub fn is_content(word: &str) -> bool {
         [is_article, is_negation, is_copula, is_preposition, starts_clause, is_general_label];
     word.starts_with(char::is_alphabetic)
         && !kinds.iter().any(|it| it(word))
-        && !is_in(OTHERS, word)
+        && !is_in!(OTHERS, word)
 }
 
 /// Whether two words name the same quantity, as "min", "minimum" and "smallest" do.
@@ -88,11 +95,11 @@ pub fn name_the_same(a: &str, b: &str) -> bool {
 }
 
 fn usual_name(word: &str) -> &str {
-    const NAMES: [(&str, &str); 4] = [
-        ("minimum", "min smallest lowest least"),
-        ("maximum", "max largest highest greatest biggest"),
-        ("mean", "average avg"),
-        ("total", "sum"),
-    ];
-    NAMES.iter().find(|(_, others)| is_in(others, word)).map_or(word, |(name, _)| name)
+    match word {
+        "min" | "smallest" | "lowest" | "least" => "minimum",
+        "max" | "largest" | "highest" | "greatest" | "biggest" => "maximum",
+        "average" | "avg" => "mean",
+        "sum" => "total",
+        _ => word,
+    }
 }

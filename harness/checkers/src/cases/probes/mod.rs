@@ -3,12 +3,13 @@
 mod fresh;
 mod nearness;
 
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 use std::collections::HashMap;
 use std::hash::{DefaultHasher, Hash, Hasher};
 
 use anyhow::Result;
 pub use fresh::FreshRows;
+use nearness::Nearness;
 use viva_assignment::checker::probes::{ProbeGrade, Probes};
 use viva_assignment::checker::teacher::Teacher;
 use viva_model::dialogue::{End, Program};
@@ -24,6 +25,9 @@ use super::{Cases, calls};
 
 /// After this many runs in a row that reach a limit, a version is taken to reach it in the rest too.
 const MAX_LIMITS_IN_A_ROW: usize = 3;
+/// What it costs to estimate a run, and to judge one: for the run, and for 100 bytes of its output.
+const ESTIMATING_EFFORT: (u64, u64) = (10, 15);
+const JUDGING_EFFORT: (u64, u64) = (60, 300);
 
 pub struct CaseProbes<'a> {
     cases: &'a Cases,
@@ -37,6 +41,9 @@ pub struct CaseProbes<'a> {
     baseline: HashMap<usize, (u64, ProbeGrade)>,
     /// Many versions behave alike. These are the grades for each digest of some rows' runs.
     known: RefCell<HashMap<u64, Vec<ProbeGrade>>>,
+    /// The latest grade for each row's index and behaviour.
+    known_runs: RefCell<HashMap<(usize, u64), ProbeGrade>>,
+    effort: Cell<u64>,
 }
 
 impl<'a> CaseProbes<'a> {
@@ -49,6 +56,8 @@ impl<'a> CaseProbes<'a> {
             rules: cases.checks.iter().map(|check| Rule::new(&check.rule)).collect(),
             baseline: HashMap::new(),
             known: RefCell::default(),
+            known_runs: RefCell::default(),
+            effort: Cell::new(0),
         };
         for (index, check) in cases.checks.iter().enumerate() {
             probes.add(index, &check.rows);
@@ -103,18 +112,55 @@ impl<'a> CaseProbes<'a> {
         Ok(runs)
     }
 
+    fn charge(&self, run: &Run, (for_run, for_bytes): (u64, u64)) {
+        let bytes: usize = run.replies.iter().map(|reply| reply.text.len()).sum();
+        self.effort.update(|effort| effort + for_run + for_bytes * bytes as u64 / 100);
+    }
+
+    fn nearness(&self, index: usize, run: &Run) -> Nearness {
+        self.charge(run, ESTIMATING_EFFORT);
+        nearness::of_run(self.row(index), run)
+    }
+
+    /// Judging is slow, so it is left out for the runs that are plainly wrong.
     fn dialogue_grades(&self, indexes: &[usize], program: &dyn Program) -> Result<Vec<ProbeGrade>> {
         let runs = self.play(indexes, program)?;
-        let key = digest(&(indexes, Vec::from_iter(runs.iter().map(behaviour))));
+        let keys = Vec::from_iter(indexes.iter().copied().zip(runs.iter().map(behaviour)));
+        let key = digest(&(indexes, &keys));
         if let Some(grades) = self.known.borrow().get(&key) {
             return Ok(grades.clone());
         }
-        let nearness: Vec<_> = indexes
-            .iter()
-            .zip(&runs)
-            .map(|(&it, run)| nearness::of_run(self.row(it), run))
-            .collect();
-        let by_check = indexes[..runs.len()].chunk_by(|a, b| self.rows[*a].0 == self.rows[*b].0);
+        let mut grades = vec![ProbeGrade::BROKEN; indexes.len()];
+        let (mut open, mut open_runs) = (Vec::new(), Vec::new());
+        for (at, run) in runs.into_iter().enumerate() {
+            let nearness = self.nearness(indexes[at], &run);
+            grades[at] = nearness.if_wrong();
+            if nearness.at_best() == ProbeGrade::PASSED {
+                open.push(at);
+                open_runs.push(run);
+            }
+        }
+        // A run's grade depends a little on the other runs. That matters only if all may pass.
+        let mut known_runs = self.known_runs.borrow_mut();
+        if open.len() == grades.len() || open.iter().any(|&at| !known_runs.contains_key(&keys[at]))
+        {
+            let rows = Vec::from_iter(open.iter().map(|&at| indexes[at]));
+            let judged = self.judge(&rows, open_runs, program)?;
+            known_runs.extend(open.iter().map(|&at| keys[at]).zip(judged));
+        }
+        open.iter().for_each(|&at| grades[at] = grades[at].max(known_runs[&keys[at]]));
+        self.known.borrow_mut().insert(key, grades.clone());
+        Ok(grades)
+    }
+
+    fn judge(
+        &self,
+        indexes: &[usize],
+        runs: Vec<Run>,
+        program: &dyn Program,
+    ) -> Result<Vec<ProbeGrade>> {
+        runs.iter().for_each(|run| self.charge(run, JUDGING_EFFORT));
+        let by_check = indexes.chunk_by(|a, b| self.rows[*a].0 == self.rows[*b].0);
         let own_rows = |it: &[usize]| {
             (self.rows[it[0]].0, it.iter().map(|&it| self.row(it).clone()).collect())
         };
@@ -129,11 +175,7 @@ impl<'a> CaseProbes<'a> {
         let judged =
             Judging::new(program, self.files).outcomes_of_runs(&Vec::from_iter(&checks), runs)?;
         let outcomes = judged.iter().flat_map(|check| &check.outcomes);
-        let mut grades: Vec<_> =
-            outcomes.zip(nearness).map(|((_, it), near)| grade(it, near.if_wrong())).collect();
-        grades.resize(indexes.len(), ProbeGrade::BROKEN);
-        self.known.borrow_mut().insert(key, grades.clone());
-        Ok(grades)
+        Ok(outcomes.map(|(_, outcome)| grade(outcome, ProbeGrade::BROKEN)).collect())
     }
 }
 
@@ -175,7 +217,7 @@ impl Probes for CaseProbes<'_> {
         let grades = self.call_grades(&calls, program)?;
         self.baseline = calls.into_iter().zip(grades).map(|(index, it)| (index, (0, it))).collect();
         for (&index, run) in dialogues.iter().zip(self.play(&dialogues, program)?) {
-            let grade = nearness::of_run(self.row(index), &run).if_wrong();
+            let grade = self.nearness(index, &run).if_wrong();
             self.baseline.insert(index, (behaviour(&run), grade));
         }
         Ok(())
@@ -189,7 +231,7 @@ impl Probes for CaseProbes<'_> {
         for index in &dialogues {
             let (row, (old_behaviour, old_grade)) = (self.row(*index), before(index));
             let run = row.play(program)?;
-            if behaviour(&run) != old_behaviour && nearness::of_run(row, &run).at_best() > old_grade
+            if behaviour(&run) != old_behaviour && self.nearness(*index, &run).at_best() > old_grade
             {
                 return Ok(false);
             }
@@ -200,6 +242,10 @@ impl Probes for CaseProbes<'_> {
         }
         let grades = self.call_grades(&calls, program)?;
         Ok(calls.iter().zip(grades).all(|(index, grade)| grade <= before(index).1))
+    }
+
+    fn take_effort(&self) -> u64 {
+        self.effort.take()
     }
 
     fn add_fresh(&mut self, teacher: &dyn Teacher) -> Result<()> {

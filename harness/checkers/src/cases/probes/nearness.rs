@@ -3,6 +3,7 @@
 use viva_assignment::checker::probes::ProbeGrade;
 use viva_model::dialogue::End;
 use viva_model::result::Verdict;
+use viva_model::sampling::spread;
 use viva_reading::answers::layout;
 use viva_reading::numbers::{self, Commas, Notation, Number};
 
@@ -11,6 +12,8 @@ use crate::cases::script::Run;
 
 /// Only this much of an output is compared.
 const MAX_BYTES: usize = 4000;
+/// Of a long list, only this many numbers are looked for.
+const MAX_NUMBERS: usize = 16;
 
 pub struct Nearness {
     /// How much of what the row expects is there, from 0 to 1. `None` after a crash or a limit.
@@ -74,10 +77,14 @@ fn share_of_numbers(wanted: &[(Number, Option<f64>)], printed: &str) -> f64 {
             found.extend(numbers::find(printed, Notation::with(commas)));
         }
     }
-    let is_there = |(number, within): &&(Number, Option<f64>)| {
-        found.iter().any(|it| it.number.is(number, within.map(|within| 3.0 * within)))
-    };
-    wanted.iter().filter(is_there).count() as f64 / wanted.len() as f64
+    let (mut count, mut there) = (0, 0);
+    for (number, within) in spread(wanted, MAX_NUMBERS) {
+        let within = within.map(|within| 3.0 * within);
+        let at = found.iter().position(|it| it.number.is(number, within));
+        count += 1;
+        there += usize::from(at.map(|at| found.swap_remove(at)).is_some());
+    }
+    there as f64 / f64::from(count)
 }
 
 /// The share of the longer text that both have at their start and at their end.
