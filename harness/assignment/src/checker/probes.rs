@@ -26,7 +26,7 @@ pub trait Probes {
         Ok(())
     }
 
-    /// What it has cost to read the runs since the last call, in microseconds of a typical machine.
+    /// What it has cost to judge the runs since the last call, in microseconds of a typical machine.
     /// It is calculated from their sizes, and never measured.
     fn take_effort(&self) -> u64 {
         0

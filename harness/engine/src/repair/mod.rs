@@ -64,7 +64,7 @@ impl Grader<'_> {
         // If another program of the submission fails nothing, that one counts.
         let all_fail = findings.programs.iter().all(fails);
         for program in findings.programs.iter_mut().filter(|it| it.repair_search.is_none()) {
-            if program.language.is_some() && fails(program) {
+            if program.could_be_repaired() {
                 let found = match all_fail {
                     true => self.search(student, handed_in, program, method, observer),
                     false => Ok(RepairSearch::default()),

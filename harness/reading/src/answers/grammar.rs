@@ -31,7 +31,10 @@ pub fn is_copula(word: &str) -> bool {
 }
 
 pub fn is_preposition(word: &str) -> bool {
-    is_in!("of to in on at for by from per with without after before including excluding plus", word)
+    is_in!(
+        "of to in on at for by from per with without after before including excluding plus",
+        word
+    )
 }
 
 /// A word that starts a new statement within a sentence.

@@ -56,11 +56,7 @@ fn the_simplest_statement_that_fits_is_made() {
         (THREE, "a > b and a > c", "the first number is greater than all the others"),
         (THREE, "c >= a and c >= b", "the third number is the largest"),
         (THREE, "max(a, b, c) < 0", "the numbers are all negative"),
-        (
-            THREE,
-            "a == 0 or b < 0",
-            "the first number is 0, or when the second number is negative",
-        ),
+        (THREE, "a == 0 or b < 0", "the first number is 0, or when the second number is negative"),
         (ONE, "n < 0", "the number is negative"),
         (ONE, "n == 0", "the number is 0"),
         (ONE, "n == 0 or n == 1", "the number is 0, or when the number is 1"),

@@ -25,9 +25,9 @@ use super::{Cases, calls};
 
 /// After this many runs in a row that reach a limit, a version is taken to reach it in the rest too.
 const MAX_LIMITS_IN_A_ROW: usize = 3;
-/// What it costs to estimate a run, and to judge one: for the run, and for 100 bytes of its output.
-const ESTIMATING_EFFORT: (u64, u64) = (10, 15);
-const JUDGING_EFFORT: (u64, u64) = (60, 300);
+/// What it costs to judge a run, and each byte of its output.
+const RUN_EFFORT: u64 = 60;
+const BYTE_EFFORT: u64 = 3;
 
 pub struct CaseProbes<'a> {
     cases: &'a Cases,
@@ -112,13 +112,7 @@ impl<'a> CaseProbes<'a> {
         Ok(runs)
     }
 
-    fn charge(&self, run: &Run, (for_run, for_bytes): (u64, u64)) {
-        let bytes: usize = run.replies.iter().map(|reply| reply.text.len()).sum();
-        self.effort.update(|effort| effort + for_run + for_bytes * bytes as u64 / 100);
-    }
-
     fn nearness(&self, index: usize, run: &Run) -> Nearness {
-        self.charge(run, ESTIMATING_EFFORT);
         nearness::of_run(self.row(index), run)
     }
 
@@ -159,7 +153,9 @@ impl<'a> CaseProbes<'a> {
         runs: Vec<Run>,
         program: &dyn Program,
     ) -> Result<Vec<ProbeGrade>> {
-        runs.iter().for_each(|run| self.charge(run, JUDGING_EFFORT));
+        let bytes = runs.iter().flat_map(|run| &run.replies).map(|reply| reply.text.len() as u64);
+        let cost = RUN_EFFORT * runs.len() as u64 + BYTE_EFFORT * bytes.sum::<u64>();
+        self.effort.update(|effort| effort + cost);
         let by_check = indexes.chunk_by(|a, b| self.rows[*a].0 == self.rows[*b].0);
         let own_rows = |it: &[usize]| {
             (self.rows[it[0]].0, it.iter().map(|&it| self.row(it).clone()).collect())
@@ -229,8 +225,8 @@ impl Probes for CaseProbes<'_> {
             |index: &usize| self.baseline.get(index).copied().unwrap_or((0, ProbeGrade::BROKEN));
         let mut limits = 0;
         for index in &dialogues {
-            let (row, (old_behaviour, old_grade)) = (self.row(*index), before(index));
-            let run = row.play(program)?;
+            let (old_behaviour, old_grade) = before(index);
+            let run = self.row(*index).play(program)?;
             if behaviour(&run) != old_behaviour && self.nearness(*index, &run).at_best() > old_grade
             {
                 return Ok(false);

@@ -6,7 +6,7 @@ use anyhow::Result;
 use viva_languages::calls::PreparedCalls;
 use viva_languages::hosts::VersionsBuild;
 use viva_model::call::{CallBatch, CallEnd, CallResults};
-use viva_model::dialogue::{Input, Limit, Player, Setup, Transcript};
+use viva_model::dialogue::{End, Input, Limit, Player, Setup, Transcript};
 use viva_sandbox::{Host, HostJob, Launcher, Runner};
 
 use super::processes::Budget;
@@ -14,6 +14,8 @@ use super::steps::StepLimit;
 
 /// After this many sequences of a batch have reached a limit, the rest are not tried.
 const MAX_LIMITS: usize = 3;
+/// An endless loop often reads or prints in each step, so its steps are charged this many more times.
+const LOOP_SURCHARGE: u64 = 2;
 
 pub struct Hosted<'a> {
     pub build: VersionsBuild,
@@ -103,10 +105,21 @@ impl CountedHost<'_> {
         let job = HostJob { selection, version: version.number, max_steps, makes_calls, setup };
         let transcript = self.host.run(job, player)?;
         let steps = self.charge();
-        if let Some(transcript) = transcript.as_ref().filter(|_| !is_edited) {
+        let (Some(transcript), budget) = (transcript, &self.budget) else { return Ok(None) };
+        match transcript.end {
+            End::Limit(Limit::Memory) => budget.charge_for(Limit::Memory),
+            End::Limit(_) => {
+                budget.effort.add(LOOP_SURCHARGE * steps * budget.costs.thousand_steps / 1000)
+            }
+            _ => {}
+        }
+        if !makes_calls {
+            budget.charge_for_reading(&transcript);
+        }
+        if !is_edited {
             version.steps.record(&transcript.end, steps);
         }
-        Ok(transcript)
+        Ok(Some(transcript))
     }
 
     /// Adds the effort of the host's latest work, and returns its steps.

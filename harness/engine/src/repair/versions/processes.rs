@@ -5,7 +5,7 @@ use viva_languages::Language;
 use viva_languages::hosts::{Costs, OUT_OF_STEPS, VERSION_VARIABLE};
 use viva_model::call::{CallBatch, CallEnd, CallResults};
 use viva_model::dialogue::{
-    End, Limit, Limits, Player, Program, Recorder, Reply, Setup, Transcript,
+    End, Limit, Limits, Player, Program, Recorder, Reply, Setup, Transcript, Turn,
 };
 use viva_sandbox::Runner;
 
@@ -15,6 +15,10 @@ use crate::{Builder, BuiltProgram};
 /// The processor time that a version gets once it has started.
 const CPU_SECONDS: f64 = 0.1;
 const TURN_EFFORT: u64 = 100;
+const SCREEN_EFFORT: u64 = 8;
+const BYTES_PER_MICROSECOND: u64 = 2;
+/// How fast a program can fill memory.
+const MEGABYTES_PER_SECOND: f64 = 1000.0;
 const SEQUENCE_EFFORT: u64 = 50;
 const STEP_LIMIT_EFFORT: u64 = 20_000;
 
@@ -35,12 +39,19 @@ impl<'a> Budget<'a> {
         Budget { effort, costs: language.map(|it| it.effort).unwrap_or_default(), limits }
     }
 
+    /// Adds what it costs a checker to read a dialogue.
+    pub fn charge_for_reading(&self, transcript: &Transcript) {
+        let cost = |turn: &Turn| SCREEN_EFFORT + turn.output.len() as u64 / BYTES_PER_MICROSECOND;
+        self.effort.add(transcript.turns.iter().map(cost).sum());
+    }
+
     /// Adds the effort of a process that viva had to end.
     pub fn charge_for(&self, limit: Limit) {
         let seconds = match limit {
             Limit::Turns => 0.0,
             Limit::Silence => self.limits.silence_seconds,
             Limit::Output => CPU_SECONDS / 10.0,
+            Limit::Memory => self.limits.memory_mb as f64 / MEGABYTES_PER_SECOND,
             _ => self.limits.cpu_seconds,
         };
         self.effort.add((seconds * 1e6) as u64);
@@ -87,6 +98,7 @@ impl Program for Processes<'_> {
         };
         let turns = (transcript.turns.len() + input.exchanges.len()) as u64;
         self.budget.effort.add(self.budget.costs.dialogue + TURN_EFFORT * turns);
+        self.budget.charge_for_reading(&transcript);
         if let End::Limit(limit) = transcript.end {
             self.budget.charge_for(limit);
         }

@@ -39,7 +39,10 @@ impl<'a> Code<'a> {
                 .into_iter()
                 .filter(|it| it.node.end_byte() < parent.start_byte());
             let names: Vec<_> = near.map(|it| it.name).collect();
-            self.replace(label, node, names.into_iter().chain(EXTREMES));
+            let is_counter =
+                ancestors(node).any(|it| is_field(it, "initializer") || is_field(it, "init"));
+            let extremes = EXTREMES.into_iter().filter(|_| !is_counter);
+            self.replace(label, node, names.into_iter().chain(extremes));
             self.replace(label, node, &self.table.plain_values);
         }
         self.adjusted(node, parent);
@@ -217,7 +220,10 @@ impl<'a> Code<'a> {
             _ => return,
         };
         let text = self.text(node);
-        for step in ["+ 1", "- 1"] {
+        // In `guess + 2`, it is better to change the number.
+        let ends_with_step =
+            self.binary(node).is_some_and(|it| matches!(it.1, "+" | "-") && self.is_number(it.2));
+        for step in ["+ 1", "- 1"].into_iter().filter(|_| !ends_with_step) {
             let label = Label(odds, kind, "a value that is off by one");
             match operator.filter(|it| is_arithmetic(it)) {
                 Some(_) => self.replace(label, node, [format!("({text} {step})")]),

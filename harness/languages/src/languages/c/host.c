@@ -19,6 +19,7 @@
 
 enum { COMMANDS = 3, REPLIES = 4, HEADER = 21, MAX_ARGUMENTS = 256, MAX_OUTPUT = 64 << 20 };
 enum { MAX_INPUT = 16 << 20, MAX_PRINTED = 256 << 10, HEAP = 32 << 20, BIG_BLOCK = 1 << 20 };
+enum { BYTES_PER_STEP = 64 };
 enum { MAX_COPIED_DATA = 1 << 20, FILLED_STACK = 32 << 10, SPARE_STACK = 64 << 10 };
 enum { INPUT, OUTPUT, ERRORS, RESULTS, STREAMS };
 
@@ -214,6 +215,8 @@ time_t __wrap_time(time_t *to) { return host->seconds++, to ? *to = host->second
 void *__wrap_malloc(size_t size) {
     char *block = host->heap + host->heap_end + 16;
     host->must_retire |= size > BIG_BLOCK || host->heap_end > HEAP;
+    /* Filling a big block takes long, although it may have no loop. */
+    if (size > BIG_BLOCK && (viva_steps -= (long)(size / BYTES_PER_STEP)) < 0) viva_out_of_steps();
     if (host->must_retire) return __real_malloc(size);
     ((size_t *)block)[-1] = size;
     host->heap_end += 16 + (size / 16 + 1) * 16;
