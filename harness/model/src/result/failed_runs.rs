@@ -23,9 +23,10 @@ pub struct FailedRuns {
     /// in "two of the numbers are equal".
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub condition: Option<String>,
-    /// A digest of the wrong numbers that the program gave, without its wording.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub wrong_numbers: Option<String>,
+    /// For the first failed runs, in order: a digest of the wrong numbers that the program gave,
+    /// without its wording. It is 0 if there were none.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub wrong_numbers: Vec<u16>,
 }
 
 /// A set of small numbers. Each hexadecimal digit stands for four of them, from 0 upwards.

@@ -39,6 +39,8 @@ pub struct Failure<'a> {
     /// The failed runs of all checks.
     pub runs: RunSet,
     pub checks: Vec<FailedCheck<'a>>,
+    /// See [`FailedRuns::wrong_numbers`]. The keys are runs.
+    pub wrong_numbers: BTreeMap<usize, u16>,
     pub repair: Option<&'a Repair>,
     /// What the repair corrects. The same mistake in several places counts once.
     pub mistakes: BTreeSet<&'a str>,
@@ -51,7 +53,6 @@ pub struct FailedCheck<'a> {
     pub failed: usize,
     /// See [`FailedRuns::condition`].
     pub condition: Option<String>,
-    pub wrong_numbers: Option<&'a str>,
 }
 
 impl<'a> Failure<'a> {
@@ -60,6 +61,20 @@ impl<'a> Failure<'a> {
         let tried: usize = self.checks.iter().map(|check| check.tried).sum();
         tried >= FailedRuns::ENOUGH
             && self.checks.iter().any(|it| it.failed + MIN_PASSED <= it.tried)
+    }
+
+    /// Many different bugs fail most runs, and only their answers tell them apart.
+    pub fn fails_most_runs(&self) -> bool {
+        self.checks.iter().all(|check| check.failed * 4 > check.tried * 3)
+    }
+
+    /// The share of the runs in which both give the same wrong numbers. `None` if too few runs of
+    /// both have any.
+    pub fn agreement_with(&self, other: &Failure) -> Option<f64> {
+        let is_same = |(run, own): (&usize, &u16)| Some(other.wrong_numbers.get(run)? == own);
+        let compared: Vec<_> = self.wrong_numbers.iter().filter_map(is_same).collect();
+        let same = compared.iter().filter(|it| **it).count();
+        (compared.len() >= FailedRuns::ENOUGH).then(|| same as f64 / compared.len() as f64)
     }
 
     /// The mistake and its kind, if the repair corrects only one.
@@ -142,11 +157,11 @@ impl<'a> Collector<'a, '_> {
 
     fn add_runs(&mut self, verdict: &'a Verdict, failure: &mut Failure<'a>) {
         let mut check = FailedCheck { id: &verdict.id, ..FailedCheck::default() };
-        let mut failed = verdict.failed_secrets.clone();
+        let (mut failed, mut digests) = (verdict.failed_secrets.clone(), &[][..]);
         if let Some(runs) = verdict.runs.as_ref().map(|it| it.seen_by(self.audience)) {
             failed = runs.failed.iter().map(|index| index as i64).collect();
             (check.tried, check.condition) = (runs.tried, runs.condition.clone());
-            check.wrong_numbers = runs.wrong_numbers.as_deref();
+            digests = &runs.wrong_numbers;
         } else {
             check.tried = verdict.credit.map_or(0, |credit| credit.of);
             let secrets = Some(spans(&failed)).filter(|it| it.len() <= MAX_SECRETS_TEXT);
@@ -158,11 +173,14 @@ impl<'a> Collector<'a, '_> {
         }
         let of_class = self.class.checks.entry(check.id).or_default();
         of_class.tried = of_class.tried.max(check.tried);
-        for &run in &failed {
+        for (at, &run) in failed.iter().enumerate() {
             let next = self.numbers.len();
             let number = *self.numbers.entry((check.id, run)).or_insert(next);
             failure.runs.insert(number);
             of_class.runs.insert(number);
+            failure
+                .wrong_numbers
+                .extend(digests.get(at).filter(|it| **it != 0).map(|it| (number, *it)));
         }
         failure.checks.push(FailedCheck { failed: failed.len(), ..check });
     }

@@ -18,6 +18,8 @@ const MIN_SHARE: f64 = 0.8;
 /// The correlation of their failed runs from which two groups are joined: if their repairs correct
 /// the same mistake, if they correct the same kind of mistake, and if one group has no repair.
 const MIN_CORRELATIONS: [f64; 3] = [0.4, 0.6, 0.75];
+/// Groups that give the same wrong numbers in this share of their failed runs have the same bug.
+const MIN_AGREEMENT: f64 = 0.6;
 
 pub struct Group<'c, 'a> {
     /// Never empty. The first fails the runs that are typical of the bug.
@@ -66,9 +68,16 @@ impl<'c, 'a> Group<'c, 'a> {
     /// Whether a smaller group has the same bug. `tried` is the number of all runs.
     fn is_like(&self, other: &Group, tried: usize) -> bool {
         let has_same_mistake = !self.mistakes.is_disjoint(&other.mistakes);
+        let agreement = self.first().agreement_with(other.first());
+        let differ_little = self.runs().distance(other.runs()) * 4 <= self.runs().count();
+        let fail_most = self.first().fails_most_runs() && other.first().fails_most_runs();
+        match agreement {
+            Some(share) if share >= MIN_AGREEMENT && differ_little => return true,
+            Some(_) if fail_most => return false,
+            _ => {}
+        }
         if !self.first().has_telling_runs() && !other.first().has_telling_runs() {
-            return has_same_mistake
-                && self.runs().distance(other.runs()) * 4 <= self.runs().count();
+            return has_same_mistake && differ_little;
         }
         // If many programs fail exactly the same runs, they are no accidental variation.
         let is_stray = other.members.len() == 1 || other.members.len() * 3 <= self.members.len();
@@ -97,10 +106,10 @@ fn by_key<T, K: Hash + Eq>(items: impl Iterator<Item = T>, key: impl Fn(&T) -> K
 /// wrong numbers, or else have the same repair, or else the same cause.
 fn alike<'c, 'a>(failures: &'c [Failure<'a>]) -> Vec<Group<'c, 'a>> {
     let key = |&failure: &&'c Failure<'a>| {
-        let numbers: Vec<_> = failure.checks.iter().filter_map(|it| it.wrong_numbers).collect();
+        let numbers: Vec<_> = failure.wrong_numbers.iter().collect();
         let further = match failure {
-            _ if failure.has_telling_runs() => Default::default(),
-            _ if !numbers.is_empty() => (numbers, None, None),
+            _ if failure.has_telling_runs() && !failure.fails_most_runs() => Default::default(),
+            _ if failure.has_telling_runs() || !numbers.is_empty() => (numbers, None, None),
             _ if failure.repair.is_some() => (numbers, Some(&failure.mistakes), None),
             _ => (numbers, None, Some(failure.cause)),
         };

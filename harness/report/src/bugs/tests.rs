@@ -137,24 +137,17 @@ fn a_bug_in_one_function_is_seen_beside_an_unknown_one_in_another() {
 }
 
 #[test]
-fn programs_that_always_fail_are_told_apart_by_their_answers_and_repairs() {
-    let always =
-        |numbers: &str| FailedRuns { wrong_numbers: Some(numbers.into()), ..runs(0..RUNS) };
+fn programs_that_fail_most_runs_are_told_apart_by_their_answers() {
+    let giving = |wrong_numbers: Vec<u16>, count| FailedRuns { wrong_numbers, ..runs(0..count) };
     let class = [
-        fails(always("x"), &["1"]),
-        fails(always("x"), &[]),
-        fails(always("y"), &["1"]),
-        fails(always("z"), &["+"]),
+        fails(giving(vec![7; 20], 92), &["1"]),
+        fails(giving([[7; 15], [8; 15]].concat(), 95), &["2"]),
+        fails(giving(vec![9; 20], 92), &["1"]),
+        fails(giving(vec![9; 20], 92), &[]),
         fails(runs(0..RUNS), &[]),
     ];
-    assert_eq!(
-        grouped(&class),
-        [
-            "[0, 1, 2] fail on every input (`wrong`)",
-            "[3] has +, and fails on every input",
-            "[4] fails on every input (`wrong`)"
-        ]
-    );
+    let members = |heading: &String| heading.split(']').next().unwrap().to_owned();
+    assert_eq!(Vec::from_iter(grouped(&class).iter().map(members)), ["[0, 1", "[2, 3", "[4"]);
 }
 
 #[test]

@@ -18,7 +18,7 @@ use super::case::Case;
 use super::tally::CheckOutcomes;
 
 /// Only this many failed runs go into [`FailedRuns::wrong_numbers`].
-const MAX_DIGESTED: usize = 32;
+const MAX_DIGESTED: usize = 64;
 
 /// A row, with its verdict if it failed.
 type Run<'a> = (&'a Case, Option<&'a Verdict>);
@@ -44,26 +44,34 @@ fn failed_runs(runs: &[Run]) -> FailedRuns {
 }
 
 /// Numbers that the program gives in all of these runs are taken to be part of its wording.
-fn wrong_numbers(failed: &[(&Case, &Verdict)]) -> Option<String> {
-    let mut given: Vec<_> = failed.iter().map(|(row, it)| unexpected_numbers(row, it)).collect();
-    let wording = given.iter().cloned().reduce(|a, b| &a & &b)?;
-    given.iter_mut().for_each(|numbers| numbers.retain(|it| !wording.contains(it)));
-    let digest = blake3::hash(format!("{given:?}").as_bytes()).to_hex()[..12].to_owned();
-    given.iter().any(|numbers| !numbers.is_empty()).then_some(digest)
+fn wrong_numbers(failed: &[(&Case, &Verdict)]) -> Vec<u16> {
+    let given: Vec<_> = failed.iter().map(|(_, failure)| given_numbers(failure)).collect();
+    let wording = given.iter().cloned().reduce(|a, b| &a & &b).unwrap_or_default();
+    let digest = |(numbers, (row, _)): (&BTreeSet<u64>, &(&Case, _))| {
+        let wrong = &(numbers - &wording) - &known_numbers(row);
+        let [first, second, ..] = *blake3::hash(format!("{wrong:?}").as_bytes()).as_bytes();
+        if wrong.is_empty() { 0 } else { u16::from_le_bytes([first, second]).max(1) }
+    };
+    let mut digests: Vec<_> = given.iter().zip(failed).map(digest).collect();
+    while digests.pop_if(|it| *it == 0).is_some() {}
+    digests
 }
 
-/// The numbers that the program gave, and that are neither in the input nor in the right answer.
-fn unexpected_numbers(row: &Case, failure: &Verdict) -> BTreeSet<u64> {
-    let numbers_in = |text: &str| {
-        let found = numbers::find(text, Notation::USUAL);
-        found.iter().map(|it| it.number.identity()).collect::<BTreeSet<_>>()
-    };
+fn given_numbers(failure: &Verdict) -> BTreeSet<u64> {
     let output = failure.exhibits.iter().find_map(|exhibit| match exhibit {
         Exhibit::Dialogue { transcript, .. } => Some(transcript.last().text()),
         _ => None,
     });
     // The message about a call has the value that it returned.
-    let given = numbers_in(output.as_ref().unwrap_or(&failure.message));
-    let known = row.steps.iter().flat_map(|step| step.texts()).chain(&row.stdin).chain(&row.args);
-    &given - &known.flat_map(|text| numbers_in(&text.0)).collect()
+    numbers_in(output.as_ref().unwrap_or(&failure.message)).collect()
+}
+
+/// The numbers in the input and in the right answer.
+fn known_numbers(row: &Case) -> BTreeSet<u64> {
+    let texts = row.steps.iter().flat_map(|step| step.texts()).chain(&row.stdin).chain(&row.args);
+    texts.flat_map(|text| numbers_in(&text.0)).collect()
+}
+
+fn numbers_in(text: &str) -> impl Iterator<Item = u64> + use<> {
+    numbers::find(text, Notation::USUAL).into_iter().map(|it| it.number.identity())
 }

@@ -123,9 +123,9 @@ fn the_digest_of_wrong_numbers_ignores_wording_and_echoes() {
         };
         recorded(&results(&rows, "n == n"), message).shown.wrong_numbers
     };
-    assert_eq!(digest(2, "").unwrap(), digest(2, "Task 777: N gives").unwrap());
+    assert_eq!(digest(2, ""), digest(2, "Task 777: N gives"));
     assert_ne!(digest(2, ""), digest(3, ""));
-    assert_eq!(digest(0, ""), None);
+    assert_eq!(digest(0, ""), [0; 0]);
 }
 
 proptest! {

@@ -17,6 +17,8 @@ const CPU_SECONDS: f64 = 0.1;
 const TURN_EFFORT: u64 = 100;
 const SCREEN_EFFORT: u64 = 8;
 const BYTES_PER_MICROSECOND: u64 = 2;
+/// No checker reads all of an endless output.
+const MAX_READ_BYTES: usize = 4000;
 /// How fast a program can fill memory.
 const MEGABYTES_PER_SECOND: f64 = 1000.0;
 const SEQUENCE_EFFORT: u64 = 50;
@@ -41,7 +43,9 @@ impl<'a> Budget<'a> {
 
     /// Adds what it costs a checker to read a dialogue.
     pub fn charge_for_reading(&self, transcript: &Transcript) {
-        let cost = |turn: &Turn| SCREEN_EFFORT + turn.output.len() as u64 / BYTES_PER_MICROSECOND;
+        let cost = |turn: &Turn| {
+            SCREEN_EFFORT + turn.output.len().min(MAX_READ_BYTES) as u64 / BYTES_PER_MICROSECOND
+        };
         self.effort.add(transcript.turns.iter().map(cost).sum());
     }
 
