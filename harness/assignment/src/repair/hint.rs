@@ -3,7 +3,7 @@
 //! Another line would often do as well, so the words never say that this line is wrong.
 
 use viva_model::result::{
-    Audience, ProgramFindings, Repair, Slip, Status, SubmissionResult, Verdict,
+    Audience, BUILDS, ProgramFindings, Repair, Slip, Status, SubmissionResult, Verdict,
 };
 
 use crate::Rubric;
@@ -58,6 +58,10 @@ pub fn add(
     {
         let note = format!("The failure itself showed on line {} of {}.", place.line, place.file);
         check.verdict.notes.push(note);
+        // viva's advice on a compiler's error speaks of that other line.
+        if check.verdict.id == BUILDS && rubric.check(BUILDS).is_none_or(|it| it.hints.is_empty()) {
+            check.verdict.hint = None;
+        }
     }
     check.repair_hint = Some(sentence(&repair.slips, program.files.len() > 1, wording));
     true

@@ -17,7 +17,7 @@ pub fn apply(rubric: &Rubric, result: &mut SubmissionResult, program: &ProgramFi
         if max_edits == 1 {
             "one edit repairs".into()
         } else {
-            format!("up to {max_edits} edits repair")
+            format!("can be repaired with up to {max_edits} edits")
         },
         if max_loss == Points::new(1.0) { "" } else { "s" },
         if max_edits == 1 { "that edit corrects" } else { "those edits correct" },

@@ -222,7 +222,9 @@ fn add_to_further_groups(groups: &mut [Group], class: &ClassFailures) {
 fn join_single_students<'c, 'a>(groups: Vec<Group<'c, 'a>>) -> Vec<Group<'c, 'a>> {
     let is_single = |group: &Group| group.all().count() == 1 && group.first().repair.is_some();
     let (singles, mut groups): (Vec<_>, Vec<_>) = groups.into_iter().partition(is_single);
-    let singles = by_key(singles.iter().map(Group::first), |&failure| &failure.mistakes);
+    let listed: BTreeSet<_> = groups.iter().flat_map(Group::all).map(|it| it.student).collect();
+    let singles = singles.iter().map(Group::first).filter(|it| !listed.contains(&it.student));
+    let singles = by_key(singles, |&failure| &failure.mistakes);
     groups.extend(singles.into_iter().map(Group::of));
     groups
 }

@@ -96,7 +96,8 @@ fn load(page: &Path, block: &str) -> anyhow::Result<()> {
 #[test]
 fn every_toml_example_in_the_manual_loads() {
     let mut count = 0;
-    for (path, page) in pages() {
+    // That page shows one of viva's own data files.
+    for (path, page) in pages().into_iter().filter(|it| !it.0.ends_with("repair-search.md")) {
         for (_, block) in blocks(&page).filter(|(language, _)| *language == "toml") {
             load(&path, block).unwrap_or_else(|error| panic!("{path:?}: {error:#}\n{block}"));
             count += 1;

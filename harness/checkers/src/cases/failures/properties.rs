@@ -72,7 +72,9 @@ pub const OF_TEXT: [Test<str>; 9] = [
 
 pub const OF_LIST: [Test<Value>; 5] = [
     (Edge, "{} is empty", "{} is not empty", |it| Some(it.items()?.is_empty())),
-    (Edge, "{} has one item", "", |it| Some(it.items()?.len() == 1)),
+    (Edge, "{} has one item", "{} does not have exactly one item", |it| {
+        Some(it.items()?.len() == 1)
+    }),
     (Plain, "{} has repeats", "{} has no repeats", |it| Some(has_repeats(it.items()?))),
     (Plain, "{} has an even length", "{} has an odd length", |it| {
         Some(it.items()?.len().is_multiple_of(2))

@@ -37,6 +37,8 @@ pub struct FixTable {
     pub return_if_empty: String,
     /// Values, beside numbers and variables, that a function often returns or a variable starts as.
     pub plain_values: Vec<String>,
+    /// The lowest and the highest number.
+    pub extremes: Vec<String>,
     #[serde(rename = "rewrite")]
     pub rewrites: Vec<Rewrite>,
 }

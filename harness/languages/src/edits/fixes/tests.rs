@@ -31,6 +31,8 @@ const SLIPS: &[(&str, &str)] = &[
     ("java", "class A { boolean f(String s) { return s« == \"y\"|.equals(\"y\")»; } }"),
     ("java", "class A { void f(int mid) { int low = 0; low = mid«| + 1»; } }"),
     ("javascript", "function f(a) { return a.sort(«|(a, b) => a - b»); }"),
+    ("javascript", "«const|let» sum = 0; sum += 1;"),
+    ("python", "def f(xs):\n    best = «0|xs[0]»\n"),
     ("rust", "fn f(n: i32) { for i in 1«..|..=»n { g(i); } }"),
     ("c", "int f(int n) { return n «&|%» 10; }"),
     ("c", "void f(int n) { scanf(\"«&|%»d\", &n); }"),

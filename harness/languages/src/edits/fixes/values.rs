@@ -6,7 +6,7 @@ use super::Odds::{Common, Rare, Uncommon, Usual};
 use super::SlipKind::{self, Arithmetic, Call, Number, Return, StartingValue, Variable};
 use super::code::{Code, Label, ancestors, has_kind, is_field};
 use super::operators::{is_arithmetic, is_comparison};
-use super::scope::binder;
+use super::scope::{self, binder};
 use crate::edits::Change;
 use crate::edits::finder::{number, without_adjusting_call};
 use crate::edits::table::related_functions;
@@ -16,8 +16,6 @@ use crate::syntax::{descendants, is_name};
 const MAX_OTHER_NUMBERS: usize = 6;
 /// How many of its own comparisons a function may return.
 const MAX_TESTS: usize = 4;
-/// Beyond every input of a beginner's exercise, and still an `int`.
-const EXTREMES: [&str; 2] = ["-2000000000", "2000000000"];
 
 impl<'a> Code<'a> {
     pub fn values(&mut self, node: Node<'a>) {
@@ -38,11 +36,16 @@ impl<'a> Code<'a> {
                 .near(node)
                 .into_iter()
                 .filter(|it| it.node.end_byte() < parent.start_byte());
-            let names: Vec<_> = near.map(|it| it.name).collect();
-            let is_counter =
-                ancestors(node).any(|it| is_field(it, "initializer") || is_field(it, "init"));
-            let extremes = EXTREMES.into_iter().filter(|_| !is_counter);
-            self.replace(label, node, names.into_iter().chain(extremes));
+            let near: Vec<_> = near.collect();
+            let may_be_list =
+                |it: &&&scope::Variable| it.kind.contains("[]") || !self.table.length.is_empty();
+            let first_items = near.iter().filter(may_be_list).map(|it| format!("{}[0]", it.name));
+            let mut values: Vec<_> =
+                near.iter().map(|it| it.name.to_owned()).chain(first_items).collect();
+            if !ancestors(node).any(|it| is_field(it, "initializer") || is_field(it, "init")) {
+                values.extend_from_slice(&self.table.extremes);
+            }
+            self.replace(label, node, values);
             self.replace(label, node, &self.table.plain_values);
         }
         self.adjusted(node, parent);
