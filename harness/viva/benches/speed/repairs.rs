@@ -62,6 +62,8 @@ pub fn searches() {
             seconds.push(together.seconds);
             ratios.push(ratio);
         }
+        let separate: f64 = seconds.iter().zip(&ratios).map(|(time, ratio)| time * ratio).sum();
+        println!("{name:11} all three: {:.1}x", separate / seconds.iter().sum::<f64>());
         let (seconds, ratio) = (median(seconds), median(ratios));
         println!(
             "{name:11} median {seconds:.2} s and {ratio:.1}x, where the goals are {goal} s and 5x"
