@@ -1,5 +1,6 @@
 //! Finds the mistakes in an assignment whose `assignment.toml` parses.
 
+use viva_languages::build::BuildSettings;
 use viva_model::dialogue::Limits;
 use viva_model::result::{BUILDS, Points};
 
@@ -14,6 +15,7 @@ pub fn validate(assignment: &Assignment) -> Result<(), Mistake> {
         return Err(Mistake::new("the assignment has no check", help));
     }
     validate_limits(&rubric.limits).map_err(|mistake| mistake.at("limits"))?;
+    validate_build(&rubric.build).map_err(|mistake| mistake.at("build"))?;
     rubric.repair.validate().map_err(|mistake| mistake.at("repair"))?;
     let mut ids = Vec::new();
     each("check", &rubric.checks, |check| {
@@ -104,6 +106,26 @@ fn ensure_sections_are_used(rubric: &Rubric) -> Result<(), Mistake> {
         }
     }
     Ok(())
+}
+
+fn validate_build(build: &BuildSettings) -> Result<(), Mistake> {
+    let help = "say how to start the program, as in run = [\"./program\"]";
+    require(
+        build.command.is_none() || !build.run.is_empty(),
+        "command",
+        "`command` needs `run`",
+        help,
+    )?;
+    let help = "add the command that builds the program, as in command = \"make\"";
+    require(build.command.is_some() || build.run.is_empty(), "run", "`run` needs `command`", help)?;
+    let is_one_word = |name: &String| !name.is_empty() && !name.contains(' ');
+    let help = "name one program, and put its options in `flags`";
+    require(
+        build.compiler.values().all(is_one_word),
+        "compiler",
+        "a compiler's name is one word",
+        help,
+    )
 }
 
 fn validate_limits(limits: &Limits) -> Result<(), Mistake> {

@@ -1,7 +1,7 @@
 //! Builds programs with an assignment's settings.
 
 use anyhow::Result;
-use viva_assignment::Assignment;
+use viva_assignment::{Assignment, Rubric};
 use viva_languages::build::{self, Candidate};
 use viva_model::result::Verdict;
 use viva_model::submission::Submission;
@@ -39,7 +39,16 @@ impl Builder<'_> {
         candidate: &Candidate,
         submission: &Submission,
     ) -> Result<(Verdict, Option<BuiltProgram>)> {
-        let rubric = &self.assignment.rubric;
+        self.build_for(&self.assignment.rubric, candidate, submission)
+    }
+
+    /// The same, with the settings and the limits of another rubric.
+    pub(crate) fn build_for(
+        &self,
+        rubric: &Rubric,
+        candidate: &Candidate,
+        submission: &Submission,
+    ) -> Result<(Verdict, Option<BuiltProgram>)> {
         let launcher = self.machine.launcher()?;
         let (builds, built) = build::build(candidate, submission, &rubric.build, &launcher)?;
         Ok((

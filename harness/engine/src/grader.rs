@@ -14,9 +14,10 @@ use viva_model::retry::AFTER_ANY_FAILURE;
 use viva_model::submission::Submission;
 use viva_sandbox::Machine;
 
+use crate::memory::Inspector;
 use crate::starters::{self, CandidatePrograms};
 use crate::version::graded_with;
-use crate::{Builder, PreparedAssignment, lost_letters};
+use crate::{Builder, PreparedAssignment, lost_letters, running};
 
 /// Any number of threads may grade with one `Grader` at the same time.
 pub struct Grader<'a> {
@@ -153,10 +154,14 @@ impl<'a> Grader<'a> {
             Ok(checkers) => checkers,
             Err(error) => return Ok(with_error(self.assignment(), error)),
         };
-        let mut from_runs = program.confirmed_verdicts(observer, |program| {
-            let verdicts = checkers.iter().map(|checker| checker.run(work, program));
-            Ok(verdicts.collect::<Result<Vec<_>>>()?.concat())
-        })?;
+        let has_memory_check = checkers.iter().any(|checker| checker.needs().memory);
+        let inspector = Inspector { builder: self.builder, candidate, submission: work.submission };
+        let inspector = has_memory_check.then_some(inspector);
+        let mut from_runs = program
+            .confirmed_verdicts(observer, inspector, |it| running::verdicts(checkers, work, it))?;
+        if let Some(what) = program.denied() {
+            from_runs = from_runs.into_iter().map(|verdict| verdict.after_denial(what)).collect();
+        }
         lost_letters::reconsider(&mut from_runs, work.sources);
         match program.review_verdict() {
             Some(review_verdict) => verdicts.push(review_verdict.clone()),

@@ -2,9 +2,9 @@
 //! to the program's language.
 
 use std::fmt;
-use std::sync::OnceLock;
 use std::sync::atomic::AtomicUsize;
 use std::sync::atomic::Ordering::Relaxed;
+use std::sync::{Mutex, OnceLock};
 use std::time::Duration;
 
 use anyhow::{Context, Result, anyhow, ensure};
@@ -14,19 +14,24 @@ use viva_languages::build::{Built, Candidate};
 use viva_languages::calls::{Drivers, PreparedCalls};
 use viva_model::call::{CallBatch, CallResults};
 use viva_model::dialogue::{End, Input, Limits, Player, Program, Setup, Transcript};
-use viva_model::progress::{Event, Observer, Unobserved};
+use viva_model::progress::{Observer, Unobserved};
 use viva_model::result::{Exhibit, Status, Verdict};
 use viva_model::retry::Retry;
 use viva_model::submission::{Submission, paths};
 use viva_sandbox::{Launcher, ProgramFacts, Runner};
 
 use crate::calls;
+use crate::memory::Inspector;
+use crate::observed::{NeedsBroker, Observed};
 
 /// All dialogues are run again if the program behaves differently in a warm runtime, or if viva
 /// finds that it mistook a pause for a wait for input.
 const START_OVER: Retry = Retry { waits: &[Duration::ZERO; 11], applies_to: must_start_over };
-/// Messages that show that the machine ran out of a resource, which is not the program's fault.
-const RESOURCE_ERRORS: [&str; 4] = [
+/// Messages that show that the machine lacks a resource or a library, which is not the program's fault.
+const RESOURCE_ERRORS: [&str; 7] = [
+    "error while loading shared libraries",
+    "version `GLIBCXX_",
+    "version `CXXABI_",
     "No space left on device",
     "Too many open files in system",
     "insufficient memory for the Java Runtime",
@@ -45,6 +50,7 @@ pub struct BuiltProgram {
     dialogues: AtomicUsize,
     review_verdict: OnceLock<Verdict>,
     hidden_review_verdict: OnceLock<Verdict>,
+    denied: Mutex<Option<&'static str>>,
 }
 
 impl BuiltProgram {
@@ -71,6 +77,7 @@ impl BuiltProgram {
             dialogues: AtomicUsize::new(0),
             review_verdict: OnceLock::new(),
             hidden_review_verdict: OnceLock::new(),
+            denied: Mutex::default(),
         }
     }
 
@@ -94,13 +101,23 @@ impl BuiltProgram {
         self.review_verdict.get().or(self.hidden_review_verdict.get())
     }
 
+    /// See [`Transcript::denied`]. It is about the dialogues since they last started over.
+    pub(super) fn denied(&self) -> Option<&'static str> {
+        *self.denied.lock().expect("copying cannot panic")
+    }
+
+    fn set_denied(&self, what: Option<&'static str>) {
+        *self.denied.lock().expect("copying cannot panic") = what;
+    }
+
     /// Returns the verdicts of `check`, after confirming their dialogues in new processes.
     pub(super) fn confirmed_verdicts(
         &self,
         observer: &dyn Observer,
+        inspector: Option<Inspector>,
         check: impl Fn(&dyn Program) -> Result<Vec<Verdict>>,
     ) -> Result<Vec<Verdict>> {
-        self.retry_until_confirmed(observer, check, |verdicts| {
+        self.retry_until_confirmed(observer, inspector, check, |verdicts| {
             let not_passed: Vec<_> =
                 verdicts.iter().filter(|it| it.status != Status::Passed).collect();
             let exhibits = not_passed.iter().flat_map(|verdict| &verdict.exhibits);
@@ -122,18 +139,21 @@ impl BuiltProgram {
             Some(_) => Ok(true),
             None => self.runner.confirm(&[&case.transcript], false),
         };
-        self.retry_until_confirmed(&Unobserved, replay, confirm)
+        self.retry_until_confirmed(&Unobserved, None, replay, confirm)
     }
 
     fn retry_until_confirmed<T>(
         &self,
         observer: &dyn Observer,
+        inspector: Option<Inspector>,
         run: impl Fn(&dyn Program) -> Result<T>,
         confirm: impl Fn(&T) -> Result<bool>,
     ) -> Result<T> {
         let confirmed = START_OVER.run(|| {
             self.dialogues.store(0, Relaxed);
-            let value = run(&Observed { program: self, observer })?;
+            self.set_denied(None);
+            let memory = inspector.map(|it| (it, Mutex::default()));
+            let value = run(&Observed { program: self, observer, memory })?;
             ensure!(confirm(&value)?, NotConfirmed);
             Ok(value)
         });
@@ -180,9 +200,12 @@ impl BuiltProgram {
                 RESOURCE_ERRORS.iter().find(|text| transcript.last().output.contains(*text));
             ensure!(
                 resource_error.is_none(),
-                "the machine ran out of a resource: {}",
+                "the machine lacks something that the program needs: {}",
                 resource_error.unwrap_or(&"")
             );
+        }
+        if let Some(what) = transcript.denied.or_else(|| transcript.reported_denial()) {
+            self.set_denied(Some(what));
         }
         built.recognize_crash(&mut transcript);
         built.locate_crash(&mut transcript, self.runner.launcher())?;
@@ -225,7 +248,7 @@ impl Program for BuiltProgram {
 }
 
 fn must_start_over(error: &anyhow::Error) -> bool {
-    error.is::<NotConfirmed>() || Runner::must_start_over(error)
+    error.is::<NotConfirmed>() || error.is::<NeedsBroker>() || Runner::must_start_over(error)
 }
 
 #[derive(Debug)]
@@ -234,27 +257,5 @@ struct NotConfirmed;
 impl fmt::Display for NotConfirmed {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         f.write_str("the program behaved differently in a new process")
-    }
-}
-
-/// Notifies an observer after each dialogue, and starts no more once the observer has cancelled.
-struct Observed<'a> {
-    program: &'a BuiltProgram,
-    observer: &'a dyn Observer,
-}
-
-impl Program for Observed<'_> {
-    fn run(&self, setup: &Setup, player: &mut dyn Player) -> Result<Transcript> {
-        self.observer.check_cancelled()?;
-        self.program.run(setup, player).inspect(|_| self.observer.notify(Event::DialogueEnded))
-    }
-
-    fn call(&self, batch: &CallBatch) -> Result<CallResults> {
-        self.observer.check_cancelled()?;
-        self.program.call(batch).inspect(|_| self.observer.notify(Event::DialogueEnded))
-    }
-
-    fn run_in_parallel(&self, count: usize, work: &(dyn Fn(usize) -> bool + Sync)) {
-        self.program.run_in_parallel(count, work);
     }
 }

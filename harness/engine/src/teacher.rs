@@ -4,16 +4,14 @@ use anyhow::{Result, bail, ensure};
 use viva_assignment::checker::teacher::{KeptAnswers, ProgramBuilder, Shell, Teacher};
 use viva_assignment::{Assignment, REFERENCE, Rubric};
 use viva_languages::Language;
-use viva_languages::build::BuildSettings;
+use viva_languages::build::{BuildSettings, shell};
 use viva_model::dialogue::{Limits, Program};
 use viva_model::submission::{File, Submission, paths};
-use viva_sandbox::{Command, ProgramFiles, Runner};
+use viva_sandbox::{ProgramFiles, Runner};
 
 use crate::Builder;
 use crate::answer_cache::AnswerCache;
 use crate::teachers_program::TeachersProgram;
-
-const SYSTEM_PATH: &str = "/usr/local/bin:/usr/bin:/bin";
 
 impl Teacher for Builder<'_> {
     fn files(&self) -> &[File] {
@@ -47,15 +45,7 @@ impl Shell for Builder<'_> {
         languages: &[&Language],
         limits: Limits,
     ) -> Result<Box<dyn Program>> {
-        let argv = ["/bin/sh", "-c", line].map(str::to_owned).to_vec();
-        let mut command = Command { argv, ..Command::default() };
-        let mut path = SYSTEM_PATH.to_owned();
-        for language in languages {
-            let toolchain = language.tool().find()?;
-            path = format!("{}:{path}", toolchain.path.with_file_name("").display());
-            command.readable.extend_from_slice(&toolchain.readable);
-        }
-        command.env.push(("PATH".to_owned(), path));
+        let command = shell::command(line, languages, &self.assignment.rubric.build)?;
         Ok(Box::new(Runner::new(
             self.machine.launcher()?,
             command,

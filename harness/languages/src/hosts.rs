@@ -146,7 +146,7 @@ pub fn build(
 impl VersionsBuild {
     /// For a job whose command starts a host that is sent the text of each version.
     pub(crate) fn for_scripts(job: &BuildJob) -> Result<Option<VersionsBuild>> {
-        let (_, built) = job.finish(job.language.tool().find()?, CompileResult::Compiled);
+        let (_, built) = job.finish(job.tool().find()?, CompileResult::Compiled);
         let selection = Selection::Text;
         Ok(built.map(|built| VersionsBuild { built, selection, ..VersionsBuild::default() }))
     }

@@ -88,6 +88,12 @@ pub struct Language {
     pub(crate) libraries_are_paths: bool,
     /// The environment variable that lists those paths.
     pub(crate) library_variable: Option<String>,
+    /// For a teacher's command, that list starts with the working folder.
+    pub(crate) searches_working_folder: bool,
+    /// The environment variable from which `make` takes the compiler.
+    pub(crate) compiler_variable: Option<String>,
+    /// Programs allocate and free memory themselves, and can be built with a `MemoryTool`.
+    pub has_memory_checks: bool,
     /// A program that uses one of these names may run shell commands.
     pub(crate) shell_functions: Vec<String>,
     /// A program that uses one of these names may list the files in a folder.
@@ -111,7 +117,7 @@ pub struct Language {
     /// Matches one stack frame of that report, with the groups `file` and `line`.
     pub(crate) frame: Pattern,
     /// The report lists the innermost frame last.
-    pub(crate) innermost_last: bool,
+    pub innermost_last: bool,
     /// Matches the summary of a crash that the memory limit caused.
     pub(crate) out_of_memory: Pattern,
     /// `==` compares the addresses of two strings, not their text.
@@ -155,6 +161,8 @@ pub struct TestFiles {
     pub settings_files: Vec<String>,
     /// These are the student's own, even if the teacher has a file with the same name.
     pub always_kept: Vec<String>,
+    /// The environment variables that make its test runners stop each test after `{seconds}`.
+    pub limiting_variables: BTreeMap<String, String>,
 }
 
 /// How a program uses code in files that it does not import.
@@ -189,8 +197,10 @@ pub(crate) struct Feature {
     pub description: String,
     /// The program uses the feature if this matches its code.
     pub pattern: Pattern,
-    /// If given, the program uses the feature if the summary of its main file has this tag.
+    /// If given, the program uses the feature if the summary of a file has this tag.
     pub tag: Option<String>,
+    /// The tag counts only in the file where the program starts.
+    pub is_about_main: bool,
     /// An older tool compiles the program, and the program fails only when it runs.
     pub fails_when_run: bool,
 }
@@ -267,6 +277,11 @@ impl Language {
     /// could not otherwise use them. Every line keeps its number.
     pub fn adapt_to_tests(&self, files: &mut [File], tests: &[File]) {
         self.module().adapt_to_tests(self, files, tests);
+    }
+
+    /// The files that `tests.limiting_variables` rely on, with their text.
+    pub fn limiting_files(&self) -> &'static [(&'static str, &'static str)] {
+        self.module().limiting_files()
     }
 
     pub(crate) fn module(&self) -> &'static dyn LanguageModule {

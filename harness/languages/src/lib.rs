@@ -12,6 +12,7 @@ pub mod edits;
 pub mod hosts;
 mod language;
 mod languages;
+pub mod memory;
 mod module;
 mod name;
 mod pattern;

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use anyhow::Result;
 use tree_sitter::Node;
-use viva_model::dialogue::{Limits, Place, Transcript};
+use viva_model::dialogue::{Crash, Limits, Place, Transcript};
 use viva_model::submission::{File, Submission, paths};
 use viva_sandbox::{Command, Launcher};
 
@@ -95,6 +95,11 @@ pub trait LanguageModule: Sync {
     /// See [`Language::adapt_to_tests`].
     fn adapt_to_tests(&self, _language: &Language, _files: &mut [File], _tests: &[File]) {}
 
+    /// The files that `tests.limiting_variables` rely on, with their text.
+    fn limiting_files(&self) -> &'static [(&'static str, &'static str)] {
+        &[]
+    }
+
     /// Adds support files, options and placeholders after the source has been copied.
     fn prepare(&self, _job: &mut BuildJob) -> Result<()> {
         Ok(())
@@ -160,6 +165,11 @@ pub trait LanguageModule: Sync {
 
     /// If viva adds a crash handler to programs, the text with which its report starts.
     fn crash_report_prefix(&self) -> Option<&'static str> {
+        None
+    }
+
+    /// If a tool that checks memory has printed a report: where it starts, and what it says.
+    fn read_report(&self, _output: &str, _copy: &SourceCopy) -> Option<(usize, Crash)> {
         None
     }
 

@@ -22,6 +22,10 @@ pub struct LanguageName {
 }
 
 impl LanguageName {
+    pub(crate) fn of(id: &str) -> Option<LanguageName> {
+        IDS.iter().position(|known| *known == id).map(|index| LanguageName { index })
+    }
+
     pub fn id(self) -> &'static str {
         IDS[self.index]
     }

@@ -8,7 +8,7 @@ use serde::Deserialize;
 
 /// A regular expression that is compiled on first use, because one run needs few of them. The
 /// default matches nothing.
-#[derive(Debug, Default, Deserialize)]
+#[derive(Clone, Debug, Default, Deserialize)]
 #[serde(from = "String")]
 pub struct Pattern {
     text: Cow<'static, str>,

@@ -3,10 +3,11 @@
 //! A version manager such as pyenv or rustup puts a shim on the `PATH`: a small program that starts
 //! the real one. A shim would not work in the sandbox, so viva looks for the real program.
 
+use std::collections::BTreeMap;
 use std::os::unix::fs::{MetadataExt, PermissionsExt};
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
-use std::sync::OnceLock;
+use std::sync::{LazyLock, Mutex, OnceLock};
 use std::{env, fmt, fs};
 
 use serde::Deserialize;
@@ -36,6 +37,8 @@ pub struct Tool {
     version: Vec<String>,
     /// Files in its home that may be links to a folder of settings elsewhere.
     settings: Vec<String>,
+    /// A link to it is not followed, because the program may act on its name, as `clang++` does.
+    keeps_name: bool,
     #[serde(skip)]
     usual: OnceLock<Option<Toolchain>>,
     #[serde(skip)]
@@ -106,6 +109,29 @@ impl Tool {
         optional_tools().find(|(known, _)| *known == name).expect("a language lists the tool").1
     }
 
+    /// A program that an assignment names. It is found in the same way as `like`.
+    pub(crate) fn called(name: &str, like: Option<&Tool>) -> &'static Tool {
+        static KNOWN: Mutex<BTreeMap<(String, bool), &Tool>> = Mutex::new(BTreeMap::new());
+        let plain = Tool::default();
+        let Tool { locate, location_pattern, always_locate, version, settings, .. } =
+            like.unwrap_or(&plain);
+        let tool = || Tool {
+            commands: vec![name.to_owned()],
+            package: name.to_owned(),
+            locate: locate.clone(),
+            location_pattern: location_pattern.clone(),
+            always_locate: *always_locate,
+            version: version.clone(),
+            settings: settings.clone(),
+            keeps_name: true,
+            ..Tool::default()
+        };
+        let mut known = KNOWN.lock().expect("making a tool cannot panic");
+        known
+            .entry((name.to_owned(), like.is_some()))
+            .or_insert_with(|| Box::leak(Box::new(tool())))
+    }
+
     /// The tool on the `PATH`. For an optional tool, the newest other version will also do. The
     /// search happens only once.
     pub fn find(&self) -> Result<&Toolchain, MissingTool> {
@@ -138,6 +164,12 @@ impl Tool {
             // ccache needs a writable home folder, which the sandbox does not have.
             if path.ends_with("ccache") {
                 return None;
+            }
+            if self.keeps_name
+                || path.file_name().is_some_and(|it| it.to_string_lossy().starts_with("clang"))
+            {
+                readable.extend(home_of(found));
+                path = found.to_owned();
             }
         } else if self.always_locate || is_shim || !is_binary(&path) {
             let output = output_of(found, &self.locate)?;
@@ -178,6 +210,23 @@ impl Toolchain {
     /// Such as `3.11.7`.
     pub fn version_text(&self) -> String {
         self.version().iter().map(u32::to_string).collect::<Vec<_>>().join(".")
+    }
+}
+
+/// A cluster's compiler module finds its libraries through `LD_LIBRARY_PATH`. Only folders that are
+/// named like folders of libraries are passed on, because the program can then read them.
+pub(crate) fn add_module_libraries(command: &mut viva_sandbox::Command) {
+    const VARIABLE: &str = "LD_LIBRARY_PATH";
+    static FOLDERS: LazyLock<Vec<PathBuf>> = LazyLock::new(|| {
+        let is_for_libraries =
+            |it: &PathBuf| it.is_absolute() && (it.ends_with("lib") || it.ends_with("lib64"));
+        env::split_paths(&env::var_os(VARIABLE).unwrap_or_default())
+            .filter(is_for_libraries)
+            .collect()
+    });
+    if let Some(list) = env::join_paths(&*FOLDERS).ok().filter(|list| !list.is_empty()) {
+        command.env.push((VARIABLE.to_owned(), list.to_string_lossy().into_owned()));
+        command.readable.extend_from_slice(&FOLDERS);
     }
 }
 

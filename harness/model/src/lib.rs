@@ -7,6 +7,7 @@
 pub mod call;
 pub mod dialogue;
 pub mod jobs;
+pub mod memory;
 pub mod progress;
 pub mod result;
 pub mod retry;

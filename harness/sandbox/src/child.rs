@@ -11,18 +11,28 @@ use anyhow::{Context, Result, bail};
 use rustix::event::{PollFd, PollFlags, poll};
 use rustix::process::{self, Pid, Signal};
 
-use super::os::ProcessTree;
+use super::cgroups::Lease;
+use super::os::{Broker, ProcessTree};
 
 pub struct Child {
     pub pid: i32,
     pub tree: ProcessTree,
+    pub broker: Option<Broker>,
+    pub cgroup: Option<Lease>,
     reports: File,
     ended: bool,
 }
 
 impl Child {
     pub fn new(pid: i32, reports: OwnedFd) -> Child {
-        Child { pid, tree: ProcessTree::new(pid), reports: reports.into(), ended: false }
+        Child {
+            pid,
+            tree: ProcessTree::new(pid),
+            broker: None,
+            cgroup: None,
+            reports: reports.into(),
+            ended: false,
+        }
     }
 
     /// Reads the first report, which is the process id, or a negated error number if the process
@@ -50,6 +60,11 @@ impl Child {
     pub fn ends_within(&self, time: Duration) -> bool {
         let mut reports = [PollFd::new(&self.reports, PollFlags::IN)];
         poll(&mut reports, time.try_into().ok().as_ref()) == Ok(1)
+    }
+
+    /// Whether the kernel has killed one of its processes at the cap on memory.
+    pub fn has_reached_cap(&self) -> bool {
+        self.cgroup.as_ref().is_some_and(Lease::has_killed)
     }
 
     /// Whether [`Child::status`] has been called for the current job.

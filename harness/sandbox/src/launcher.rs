@@ -1,22 +1,20 @@
 //! Starts the processes of one program, by sending requests to its supervisor.
 
 use std::fs::File;
-use std::net::Shutdown;
-use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
+use std::os::fd::{AsFd, BorrowedFd};
 use std::os::unix::net::UnixStream;
-use std::os::unix::process::CommandExt;
 use std::path::{Path, PathBuf};
-use std::process::Stdio;
-use std::sync::Mutex;
+use std::sync::{Arc, Mutex};
 
 use anyhow::{Context, Result};
 use viva_model::dialogue::{End, Limits, Reply, Setup, Transcript};
 
 use super::child::Child;
 use super::driver::DialogueDriver;
-use super::meter::{AdaptiveLimits, Meter};
+use super::meter::{self, AdaptiveLimits, Meter};
 use super::scratch::{self, Scratch, Scratches};
 use super::supervisor::{self, Request};
+use super::supervisor_process::SupervisorProcess;
 use super::terminal::Terminal;
 use super::visibility::ByVisibility;
 use super::watcher::Watcher;
@@ -25,8 +23,9 @@ use super::{Command, Machine, os};
 /// Starts everything that runs for one program, and ends all of it when dropped.
 pub struct Launcher {
     pub(super) machine: Machine,
-    supervisor: std::process::Child,
-    requests: Mutex<UnixStream>,
+    supervisor: SupervisorProcess,
+    /// It is started when a command first needs a broker.
+    with_broker: Mutex<Option<Arc<SupervisorProcess>>>,
     root: PathBuf,
     folder: PathBuf,
     scratches: ByVisibility<Scratches>,
@@ -48,20 +47,10 @@ impl Launcher {
             shown: Scratches::within(root.clone()),
             hidden: Scratches::within(hidden.context("cannot make a temporary folder")?.keep()),
         };
-        let (requests, theirs) = UnixStream::pair()?;
-        let supervisor = std::process::Command::new(os::own_executable()?)
-            .arg0(supervisor::NAME)
-            .arg(&root)
-            .arg(if machine.options.sandbox { supervisor::USE_SANDBOX } else { "" })
-            .env_clear()
-            .envs(std::env::vars_os().filter(|(name, _)| name == "VIVA_PRETEND"))
-            .stdin(OwnedFd::from(theirs))
-            .stdout(Stdio::null())
-            .spawn()
-            .context("cannot start a process")?;
+        let mode = if machine.options.sandbox { supervisor::USE_SANDBOX } else { "" };
+        let supervisor = SupervisorProcess::start(&root, mode)?;
         let _ = made.keep();
-        let requests = Mutex::new(requests);
-        Ok(Launcher { machine, supervisor, requests, root, folder, scratches })
+        Ok(Launcher { machine, supervisor, with_broker: Mutex::default(), root, folder, scratches })
     }
 
     /// An empty folder to build in. Tools may write there; dialogues may only read.
@@ -83,6 +72,7 @@ impl Launcher {
         request.writable.clone_from(&self.folder);
         request.command.env.insert(0, ("TERM".into(), "dumb".into()));
         request.reads_terminal = false;
+        request.command.needs_broker = self.machine.gives_broker(command.needs_broker);
         let mut child = self.spawn(&request, &[File::open("/dev/null")?.as_fd()])?;
         let adaptive_limits = AdaptiveLimits::default();
         let meter = Meter::new(limits, &adaptive_limits, &self.folder, slot);
@@ -136,7 +126,8 @@ impl Launcher {
         self.scratches.of(setup).put_back(scratch, &self.machine);
     }
 
-    /// Builds a request to run `command` in `terminal`, with write access only to `folder`.
+    /// Builds a request to run `command` in `terminal`, with write access only to `folder`, and no
+    /// broker.
     pub(super) fn request(
         &self,
         command: &Command,
@@ -146,37 +137,61 @@ impl Launcher {
     ) -> Request {
         let mut command = command.clone();
         command.readable.push(self.folder.clone());
+        command.needs_broker = false;
         Request {
             command,
             folder: folder.to_owned(),
             writable: folder.to_owned(),
             terminal: terminal.path().to_owned(),
             reads_terminal: true,
+            writes_terminal: true,
             file_bytes: limits.disk_mb << 20,
+            cgroup_files: 0,
+            caps: meter::caps(limits),
         }
     }
 
     /// Starts a process. The `inherited` descriptors get the numbers 3, 4 and so on. If the
     /// request's `reads_terminal` is false, the first of them becomes standard input instead.
     pub(super) fn spawn(&self, request: &Request, inherited: &[BorrowedFd]) -> Result<Child> {
+        let lease = self.machine.cgroups.as_ref().and_then(|it| it.lease(request.caps).ok());
+        let cgroup_files = lease.as_ref().and_then(|it| it.member_files().ok()).unwrap_or_default();
+        let request = &Request { cgroup_files: cgroup_files.len(), ..request.clone() };
         let (ours, theirs) = UnixStream::pair()?;
-        let descriptors = [&[theirs.as_fd()], inherited].concat();
-        let message = serde_json::to_vec(request)?;
-        let requests = self.requests.lock().expect("sending cannot panic");
-        supervisor::send(&requests, &message, &descriptors)
-            .context("the supervisor process ended unexpectedly")?;
-        drop((requests, theirs));
-        Child::started(ours.into())
-            .with_context(|| format!("cannot start {}", request.command.argv[0]))
+        let for_listener = request.command.needs_broker.then(UnixStream::pair).transpose()?;
+        let descriptors: Vec<_> = std::iter::once(theirs.as_fd())
+            .chain(for_listener.as_ref().map(|(_, theirs)| theirs.as_fd()))
+            .chain(inherited.iter().copied())
+            .chain(cgroup_files.iter().map(AsFd::as_fd))
+            .collect();
+        match for_listener {
+            Some(_) => self.supervisor_with_broker()?.send(request, &descriptors)?,
+            None => self.supervisor.send(request, &descriptors)?,
+        }
+        drop(theirs);
+        let mut child = Child::started(ours.into())
+            .with_context(|| format!("cannot start {}", request.command.argv[0]))?;
+        child.cgroup = lease;
+        if let Some(socket) = for_listener.map(|(ours, _)| ours) {
+            let listener =
+                supervisor::receive(&socket)?.1.pop().context("the broker has no listener")?;
+            child.broker = Some(os::Broker::start(listener, child.pid, request)?);
+        }
+        Ok(child)
+    }
+
+    fn supervisor_with_broker(&self) -> Result<Arc<SupervisorProcess>> {
+        let mut started = self.with_broker.lock().expect("starting cannot panic");
+        let start = || SupervisorProcess::start(&self.root, supervisor::USE_BROKER).map(Arc::new);
+        let supervisor = started.clone().map_or_else(start, Ok)?;
+        Ok(Arc::clone(started.insert(supervisor)))
     }
 }
 
 impl Drop for Launcher {
     fn drop(&mut self) {
-        if let Ok(requests) = self.requests.get_mut() {
-            let _ = requests.shutdown(Shutdown::Both);
-        }
-        let _ = self.supervisor.wait();
+        self.with_broker = Mutex::default();
+        self.supervisor.end();
         scratch::remove(&self.root);
     }
 }

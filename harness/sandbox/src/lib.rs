@@ -7,6 +7,7 @@
 //!
 //! This crate is internal to viva. Its public items may change in any release.
 
+mod cgroups;
 mod child;
 mod driver;
 mod host;
@@ -24,6 +25,7 @@ mod runner;
 mod scratch;
 mod slots;
 mod supervisor;
+mod supervisor_process;
 mod terminal;
 mod unprivileged;
 mod visibility;
@@ -52,6 +54,9 @@ pub struct Command {
     pub env: Vec<(String, String)>,
     /// What it may read and run, in addition to the system's folders and [`Launcher::folder`].
     pub readable: Vec<PathBuf>,
+    /// It may use `/tmp`, its own entries in `/proc`, `chmod`, or signals between its processes. A
+    /// broker then makes those work, and every call with a path takes a little longer.
+    pub needs_broker: bool,
 }
 
 /// If viva started this process as a supervisor or as the sandbox probe, runs that code and returns

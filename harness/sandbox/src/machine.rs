@@ -1,12 +1,13 @@
 //! This computer's cores and protections, shared by everything that is graded in one run.
 
 use std::path::Path;
-use std::sync::Arc;
+use std::sync::{Arc, LazyLock, OnceLock};
 
 use anyhow::{Context, Result};
 use rustix::process::{Resource, getrlimit, setrlimit};
 
-use super::slots::{Share, Slots};
+use super::cgroups::{Caps, Cgroups};
+use super::slots::{MAX_SLEEPING_BYTES, MAX_SLEEPING_PROGRAMS, Share, Slots};
 use super::warm::Compiler;
 use super::{Launcher, Protection, os, pretending, probe};
 
@@ -26,6 +27,9 @@ pub struct Machine {
     pub(super) slots: Arc<Slots>,
     kernel_shows_reads: bool,
     protections: Vec<Protection>,
+    pub(super) cgroups: Option<Arc<Cgroups>>,
+    /// Whether the kernel lets a process have a broker. It is tried when one is first needed.
+    has_brokers: Arc<OnceLock<bool>>,
     compiler: Arc<Compiler>,
     /// The launcher whose folder contains all other temporary folders. Its supervisor removes that
     /// folder even if viva is killed.
@@ -44,6 +48,8 @@ impl Machine {
             slots: Arc::new(Slots::new(options.jobs)),
             kernel_shows_reads: os::kernel_shows_reads() && !pretending("no-waiting-reads"),
             protections: Vec::new(),
+            cgroups: options.sandbox.then(Cgroups::find).flatten(),
+            has_brokers: Arc::default(),
             compiler: Arc::default(),
             temp_root: None,
         };
@@ -82,6 +88,32 @@ impl Machine {
 
     pub fn launcher(&self) -> Result<Launcher> {
         Launcher::start(self.clone())
+    }
+
+    /// Whether the kernel caps memory and processes, besides viva's measuring them.
+    pub fn has_cgroups(&self) -> bool {
+        self.cgroups.is_some()
+    }
+
+    /// Whether programs that need a broker can have one.
+    pub fn has_brokers(&self) -> bool {
+        let works = || self.temp_root.as_deref().is_some_and(probe::has_brokers);
+        self.options.sandbox && *self.has_brokers.get_or_init(|| os::allows_broker() && works())
+    }
+
+    pub(super) fn gives_broker(&self, is_needed: bool) -> bool {
+        static REFUSES_MOVES: LazyLock<bool> = LazyLock::new(os::refuses_moves);
+        // The probe itself runs before there is a `temp_root`.
+        (is_needed || *REFUSES_MOVES) && self.temp_root.is_some() && self.has_brokers()
+    }
+
+    /// The caps for a process in which all the dialogues of a program run.
+    pub(super) fn caps_for_all_at_once(&self, one: Caps) -> Caps {
+        let jobs = self.jobs() as u64;
+        Caps {
+            memory_bytes: one.memory_bytes * jobs + MAX_SLEEPING_BYTES,
+            threads: one.threads * jobs + 4 * MAX_SLEEPING_PROGRAMS as u64,
+        }
     }
 
     pub(super) fn is_warm(&self) -> bool {

@@ -9,6 +9,7 @@ use std::time::{Duration, Instant};
 use anyhow::{Result, ensure};
 use viva_model::dialogue::{Limit, Limits};
 
+use super::cgroups::Caps;
 use super::os::Usage;
 use super::prompts::Prompts;
 use super::scratch;
@@ -29,6 +30,14 @@ const MAX_THREADS: usize = 256;
 const MIN_CPU_LIMIT: Duration = Duration::from_millis(50);
 const MIN_SILENCE_LIMIT: Duration = Duration::from_millis(500);
 pub const MIN_OUTPUT_LIMIT: usize = 16 << 10;
+
+/// The caps for one dialogue. They leave room for the kernel's own memory and for files in memory.
+pub fn caps(limits: &Limits) -> Caps {
+    Caps {
+        memory_bytes: (limits.memory_mb + limits.memory_mb / 4 + limits.disk_mb + 64) << 20,
+        threads: (2 * MAX_THREADS + limits.processes) as u64,
+    }
+}
 
 /// What a program's earlier dialogues have shown.
 ///

@@ -1,12 +1,13 @@
-//! Gives a program its standard input through a pipe.
+//! Gives a program its standard input through a pipe, and takes its standard output through another.
 
 use std::fs::File;
-use std::io::{self, PipeReader, Read, Write};
+use std::io::{self, PipeReader, PipeWriter, Read, Write};
 use std::os::fd::{AsFd, AsRawFd, BorrowedFd, OwnedFd};
 use std::thread::JoinHandle;
 
 use anyhow::{Result, ensure};
 use rustix::fs::{Mode, OFlags};
+use viva_model::dialogue::{End, Limit, Transcript};
 
 /// No pipe holds more than this.
 const MAX_PIPE_BYTES: u64 = 16 << 20;
@@ -18,6 +19,33 @@ pub fn pipe_with(input: &[u8]) -> Result<PipeReader> {
     let (reader, writer) = io::pipe()?;
     write_and_close(writer.into(), input)?;
     Ok(reader)
+}
+
+/// Reads a program's output on a thread of its own.
+pub struct OutputPipe {
+    reader: JoinHandle<io::Result<Vec<u8>>>,
+    max_bytes: usize,
+}
+
+impl OutputPipe {
+    /// Also returns the program's end. The pipe closes after `max_bytes`, which stops most programs.
+    pub fn new(max_bytes: usize) -> Result<(OutputPipe, PipeWriter)> {
+        let (pipe, writer) = io::pipe()?;
+        let reader = std::thread::Builder::new().spawn(move || {
+            let mut bytes = Vec::new();
+            pipe.take(max_bytes as u64 + 1).read_to_end(&mut bytes).map(|_| bytes)
+        })?;
+        Ok((OutputPipe { reader, max_bytes }, writer))
+    }
+
+    /// Call this when all of the program's processes have ended.
+    pub fn add_to(self, transcript: &mut Transcript) -> Result<()> {
+        transcript.piped_output = self.reader.join().expect("reading cannot panic")?;
+        if transcript.piped_output.len() > self.max_bytes {
+            transcript.end = End::Limit(Limit::Output);
+        }
+        Ok(())
+    }
 }
 
 /// Writes as much as fits at once, so that the program finds it however soon it looks. If there is

@@ -11,6 +11,7 @@ use anyhow::{Result, ensure};
 use rustix::process::Pid;
 use viva_model::dialogue::{End, Limits};
 
+use super::terminal::Terminal;
 use super::{Command, Launcher, os};
 
 pub const FLAG: &str = "--probe-the-sandbox";
@@ -91,6 +92,19 @@ pub fn run(launcher: &Launcher) -> Result<Vec<Protection>> {
         _ => output.lines().any(|line| line == protection.name()),
     };
     Ok(Protection::ALL.into_iter().filter(works).collect())
+}
+
+/// A container may refuse the filter that a broker needs, or have such a filter already.
+pub fn has_brokers(launcher: &Launcher) -> bool {
+    let starts = || -> Result<()> {
+        let command = Command { argv: vec!["true".into()], ..Command::default() };
+        let terminal = Terminal::open()?;
+        let mut request =
+            launcher.request(&command, launcher.folder(), &terminal, &Limits::default());
+        request.command.needs_broker = true;
+        launcher.spawn(&request, &[])?.status().map(drop)
+    };
+    starts().is_ok()
 }
 
 /// The part of the probe that runs in the sandbox. It prints the name of each protection that

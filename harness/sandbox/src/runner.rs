@@ -4,6 +4,8 @@ use std::os::fd::AsFd;
 use std::os::unix::fs::PermissionsExt;
 use std::path::Path;
 use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
+use std::sync::atomic::Ordering::Relaxed;
 use std::time::Duration;
 
 use anyhow::Result;
@@ -16,7 +18,8 @@ use super::driver::DialogueDriver;
 use super::layout::{Layout, ProgramFiles};
 use super::message_pipes::MessagePipes;
 use super::meter::{AdaptiveLimits, Meter};
-use super::piped::pipe_with;
+use super::os::Broker;
+use super::piped::{OutputPipe, pipe_with};
 use super::quiet_fallback::TypedTooEarly;
 use super::scratch::Scratch;
 use super::slots::MAX_SLEEPING_PROGRAMS;
@@ -40,6 +43,7 @@ pub struct Runner {
     pub(super) command: Command,
     pub(super) limits: Limits,
     files: ProgramFiles,
+    needs_broker: AtomicBool,
     adaptive_limits: ByVisibility<AdaptiveLimits>,
 }
 
@@ -50,6 +54,7 @@ struct StartedProcess<'a> {
     message_pipes: Option<MessagePipes>,
     scratch: Scratch,
     layout: Layout<'a>,
+    output: Option<OutputPipe>,
 }
 
 impl Runner {
@@ -67,6 +72,7 @@ impl Runner {
         }
         Runner {
             warm: None,
+            needs_broker: command.needs_broker.into(),
             launcher,
             command,
             limits,
@@ -82,7 +88,8 @@ impl Runner {
         files: ProgramFiles,
         limits: Limits,
     ) -> Runner {
-        Runner::new(self.launcher.clone(), command, files, limits)
+        let needs_broker = command.needs_broker || self.needs_broker.load(Relaxed);
+        Runner::new(self.launcher.clone(), Command { needs_broker, ..command }, files, limits)
     }
 
     pub fn with_limits(self, limits: Limits) -> Runner {
@@ -92,7 +99,13 @@ impl Runner {
     /// Reuses one interpreter or virtual machine for the dialogues, unless the program could detect
     /// that.
     pub fn reuse_runtime(&mut self, facts: &ProgramFacts) {
-        self.warm = WarmRuntime::new(self, facts);
+        self.warm = WarmRuntime::new(self, facts).filter(|_| !self.command.needs_broker);
+    }
+
+    /// Gives all later dialogues a new process with a broker. Returns false if they had one already.
+    pub fn start_using_broker(&self) -> bool {
+        self.stop_reusing_runtime();
+        !self.needs_broker.swap(true, Relaxed)
     }
 
     /// All later dialogues get a new process.
@@ -164,14 +177,14 @@ impl Runner {
                 .extend(["HOME", "TMPDIR"].map(|it| (it.into(), folder.to_string())));
         }
         request.command.env.extend(env);
-        let child = match &setup.piped {
-            None => self.launcher.spawn(&request, &[])?,
-            Some(input) => {
-                request.reads_terminal = false;
-                self.launcher.spawn(&request, &[pipe_with(input)?.as_fd()])?
-            }
-        };
-        Ok(StartedProcess { child, terminal, message_pipes, scratch, layout })
+        request.command.needs_broker =
+            self.launcher.machine.gives_broker(self.needs_broker.load(Relaxed));
+        let input = setup.piped.as_deref().map(pipe_with).transpose()?;
+        let (output, writer) = setup.piped_output.map(OutputPipe::new).transpose()?.unzip();
+        (request.reads_terminal, request.writes_terminal) = (input.is_none(), output.is_none());
+        let pipes = input.iter().map(AsFd::as_fd).chain(writer.iter().map(AsFd::as_fd));
+        let child = self.launcher.spawn(&request, &Vec::from_iter(pipes))?;
+        Ok(StartedProcess { child, terminal, message_pipes, scratch, layout, output })
     }
 
     /// Runs a dialogue in a new process.
@@ -184,7 +197,7 @@ impl Runner {
         let limits = &self.limits;
         let machine = &self.launcher.machine;
         let slot = &mut machine.slots.take();
-        let StartedProcess { mut child, terminal, message_pipes, scratch, layout } =
+        let StartedProcess { mut child, terminal, message_pipes, scratch, layout, output } =
             RETRY_AFTER_SHORTAGE.run(|| self.start_process(setup))?;
         let meter = Meter::new(limits, adaptive_limits, scratch.path(), slot)
             .not_counting_files(layout.bytes);
@@ -192,7 +205,10 @@ impl Runner {
             Watcher::new(machine, &terminal, &mut child, meter).for_dialogue(setup, message_pipes);
         let transcript = DialogueDriver::new(watcher).run(player);
         child.end();
-        let transcript = layout.complete(transcript?, &scratch, limits);
+        let denied = child.broker.take().as_ref().and_then(Broker::denied);
+        let mut transcript =
+            layout.complete(Transcript { denied, ..transcript? }, &scratch, limits);
+        output.map(|output| output.add_to(&mut transcript)).transpose()?;
         self.launcher.release_scratch(setup, scratch);
         Ok(transcript)
     }

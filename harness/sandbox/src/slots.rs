@@ -5,7 +5,7 @@ use std::sync::{Arc, Condvar, Mutex, MutexGuard};
 
 /// The limits on the number of sleeping programs, and on the memory that they use together.
 pub const MAX_SLEEPING_PROGRAMS: usize = 256;
-const MAX_SLEEPING_BYTES: u64 = 3 << 30;
+pub const MAX_SLEEPING_BYTES: u64 = 3 << 30;
 
 pub struct Slots {
     jobs: usize,

@@ -14,7 +14,7 @@ use std::os::unix::net::UnixStream;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
-use rustix::event::{PollFd, PollFlags, poll};
+use rustix::event::{PollFd, PollFlags, Timespec, poll};
 use rustix::net::{
     RecvAncillaryBuffer, RecvAncillaryMessage, RecvFlags, SendAncillaryBuffer,
     SendAncillaryMessage, SendFlags,
@@ -22,6 +22,7 @@ use rustix::net::{
 use rustix::process::{self, Pid, Resource, Rlimit, Signal, WaitOptions};
 use serde::{Deserialize, Serialize};
 
+use super::cgroups::Caps;
 use super::terminal::Terminal;
 use super::{Command, os, scratch};
 
@@ -29,15 +30,25 @@ use super::{Command, os, scratch};
 pub const NAME: &str = "viva-supervisor";
 /// The argument that turns its sandbox on.
 pub const USE_SANDBOX: &str = "sandbox";
+/// The same, for a supervisor whose processes each have a broker.
+pub const USE_BROKER: &str = "broker";
 
-const MAX_DESCRIPTORS: usize = 4;
+const MAX_DESCRIPTORS: usize = 8;
+/// The kernel does not report the end of a leader while one of its orphans traces it. So a supervisor
+/// that allows tracing looks for orphans this often.
+const ORPHAN_INTERVAL: Timespec = Timespec { tv_sec: 0, tv_nsec: 200_000_000 };
+#[cfg(target_os = "linux")]
+const RECEIVING: RecvFlags = RecvFlags::CMSG_CLOEXEC;
+#[cfg(not(target_os = "linux"))]
+const RECEIVING: RecvFlags = RecvFlags::empty();
 /// Together with the limit on each file's size, this limits the disk space of files that are
 /// deleted but still open.
 const MAX_OPEN_FILES: u64 = 512;
 
 /// A request to start one process. It comes with a socket, on which the supervisor reports two
-/// numbers: the process id, and later the wait status. Shutting down that socket ends the process.
-#[derive(Serialize, Deserialize)]
+/// numbers: the process id, and later the wait status. A process that has a broker sends its listener
+/// on a second socket. Shutting down that socket ends the process.
+#[derive(Clone, Serialize, Deserialize)]
 pub struct Request {
     pub command: Command,
     pub folder: PathBuf,
@@ -45,7 +56,13 @@ pub struct Request {
     pub terminal: PathBuf,
     /// Whether standard input is the terminal. If not, it is the first inherited descriptor.
     pub reads_terminal: bool,
+    /// Whether standard output is the terminal. If not, it is the next inherited descriptor.
+    pub writes_terminal: bool,
     pub file_bytes: u64,
+    /// How many of the last descriptors are files to which the process writes `0` to join its cgroup.
+    pub cgroup_files: usize,
+    #[serde(skip)]
+    pub caps: Caps,
 }
 
 /// Sends the length of a message and then the message, with descriptors attached.
@@ -59,12 +76,12 @@ pub fn send(socket: &UnixStream, message: &[u8], descriptors: &[BorrowedFd]) -> 
     (&mut &*socket).write_all(&framed[sent..])
 }
 
-fn receive(mut socket: &UnixStream) -> io::Result<(Request, Vec<OwnedFd>)> {
+pub fn receive(mut socket: &UnixStream) -> io::Result<(Vec<u8>, Vec<OwnedFd>)> {
     let mut length = [0; 4];
     let mut space = [MaybeUninit::uninit(); rustix::cmsg_space!(ScmRights(MAX_DESCRIPTORS))];
     let mut attached = RecvAncillaryBuffer::new(&mut space);
     let buffers = &mut [IoSliceMut::new(&mut length)];
-    let received = rustix::net::recvmsg(socket, buffers, &mut attached, RecvFlags::empty())?;
+    let received = rustix::net::recvmsg(socket, buffers, &mut attached, RECEIVING)?;
     socket.read_exact(&mut length[received.bytes..])?;
     let mut descriptors = Vec::new();
     for message in attached.drain() {
@@ -77,15 +94,16 @@ fn receive(mut socket: &UnixStream) -> io::Result<(Request, Vec<OwnedFd>)> {
     }
     let mut message = vec![0; u32::from_be_bytes(length) as usize];
     socket.read_exact(&mut message)?;
-    Ok((serde_json::from_slice(&message)?, descriptors))
+    Ok((message, descriptors))
 }
 
 pub fn main(args: Vec<OsString>) -> ExitCode {
     let [root, mode] = &args[..] else { return ExitCode::FAILURE };
     let _ = process::setsid();
     os::become_supervisor();
-    let sandbox = (mode == USE_SANDBOX).then(os::Sandbox::enter);
-    let mut supervisor = Supervisor { sandbox, leaders: HashMap::new() };
+    let has_broker = mode == USE_BROKER;
+    let sandbox = (mode == USE_SANDBOX || has_broker).then(|| os::Sandbox::enter(has_broker));
+    let mut supervisor = Supervisor { sandbox, has_broker, leaders: HashMap::new() };
     // `serve` returns only with an error. Usually the error is that viva closed the socket.
     let _ = supervisor.serve();
     for (leader, _) in supervisor.leaders.drain() {
@@ -98,6 +116,7 @@ pub fn main(args: Vec<OsString>) -> ExitCode {
 
 struct Supervisor {
     sandbox: Option<os::Sandbox>,
+    has_broker: bool,
     leaders: HashMap<Pid, Leader>,
 }
 
@@ -117,7 +136,10 @@ impl Supervisor {
             let sockets =
                 [&requests, &child_exits].into_iter().chain(live.iter().map(|l| &l.1.reports));
             let mut polled: Vec<_> = sockets.map(|s| PollFd::new(s, PollFlags::IN)).collect();
-            rustix::io::retry_on_intr(|| poll(&mut polled, None))?;
+            let timeout = (self.has_broker && !self.leaders.is_empty()).then_some(&ORPHAN_INTERVAL);
+            if rustix::io::retry_on_intr(|| poll(&mut polled, timeout))? == 0 {
+                self.kill_orphans();
+            }
             let ready: Vec<bool> = polled.iter().map(|fd| !fd.revents().is_empty()).collect();
             let cancelled = live.iter().zip(&ready[2..]).filter(|(_, ready)| **ready);
             for pid in cancelled.map(|((pid, _), _)| **pid).collect::<Vec<_>>() {
@@ -130,7 +152,7 @@ impl Supervisor {
             }
             if ready[0] {
                 let (request, descriptors) = receive(&requests)?;
-                self.handle_request(&request, descriptors);
+                self.handle_request(&serde_json::from_slice(&request)?, descriptors);
             }
         }
     }
@@ -140,7 +162,8 @@ impl Supervisor {
             return;
         }
         let mut reports = UnixStream::from(descriptors.remove(0));
-        let started = self.start(request, descriptors);
+        let listener_socket = self.has_broker.then(|| UnixStream::from(descriptors.remove(0)));
+        let started = self.start(request, descriptors, listener_socket);
         let report = match &started {
             Ok(pid) => pid.as_raw_pid(),
             Err(error) => -error.raw_os_error().unwrap_or(libc::EINVAL),
@@ -151,11 +174,18 @@ impl Supervisor {
         }
     }
 
-    fn start(&mut self, request: &Request, mut inherited: Vec<OwnedFd>) -> io::Result<Pid> {
+    fn start(
+        &mut self,
+        request: &Request,
+        mut inherited: Vec<OwnedFd>,
+        listener_socket: Option<UnixStream>,
+    ) -> io::Result<Pid> {
+        let cgroup_files = inherited.split_off(inherited.len() - request.cgroup_files);
         // Open the terminal twice, because Node makes its input non-blocking, and that must not
         // affect its output.
         let terminal = || Terminal::open_slave(&request.terminal);
         let input = if request.reads_terminal { terminal()? } else { inherited.remove(0) };
+        let piped_output = (!request.writes_terminal).then(|| inherited.remove(0));
         let output = terminal()?;
         let mut restrictions = match &mut self.sandbox {
             Some(sandbox) => sandbox.restrictions(request, output.as_fd())?,
@@ -177,12 +207,16 @@ impl Supervisor {
             (Resource::Nofile, MAX_OPEN_FILES),
         ];
         let prepare = move || {
+            // Without its cgroup, the process is still measured.
+            for file in &cgroup_files {
+                let _ = rustix::io::write(file, b"0");
+            }
             process::chdir(&folder)?;
             rustix::stdio::dup2_stdin(&input)?;
-            rustix::stdio::dup2_stdout(&output)?;
+            rustix::stdio::dup2_stdout(piped_output.as_ref().unwrap_or(&output))?;
             rustix::stdio::dup2_stderr(&output)?;
             process::setsid()?;
-            process::ioctl_tiocsctty(rustix::stdio::stdout())?;
+            process::ioctl_tiocsctty(rustix::stdio::stderr())?;
             for (number, descriptor) in (3..).zip(&inherited) {
                 // SAFETY: both are plain descriptor numbers, in a process about to exec.
                 unsafe { libc::dup2(descriptor.as_raw_fd(), number) };
@@ -200,7 +234,10 @@ impl Supervisor {
                 unsafe { libc::signal(signal, libc::SIG_DFL) };
             }
             os::become_leader();
-            restrictions.apply()
+            match restrictions.apply()?.zip(listener_socket.as_ref()) {
+                Some((listener, socket)) => send(socket, &[], &[listener.as_fd()]),
+                None => Ok(()),
+            }
         };
         os::spawn(command, prepare)
     }
@@ -229,8 +266,12 @@ impl Supervisor {
                 return;
             }
             orphans.iter().copied().for_each(kill);
+            // An orphan that is traced cannot be reaped until its tracer has been killed too.
+            let options = if self.has_broker { WaitOptions::NOHANG } else { WaitOptions::empty() };
             for orphan in orphans {
-                let _ = process::waitpid(Some(orphan), WaitOptions::empty());
+                if let Ok(None) = process::waitpid(Some(orphan), options) {
+                    std::thread::yield_now();
+                }
             }
         }
     }

@@ -106,7 +106,7 @@ impl<'a> Watcher<'a> {
                 return Ok(Event::Ended(End::Limit(Limit::Output)));
             }
             if let Some(status) = self.status {
-                return end_of_process(status, &self.meter).map(Event::Ended);
+                return end_of_process(status, self.child, &self.meter).map(Event::Ended);
             }
             if let Some(event) = self.step()? {
                 return Ok(event);
@@ -233,8 +233,9 @@ impl<'a> Watcher<'a> {
     }
 }
 
-pub fn end_of_process(status: ExitStatus, meter: &Meter) -> Result<End> {
+pub fn end_of_process(status: ExitStatus, child: &Child, meter: &Meter) -> Result<End> {
     let summary = match status.signal() {
+        _ if !status.success() && child.has_reached_cap() => return Ok(End::Limit(Limit::Memory)),
         None if status.success() || !meter.disk_is_full() => {
             return Ok(End::Exited(status.code().unwrap_or_default()));
         }

@@ -16,6 +16,8 @@ pub static CATALOG: Catalog = Catalog {
         viva_checkers::credits::KIND,
         viva_checkers::cases::KIND,
         viva_checkers::source::KIND,
+        viva_checkers::style::KIND,
+        viva_checkers::memory::KIND,
     ],
     bundled: &BUNDLED,
     // `build.rs` computes the digest.

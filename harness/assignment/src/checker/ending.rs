@@ -13,6 +13,10 @@ pub fn fault(id: &str, caption: &str, transcript: &Transcript) -> Option<Verdict
     };
     let verdict = match &transcript.end {
         End::Stopped | End::Exited(_) => return None,
+        End::Crashed(crash) if crash.memory_error.is_some() => {
+            let message = format!("Your program had a memory error {when}: {}", crash.summary);
+            Verdict::failed(id, "crash", message).at(crash.place.clone())
+        }
         End::Crashed(crash) => {
             let message = format!("Your program crashed {when}: {}", crash.summary);
             Verdict::failed(id, "crash", message).at(crash.place.clone())

@@ -33,6 +33,11 @@ impl<'a> KitDraft<'a> {
         self.assignment.rubric.check(id).is_some_and(|check| check.hidden)
     }
 
+    /// Whether the kit leaves out a check or a case.
+    pub fn lacks_runs(&self) -> bool {
+        self.assignment.rubric.hides_anything()
+    }
+
     /// Gives students a file or a folder of the assignment.
     pub fn include(&mut self, path: impl Into<String>) {
         self.paths.push(path.into());

@@ -177,6 +177,8 @@ pub struct Needs {
     pub judge: Option<String>,
     /// The names of the functions, classes and methods that it calls.
     pub functions: Vec<String>,
+    /// Whether it calls [`Program::check_memory`], for which all runs must be recorded.
+    pub memory: bool,
 }
 
 /// The part of a submission that a checker looks at.

@@ -11,6 +11,7 @@ use serde::{Deserialize, Deserializer, Serialize};
 use viva_reading::words::Words;
 
 use super::calls::keys::{Aspect, Literal, Raises};
+use super::stored::StoredFiles;
 use crate::generate::Input;
 use crate::generate::written::Random;
 
@@ -45,7 +46,7 @@ pub struct Case {
     pub prints: Option<Scalar>,
     /// The value that each argument must have after the call.
     pub arguments_after: Option<Literal>,
-    /// How far off a number from the call may be.
+    /// How far off a number from the call, or in the output for `data`, may be.
     pub within: Option<f64>,
     /// What else of each call is compared with the reference, besides the value that it returns.
     pub compare: Vec<Aspect>,
@@ -53,6 +54,10 @@ pub struct Case {
     pub args: Vec<Scalar>,
     /// Files to put in the program's folder, by name.
     pub files: BTreeMap<String, Scalar>,
+    /// The same, with the path of a file in the assignment's folder in place of its text.
+    pub files_from: BTreeMap<String, String>,
+    /// Pipes in each file that matches, as in "cases/*.in", and expects the `.ans` or `.out` beside it.
+    pub data: Option<String>,
     /// Input to pipe in, in place of typing.
     pub stdin: Option<Scalar>,
     /// What to type and what to expect, in order.
@@ -65,6 +70,8 @@ pub struct Case {
     pub exit: Option<u8>,
     /// Files that the program must leave, by name, with their lines.
     pub writes: BTreeMap<String, Scalar>,
+    /// The same, with the path of a file in the assignment's folder in place of its text.
+    pub writes_from: BTreeMap<String, String>,
     /// The screen must equal `snapshots/NAME.snap`.
     pub snapshot: Option<String>,
     /// Advice for a student whose program fails this case.
@@ -79,6 +86,8 @@ pub struct Case {
     pub in_hidden_check: bool,
     #[serde(skip)]
     pub origin: Origin,
+    #[serde(skip)]
+    pub stored: StoredFiles,
 }
 
 /// Where a row came from.
@@ -205,7 +214,12 @@ impl Synonyms {
 impl Case {
     /// Whether the case looks at what the program leaves when it ends.
     pub fn needs_the_end(&self) -> bool {
-        self.ends || self.exit.is_some() || !self.writes.is_empty()
+        self.ends || self.exit.is_some() || !self.writes.is_empty() || !self.writes_from.is_empty()
+    }
+
+    /// Whether its answers are found among the program's own words.
+    pub fn is_dialogue(&self) -> bool {
+        !self.is_calls() && self.data.is_none()
     }
 
     /// Whether students may not see its input.

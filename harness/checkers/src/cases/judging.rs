@@ -10,12 +10,12 @@ use viva_reading::answers::Rule;
 use viva_reading::reply;
 use viva_reading::run_cache::RunCache;
 
-use super::calls;
 use super::case::Case;
 use super::columns::{self, CheckRuns, Miss};
 use super::outcome::CaseRun;
 use super::script::Run;
 use super::tally::CheckOutcomes;
+use super::{calls, data};
 
 /// The plain rows of one check.
 pub struct CheckRows<'a> {
@@ -39,13 +39,14 @@ impl<'a> Judging<'a> {
     }
 
     pub fn outcomes<'c>(&mut self, checks: &[CheckRows<'c>]) -> Result<Vec<CheckOutcomes<'c>>> {
-        let is_calls = |check: &CheckRows| check.rows.first().is_some_and(Case::is_calls);
-        let dialogues: Vec<_> = checks.iter().filter(|check| !is_calls(check)).collect();
+        let is_dialogue = |check: &&CheckRows| check.rows.first().is_none_or(Case::is_dialogue);
+        let dialogues: Vec<_> = checks.iter().filter(is_dialogue).collect();
         let runs = dialogues.iter().map(|it| self.play(it.rows)).collect::<Result<_>>()?;
         let mut dialogues = self.outcomes_of_runs(&dialogues, runs)?.into_iter();
-        let outcomes = checks.iter().map(|check| match is_calls(check) {
-            true => calls::outcomes(check.id, check.rows, self.program),
-            false => Ok(dialogues.next().expect("each check has outcomes")),
+        let outcomes = checks.iter().map(|check| match check.rows.first() {
+            Some(row) if row.is_calls() => calls::outcomes(check.id, check.rows, self.program),
+            Some(row) if row.data.is_some() => data::outcomes(check.id, check.rows, self.program),
+            _ => Ok(dialogues.next().expect("each check has outcomes")),
         });
         outcomes.collect()
     }

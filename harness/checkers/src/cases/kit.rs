@@ -5,6 +5,7 @@ use toml::{Table, Value};
 use viva_assignment::checker::teacher::Teacher;
 use viva_assignment::checker::{Checker, KitDraft};
 use viva_assignment::{Withheld, tables};
+use viva_model::submission::File;
 
 use super::{Case, Cases, CheckCases, KEY, screen};
 
@@ -23,7 +24,7 @@ pub fn add(cases: &Cases, kit: &mut KitDraft, teacher: &dyn Teacher) -> Result<(
             check.rows.retain(|row| !unreliable.contains(&(index, row.origin.index)));
         }
     }
-    cases.checks.iter().try_for_each(|check| add_check(check, kit))
+    cases.checks.iter().try_for_each(|check| add_check(check, kit, teacher.files()))
 }
 
 /// Any other case becomes one case for each of its rows.
@@ -31,7 +32,11 @@ fn stays_as_written(case: &Case) -> bool {
     !case.needs_reference() && !case.is_generated()
 }
 
-fn add_check(CheckCases { id, cases, rows, .. }: &CheckCases, kit: &mut KitDraft) -> Result<()> {
+fn add_check(
+    CheckCases { id, cases, rows, .. }: &CheckCases,
+    kit: &mut KitDraft,
+    files: &[File],
+) -> Result<()> {
     if kit.is_hidden(id) || cases.iter().all(|case| case.hidden) {
         kit.withhold(id, Withheld::All);
         return Ok(());
@@ -46,6 +51,7 @@ fn add_check(CheckCases { id, cases, rows, .. }: &CheckCases, kit: &mut KitDraft
     for name in shown.iter().flat_map(|case| case.rows()).filter_map(|row| row.snapshot) {
         kit.include(screen::path(&name));
     }
+    shown.iter().flat_map(|case| case.stored_paths(files)).for_each(|path| kit.include(path));
     let mut shown = Value::try_from(shown)?;
     for case in tables(Some(&mut shown)) {
         tables(case.get_mut("steps")).into_iter().for_each(remove_defaults);

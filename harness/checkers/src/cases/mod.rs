@@ -3,6 +3,7 @@
 mod calls;
 mod case;
 mod columns;
+mod data;
 mod expected;
 mod explain;
 mod failures;
@@ -15,6 +16,7 @@ mod outcome;
 mod placeholders;
 mod preparing;
 mod probes;
+mod products;
 mod prompts;
 pub mod recording;
 mod reference;
@@ -23,6 +25,7 @@ pub mod screen;
 mod script;
 mod shrinking;
 mod solution;
+mod stored;
 mod table;
 mod taking;
 mod tally;
@@ -38,6 +41,7 @@ use judging::{CheckRows, Judging};
 use placeholders::PLACEHOLDER;
 use shrinking::Shrinking;
 use solution::Reference;
+use stored::StoredFiles;
 use tally::CheckOutcomes;
 use viva_assignment::checker::holes::{HoleFinder, Original};
 use viva_assignment::checker::probes::Probes;
@@ -48,20 +52,28 @@ use viva_assignment::checker::{
 };
 use viva_assignment::mistake::{Mistake, each, require};
 use viva_assignment::{Assignment, REFERENCE};
-use viva_model::dialogue::Program;
+use viva_model::dialogue::{Program, Setup};
 use viva_model::result::{Audience, CaseOrigin, Status, Verdict};
 use viva_model::submission::File;
 use viva_reading::answers::Rule;
 
 const KEY: &str = "case";
+const SHARED_FILES: &str = "files_from";
+type SharedFiles = BTreeMap<String, String>;
 /// The most file names that every run is told of.
 const MAX_FILE_NAMES: usize = 64;
 
 pub const KIND: CheckerKind = CheckerKind {
-    keys: &[Key {
-        shown_only: &["hint"],
-        ..Key::in_check::<Vec<Case>>(KEY, "Scripted runs of the program.")
-    }],
+    keys: &[
+        Key {
+            shown_only: &["hint"],
+            ..Key::in_check::<Vec<Case>>(KEY, "Scripted runs of the program.")
+        },
+        Key::in_check::<SharedFiles>(
+            SHARED_FILES,
+            "Files of the assignment's folder that all its cases get, by name.",
+        ),
+    ],
     create: Cases::create,
 };
 
@@ -92,8 +104,26 @@ struct CheckCases {
 impl Cases {
     fn create(settings: &Settings) -> Result<Box<dyn Checker>> {
         let mut checks: Vec<(String, Vec<Case>)> = settings.of_checks(KEY)?;
+        for (id, shared) in settings.of_checks::<SharedFiles>(SHARED_FILES)? {
+            let Some((_, cases)) = checks.iter_mut().find(|it| it.0 == id) else {
+                return Err(settings.mistake_at(
+                    SHARED_FILES,
+                    "this check has no case",
+                    "add a [[check.case]]",
+                ));
+            };
+            for case in cases {
+                let mut all = shared.clone();
+                all.retain(|name, _| !case.files.contains_key(name));
+                all.append(&mut case.files_from);
+                case.files_from = all;
+            }
+        }
         let cases = checks.iter().flat_map(|(_, cases)| cases);
-        let names = cases.flat_map(|case| case.files.keys().chain(case.writes.keys()));
+        let names = cases.flat_map(|case| {
+            let stored = case.files_from.keys().chain(case.writes_from.keys());
+            case.files.keys().chain(case.writes.keys()).chain(stored)
+        });
         let names: BTreeSet<_> = names.filter(|name| !PLACEHOLDER.is_match(name)).collect();
         let names: Vec<_> = names.into_iter().take(MAX_FILE_NAMES).cloned().collect();
         for (id, cases) in &mut checks {
@@ -114,6 +144,14 @@ impl Cases {
 
     fn all(&self) -> impl Iterator<Item = &Case> {
         self.checks.iter().flat_map(|check| &check.cases)
+    }
+
+    fn load_files(&mut self, files: &[File]) {
+        let stored = StoredFiles::of(self.all(), files);
+        self.checks
+            .iter_mut()
+            .flat_map(|check| &mut check.cases)
+            .for_each(|case| case.stored = stored.clone());
     }
 
     fn check(&self, id: &str) -> Option<&CheckCases> {
@@ -160,9 +198,11 @@ fn replayed(caption: String, row: &Case, program: &dyn Program) -> Result<Replay
     if row.is_calls() {
         return calls::replay(caption, row, program);
     }
+    let transcript = row.play(program)?.transcript;
+    let transcript = if row.data.is_some() { data::with_output(&transcript) } else { transcript };
     Ok(ReplayedCase {
-        setup: row.setup(),
-        ..ReplayedCase::new(caption, row.play(program)?.transcript)
+        setup: Setup { piped_output: None, ..row.setup() },
+        ..ReplayedCase::new(caption, transcript)
     })
 }
 
@@ -188,6 +228,7 @@ impl Checker for Cases {
     fn validate(&self, assignment: &Assignment) -> Result<(), Mistake> {
         let validate = |case: &Case| {
             case.validate()?;
+            case.validate_stored(&assignment.files)?;
             let has_generator = case.generator.as_ref().is_none_or(|it| assignment.contains(it));
             let help = "name a source file or a folder within the assignment's folder";
             require(has_generator, "generator", "there is no such program", help)?;
@@ -201,6 +242,10 @@ impl Checker for Cases {
         };
         self.checks.iter().try_for_each(|CheckCases { id, cases, .. }| {
             let is_of_one_kind = |case: &Case| match case.is_calls() == cases[0].is_calls() {
+                true if case.data.is_some() != cases[0].data.is_some() => Err(Mistake::new(
+                    "a check cannot have both `data` and other cases",
+                    "make two checks",
+                )),
                 true => validate(case),
                 false => Err(Mistake::new(
                     "a check cannot have both calls and dialogues",
@@ -213,6 +258,7 @@ impl Checker for Cases {
     }
 
     fn prepare(&mut self, teacher: &dyn Teacher) -> Result<()> {
+        self.load_files(teacher.files());
         let reference = Arc::new(Reference::new(teacher));
         self.checks.iter_mut().try_for_each(|check| check.prepare(teacher, &reference))?;
         self.reference = Some(reference);
@@ -265,7 +311,7 @@ impl Checker for Cases {
         for case in &self.check(check)?.cases {
             match index.checked_sub(case.count_rows()) {
                 Some(later) => index = later,
-                None if case.is_generated() => return case.hint.clone(),
+                None if case.is_generated() || case.data.is_some() => return case.hint.clone(),
                 None => {
                     return case.hint.as_ref().and_then(|_| case.rows().swap_remove(index).hint);
                 }
@@ -283,7 +329,9 @@ impl Checker for Cases {
     }
 
     fn snapshots(&self, teacher: &dyn Teacher) -> Result<Vec<Snapshot>> {
-        let with_snapshot = self.all().filter(|case| case.snapshot.is_some());
+        let mut cases = self.clone();
+        cases.load_files(teacher.files());
+        let with_snapshot = cases.all().filter(|case| case.snapshot.is_some());
         let rows: Vec<_> = with_snapshot.flat_map(Case::rows).collect();
         if rows.is_empty() {
             return Ok(Vec::new());
@@ -312,7 +360,7 @@ impl Checker for Cases {
     }
 
     fn can_find_holes(&self) -> bool {
-        true
+        self.all().all(|case| case.data.is_none())
     }
 
     fn hole_finder<'a>(&'a self, of: Original<'a>) -> Result<Option<Box<dyn HoleFinder + 'a>>> {

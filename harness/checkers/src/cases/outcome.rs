@@ -9,6 +9,7 @@ use viva_model::submission::File;
 use super::case::{Case, Scalar};
 use super::columns::Miss;
 use super::explain::Explanation;
+use super::products::{differs, wrong_file};
 use super::screen;
 use super::script::Run;
 
@@ -153,51 +154,22 @@ impl CaseRun<'_> {
                 let message = "Your program should have ended, but was waiting for more input.";
                 Some(Verdict::failed(self.id, "keeps-asking", message))
             }
-            (End::Exited(status), Some(wanted)) if *status != i32::from(wanted) => {
-                let message = format!("Your program ended with the exit status {status}.");
-                let expected = format!("the exit status {wanted}");
-                Some(Verdict::failed(self.id, "wrong-exit", message).expected(expected))
-            }
-            _ => None,
+            (end, _) => self.case.wrong_exit(self.id, end),
         }
     }
 
     fn wrong_file(&self) -> Option<Verdict> {
-        self.case.writes.iter().find_map(|(name, lines)| {
-            let Some(bytes) = self.run.transcript.files.get(name) else {
-                let message = format!("Your program did not write the file `{name}`.");
-                return Some(Verdict::failed(self.id, "wrong-file", message));
-            };
-            let actual = screen::tidy(encoding_rs::UTF_8.decode(bytes).0.lines());
-            self.differs(
-                "wrong-file",
-                &format!("The file `{name}`"),
-                screen::tidy(lines.0.lines()),
-                actual,
-            )
-        })
+        wrong_file(self.id, self.case, &self.run.transcript)
     }
 
     fn wrong_screen(&self, expected: String) -> Option<Verdict> {
-        self.differs("wrong-screen", "The screen", expected, screen::screen(&self.run.transcript))
-    }
-
-    fn differs(
-        &self,
-        cause: &str,
-        what: &str,
-        expected: String,
-        actual: String,
-    ) -> Option<Verdict> {
-        if expected == actual {
-            return None;
-        }
-        let same = expected.lines().zip(actual.lines()).take_while(|(a, b)| a == b).count();
-        let message = format!("{what} first differs from what I expected at line {}.", same + 1);
-        // Whatever runs far past the expected text is a flood, and starts after the first difference.
-        let actual = actual.chars().take(expected.len() + 4096).collect();
-        let diff = Exhibit::Diff { caption: what.to_owned(), expected, actual };
-        Some(Verdict::failed(self.id, cause, message).showing(diff))
+        differs(
+            self.id,
+            "wrong-screen",
+            "The screen",
+            expected,
+            screen::screen(&self.run.transcript),
+        )
     }
 
     fn shown(&self, verdict: Verdict) -> Verdict {
@@ -212,7 +184,14 @@ impl CaseRun<'_> {
         let inputs = given
             .chain(files)
             .map(|(caption, text)| Exhibit::Text { caption, text: text.0.clone() });
-        inputs.fold(verdict, Verdict::showing).dialogue(self.caption(), &self.run.transcript)
+        let stored = self.case.files_from.iter();
+        let stored = stored.map(|(name, path)| {
+            Exhibit::start_of(format!("The file `{name}`"), self.case.stored.get(path))
+        });
+        inputs
+            .chain(stored)
+            .fold(verdict, Verdict::showing)
+            .dialogue(self.caption(), &self.run.transcript)
     }
 
     fn caption(&self) -> String {

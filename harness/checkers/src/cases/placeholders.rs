@@ -62,10 +62,16 @@ impl Case {
         let files = |files: &BTreeMap<_, _>| {
             files.iter().map(|(name, is)| (text(name), scalar(is))).collect()
         };
+        let paths = |files: &BTreeMap<_, _>| {
+            files.iter().map(|(name, path)| (text(name), text(path))).collect()
+        };
         Case {
             name: self.name.as_ref().map(text),
             args: self.args.iter().map(scalar).collect(),
             files: files(&self.files),
+            files_from: paths(&self.files_from),
+            writes_from: paths(&self.writes_from),
+            stored: self.stored.clone(),
             stdin: self.stdin.as_ref().map(scalar),
             steps: self.own_steps().iter().map(|step| step.filled(lookup)).collect(),
             writes: files(&self.writes),

@@ -39,8 +39,11 @@ impl CheckCases {
             self.left_out = answers.rows.iter().filter(|row| row.is_none()).count();
             let rows = std::mem::take(&mut self.rows).into_iter().zip(answers.rows);
             let answered =
-                |(Case { all_file_names, in_hidden_check, origin, .. }, row): (_, Option<_>)| {
-                    Some(Case { all_file_names, in_hidden_check, origin, ..row? })
+                |(Case { all_file_names, in_hidden_check, origin, stored, .. }, row): (
+                    _,
+                    Option<_>,
+                )| {
+                    Some(Case { all_file_names, in_hidden_check, origin, stored, ..row? })
                 };
             (self.rows, self.rule_answers) =
                 (rows.filter_map(answered).collect(), answers.rule_answers);
@@ -62,6 +65,7 @@ impl CheckCases {
         for (index, case) in self.cases.iter().enumerate() {
             let rows = match case.is_generated() {
                 true => self.generate(index, teacher)?,
+                false if case.data.is_some() => Ok(case.data_rows(teacher.files())),
                 false => Ok(case.rows()),
             };
             let mut rows = rows.map_err(|it| self.error_in_case(teacher.files(), index, it))?;

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use super::calls::keys::Literal;
 use super::case::{Case, Interval, Scalar, Values};
+use super::stored::MAX_DATA_FILES;
 
 /// The most runs that one case may stand for.
 pub const MAX_ROWS: usize = 10_000;
@@ -26,8 +27,11 @@ impl Values {
 }
 
 impl Case {
-    /// A generated case can have fewer rows than this.
+    /// A generated case, or one with `data`, can have fewer rows than this.
     pub fn count_rows(&self) -> usize {
+        if self.data.is_some() {
+            return MAX_DATA_FILES;
+        }
         if self.is_generated() {
             return self.runs.unwrap_or(DEFAULT_RUNS);
         }

@@ -9,6 +9,7 @@ use viva_reading::reply::{Given, Output, Reply};
 use viva_reading::run_cache::RunCache;
 
 use super::case::{Case, Scalar, Step};
+use super::data;
 use super::taking::Taken;
 
 /// The evidence of one case.
@@ -41,14 +42,33 @@ impl Run {
 impl Case {
     pub fn setup(&self) -> Setup {
         let bytes = |text: &Scalar| text.0.clone().into_bytes();
-        let is_own =
-            |name: &String| self.files.contains_key(name) || self.writes.contains_key(name);
+        let written = || self.writes.keys().chain(self.writes_from.keys());
+        let is_own = |name: &String| {
+            self.files.contains_key(name)
+                || self.files_from.contains_key(name)
+                || written().any(|it| it == name)
+        };
         let others = self.all_file_names.iter().filter(|name| !is_own(name));
+        let stored = self
+            .files_from
+            .iter()
+            .map(|(name, path)| (name.clone(), self.stored.get(path).to_vec()));
+        let data = self.data.as_ref().map(|path| self.stored.get(path));
+        let data = data
+            .map(|bytes| data::as_text(bytes).map_or_else(|| bytes.to_vec(), String::into_bytes));
+        let max_output =
+            |path: &String| 2 * self.stored.answer_to(path).len() + data::SPARE_OUTPUT_BYTES;
         Setup {
             args: self.args.iter().map(|arg| arg.0.clone()).collect(),
-            files: self.files.iter().map(|(name, text)| (name.clone(), bytes(text))).collect(),
-            piped: self.stdin.as_ref().map(bytes),
-            collect: self.writes.keys().chain(others).cloned().collect(),
+            files: self
+                .files
+                .iter()
+                .map(|(name, text)| (name.clone(), bytes(text)))
+                .chain(stored)
+                .collect(),
+            piped: data.or(self.stdin.as_ref().map(bytes)),
+            piped_output: self.data.as_ref().map(max_output),
+            collect: written().chain(others).cloned().collect(),
             hidden: self.is_secret(),
             ..Setup::default()
         }

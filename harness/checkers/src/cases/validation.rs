@@ -27,6 +27,7 @@ impl Case {
         )?;
         if !(self.needs_the_end()
             || self.is_calls()
+            || self.data.is_some()
             || self.snapshot.is_some()
             || self.all_steps().any(Step::expects))
         {

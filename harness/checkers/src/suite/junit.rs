@@ -1,6 +1,10 @@
 //! Reads the JUnit XML that test runners write.
 
+use std::borrow::Cow;
+use std::collections::HashMap;
+
 use anyhow::Result;
+use quick_xml::escape::unescape;
 use quick_xml::events::{BytesStart, Event};
 use quick_xml::{Reader, XmlVersion};
 
@@ -11,6 +15,8 @@ pub struct Test {
     /// Why the test failed or was skipped. `None` if it passed.
     pub failure: Option<String>,
     pub skipped: bool,
+    /// The text of its failure, which usually is a stack trace.
+    pub trace: String,
 }
 
 pub fn parse(xml: &str) -> Result<Vec<Test>> {
@@ -33,7 +39,7 @@ pub fn parse(xml: &str) -> Result<Vec<Test>> {
                 let name =
                     format!("{}.{}", attribute(&tag, "classname")?, attribute(&tag, "name")?);
                 let name = name.trim_start_matches('.').to_owned();
-                tests.push(Test { name, failure: None, skipped: false });
+                tests.push(Test { name, failure: None, skipped: false, trace: String::new() });
                 inside = has_children;
             }
             (kind @ ("failure" | "error" | "skipped"), Some(test)) if test.failure.is_none() => {
@@ -41,8 +47,25 @@ pub fn parse(xml: &str) -> Result<Vec<Test>> {
                     [attribute(&tag, "message")?, attribute(&tag, "type")?, kind.to_owned()];
                 test.failure = reasons.into_iter().find(|words| !words.is_empty());
                 test.skipped = kind == "skipped";
+                if has_children {
+                    let text = reader.read_text(tag.name())?;
+                    let text = text.trim().trim_start_matches("<![CDATA[").trim_end_matches("]]>");
+                    test.trace = unescape(text).map_or(text.to_owned(), Cow::into_owned);
+                }
             }
             _ => {}
+        }
+    }
+}
+
+/// Gives the second test of one name the ending ` (2)`, and so on.
+pub fn number_repeats(tests: &mut [Test]) {
+    let mut counts = HashMap::<String, usize>::new();
+    for test in tests {
+        let count = counts.entry(test.name.clone()).or_default();
+        *count += 1;
+        if *count > 1 {
+            test.name += &format!(" ({count})");
         }
     }
 }

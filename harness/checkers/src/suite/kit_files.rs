@@ -10,7 +10,7 @@ use super::junit::Test;
 use super::{KEY, Suite, layout, matches, names};
 
 pub fn add_to_kit(suite: &Suite, kit: &mut KitDraft, teacher: &dyn Teacher) -> Result<()> {
-    let tests = suite.run_reference_tests(teacher)?;
+    let tests = suite.run_on_reference(teacher)?.map(|run| run.tests);
     let ids = suite.checks.iter().map(|(id, _)| id.clone());
     let hidden: Vec<_> = ids.filter(|id| kit.is_hidden(id)).collect();
     let (paths, withheld) = suite.files_without_hidden_tests(
@@ -76,6 +76,6 @@ impl Suite {
 
 /// The last part of a test's name, without its parameters.
 fn function(test: &str) -> &str {
-    let bare = test.split(['(', '[']).next().unwrap_or(test);
+    let bare = test.split(['(', '[']).next().unwrap_or(test).trim_end();
     bare.rsplit('.').next().unwrap_or(bare)
 }

@@ -1,30 +1,41 @@
 //! Runs the teacher's unit tests, such as those for pytest or JUnit, and gives credit for each test
 //! that passes.
 
+mod explain;
 mod junit;
 mod kit_files;
 mod layout;
 
-use std::collections::HashMap;
-
 use anyhow::{Context, Result, bail, ensure};
+use explain::TestRun;
 use junit::Test;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use viva_assignment::checker::teacher::{Shell, Teacher};
 use viva_assignment::checker::{
-    Checker, CheckerKind, Key, KitDraft, Needs, Settings, Subject, Work, ending,
+    Checker, CheckerKind, Key, KitDraft, Needs, Settings, Subject, Work,
 };
 use viva_assignment::mistake::{Mistake, each, require, stays_inside};
 use viva_assignment::{Assignment, REFERENCE, TESTS};
 use viva_languages::Language;
-use viva_model::dialogue::{End, Limits, Program, Reply, Setup, Transcript};
-use viva_model::result::{Exhibit, Points, Verdict};
+use viva_model::dialogue::{End, Limit, Limits, Program, Reply, Setup, Transcript};
+use viva_model::result::{Points, Verdict};
 use viva_model::submission::File;
 
-/// How much of the test runner's output, and of one test's message, a verdict shows.
-const MAX_OUTPUT_CHARS: usize = 3000;
-const MAX_MESSAGE_CHARS: usize = 300;
+/// If the command runs out of time, it is run again with this share of its time for each test.
+const SHARE_FOR_ONE_TEST: f64 = 0.15;
+/// That second run may take this many times as long as the first.
+const SECOND_RUN_FACTOR: f64 = 6.0;
+/// What a runner prints if it is missing, or does not fit this machine or the command.
+const BROKEN_RUNNER: [&str; 7] = [
+    "No module named pytest",
+    "Unable to access jarfile",
+    "Missing required subcommand",
+    "UnsupportedClassVersionError",
+    "class file has wrong version",
+    "error while loading shared libraries",
+    "LeakSanitizer has encountered a fatal error",
+];
 /// The shell's status for a command that it cannot find.
 const NOT_FOUND: End = End::Exited(127);
 
@@ -66,16 +77,13 @@ pub struct Suite {
     /// so hiding a failing test does not help them.
     #[serde(skip)]
     reference_tests: Option<Vec<Test>>,
+    /// Whether the runner itself tries something that the sandbox refuses.
+    #[serde(skip)]
+    is_denied_anyway: bool,
 }
 
 fn cpu_seconds() -> f64 {
     20.0
-}
-
-/// One run of the command.
-struct TestRun {
-    transcript: Transcript,
-    tests: Vec<Test>,
 }
 
 impl Checker for Suite {
@@ -95,7 +103,9 @@ impl Checker for Suite {
     }
 
     fn prepare(&mut self, teacher: &dyn Teacher) -> Result<()> {
-        self.reference_tests = self.run_reference_tests(teacher)?;
+        let run = self.run_on_reference(teacher)?;
+        self.is_denied_anyway = run.as_ref().is_none_or(|run| run.transcript.denied.is_some());
+        self.reference_tests = run.map(|run| run.tests);
         Ok(())
     }
 
@@ -110,7 +120,17 @@ impl Checker for Suite {
     /// The test command builds the submission itself, so the built program is not used.
     fn run(&self, work: &Work, _program: &dyn Program) -> Result<Vec<Verdict>> {
         let files = layout::students_files(work, &self.layout);
-        let run = self.run_command(files, work.assignment, work.shell)?;
+        let run_with =
+            |seconds| self.run_command(files.clone(), work.assignment, work.shell, seconds);
+        let mut run = run_with(None)?;
+        let is_stuck = matches!(run.transcript.end, End::Limit(Limit::Cpu | Limit::Silence));
+        if is_stuck
+            && languages(&run.test_files).iter().any(|it| !it.tests.limiting_variables.is_empty())
+        {
+            let again = run_with(Some((self.cpu_seconds * SHARE_FOR_ONE_TEST).ceil()))?;
+            run = if again.tests.is_empty() { run } else { again };
+        }
+        let denied = run.transcript.denied.filter(|_| !self.is_denied_anyway);
         let all = match &self.reference_tests {
             Some(tests) => names(tests, |test| !test.skipped),
             None => names(&run.tests, |test| !self.skipped.contains(&test.name)),
@@ -123,7 +143,8 @@ impl Checker for Suite {
                 "no test matches `tests` of `{id}`. There are: {}",
                 all.join(", ")
             );
-            Ok(run.verdict(id, &names))
+            let verdict = run.verdict(id, &names, work.sources);
+            Ok(denied.into_iter().fold(verdict, Verdict::after_denial))
         };
         self.checks.iter().map(verdict).collect()
     }
@@ -154,13 +175,13 @@ impl Suite {
 
     /// Runs the tests on the reference. If they pass, the command works, so a later failure must
     /// come from the student's code.
-    fn run_reference_tests(&self, teacher: &dyn Teacher) -> Result<Option<Vec<Test>>> {
+    fn run_on_reference(&self, teacher: &dyn Teacher) -> Result<Option<TestRun>> {
         let reference = File::all_within(REFERENCE, teacher.files());
         if reference.is_empty() {
             return Ok(None);
         }
         let run = self
-            .run_command(reference, teacher.files(), teacher)
+            .run_command(reference, teacher.files(), teacher, None)
             .context("cannot run the tests on the reference")?;
         let output = run.output();
         ensure!(
@@ -174,101 +195,73 @@ impl Suite {
         {
             bail!("the reference fails the test {name}: {why}");
         }
-        Ok(Some(run.tests))
+        Ok(Some(run))
     }
 
+    /// `seconds` limits each test, if the runner allows that.
     fn run_command(
         &self,
         mut solution: Vec<File>,
         assignment: &[File],
         shell: &dyn Shell,
+        seconds: Option<f64>,
     ) -> Result<TestRun> {
         solution.retain(|file| !self.reports.contains(&file.path));
-        let mut languages: Vec<_> =
-            File::all_within(TESTS, assignment).iter().filter_map(Language::of).collect();
-        languages.dedup_by_key(|language| &language.id);
-        let limits = Limits { cpu_seconds: self.cpu_seconds, ..Limits::for_tools() };
-        let files = layout::with_tests(solution, assignment);
-        let setup = Setup {
+        let test_files: Vec<_> = assignment.iter().filter(|it| it.is_at(TESTS)).cloned().collect();
+        let mut used = languages(&test_files);
+        let of_solution = languages(&solution).into_iter().filter(|it| it.tool().find().is_ok());
+        used.extend(Vec::from_iter(
+            of_solution.filter(|it| used.iter().all(|other| other.id != it.id)),
+        ));
+        let files = layout::with_tests(solution.clone(), assignment);
+        let mut setup = Setup {
             files: files.into_iter().map(|file| (file.path, file.bytes)).collect(),
-            env: vec![("PYTHONPATH".into(), ".".into()), ("TERM".into(), "dumb".into())],
+            env: vec![("TERM".into(), "dumb".into())],
             piped: Some(Vec::new()),
             collect: self.reports.clone(),
             ..Setup::default()
         };
-        let shell = shell.command(&self.run, &languages, limits)?;
+        let mut limits = Limits { cpu_seconds: self.cpu_seconds, ..Limits::for_tools() };
+        if let Some(seconds) = seconds {
+            limits.cpu_seconds *= SECOND_RUN_FACTOR;
+            limits.silence_seconds = limits.silence_seconds.max(2.0 * seconds);
+            used.iter().for_each(|language| limit_each_test(&mut setup, language, seconds));
+        }
+        let shell = shell.command(&self.run, &used, limits)?;
         let transcript = shell.run(&setup, &mut |_: &Transcript| Reply::Stop)?;
         // A report that cannot be parsed, for example because it is truncated, is ignored.
         let reports =
             transcript.files.values().map(|xml| junit::parse(&String::from_utf8_lossy(xml)));
-        let run = TestRun { tests: reports.flatten().flatten().collect(), transcript };
-        let missing = run.tests.is_empty() && run.transcript.end == NOT_FOUND;
-        ensure!(!missing, "the tests need a program that is not installed: {}", run.output());
+        let mut tests: Vec<_> = reports.flatten().flatten().collect();
+        junit::number_repeats(&mut tests);
+        let output = &transcript.last().output;
+        let is_broken =
+            transcript.end == NOT_FOUND || BROKEN_RUNNER.iter().any(|it| output.contains(it));
+        let run = TestRun { transcript, tests, solution, test_files };
+        ensure!(
+            !is_broken || !run.tests.is_empty(),
+            "the tests need a program that is not installed, or does not work here: {}",
+            run.output()
+        );
         Ok(run)
     }
 }
 
-impl TestRun {
-    fn verdict(&self, id: &str, names: &[&String]) -> Verdict {
-        let mut by_name = HashMap::new();
-        for test in &self.tests {
-            by_name
-                .entry(&test.name)
-                .and_modify(|failure: &mut Option<_>| {
-                    *failure = failure.or(test.failure.as_deref())
-                })
-                .or_insert(test.failure.as_deref());
-        }
-        if !names.iter().any(|name| by_name.contains_key(name)) {
-            return self.none_ran(id);
-        }
-        let row = |name: &&String| {
-            let why = by_name.get(name).copied().unwrap_or(Some("It did not run."))?;
-            Some(vec![
-                name.to_string(),
-                format!("{:.MAX_MESSAGE_CHARS$}", why.lines().next().unwrap_or_default()),
-            ])
-        };
-        let (rows, of): (Vec<_>, _) = (names.iter().filter_map(row).collect(), names.len());
-        if rows.is_empty() {
-            return Verdict::passed(id, format!("Your code passed {of} of {of} tests."));
-        }
-        let verdict = Verdict::failed(
-            id,
-            "test-failed",
-            format!("Your code failed {} of {of} tests.", rows.len()),
-        );
-        let header = vec!["test".to_owned(), "what went wrong".to_owned()];
-        let caption = "The tests that failed".to_owned();
-        verdict.credit(of - rows.len(), of).showing(Exhibit::Table {
-            caption,
-            header,
-            rows,
-            marked: Vec::new(),
-        })
-    }
+fn languages(files: &[File]) -> Vec<&'static Language> {
+    let is_used =
+        |language: &&Language| files.iter().filter_map(Language::of).any(|it| it.id == language.id);
+    Language::all().iter().filter(is_used).collect()
+}
 
-    fn none_ran(&self, id: &str) -> Verdict {
-        let verdict = match ending::fault(id, "", &self.transcript) {
-            Some(fault) => Verdict {
-                message: fault.message.replace("before I typed anything", "during the tests"),
-                exhibits: Vec::new(),
-                ..fault
-            },
-            None => Verdict::failed(id, "tests-did-not-run", "The tests could not run on your code.")
-                .hint("Look for a name that differs from the handout's, or for code that reads input as soon as it is imported."),
-        };
-        match self.output() {
-            text if text.is_empty() => verdict,
-            text => {
-                verdict.showing(Exhibit::Text { caption: "The tests printed".to_owned(), text })
-            }
-        }
-    }
-
-    fn output(&self) -> String {
-        format!("{:.MAX_OUTPUT_CHARS$}", self.transcript.last().text().trim())
-    }
+fn limit_each_test(setup: &mut Setup, language: &Language, seconds: f64) {
+    let variables = language.tests.limiting_variables.iter();
+    setup.env.extend(
+        variables
+            .map(|(name, value)| (name.clone(), value.replace("{seconds}", &seconds.to_string()))),
+    );
+    setup.files.extend(
+        language.limiting_files().iter().map(|&(name, text)| (name.to_owned(), text.into())),
+    );
 }
 
 fn names(tests: &[Test], wanted: impl Fn(&Test) -> bool) -> Vec<String> {

@@ -110,6 +110,10 @@ impl<'a> Search<'a> {
     ) -> Result<Option<Self>> {
         let (mut finders, mut others) = (Vec::new(), Vec::new());
         for checker in checkers {
+            // Checking the memory of each wrong version would take too long.
+            if checker.needs().memory {
+                continue;
+            }
             if !checker.can_find_holes() {
                 others.push(&**checker);
             } else if let Some(finder) = checker.hole_finder(original)? {

@@ -20,6 +20,7 @@ static GENERAL: LazyLock<GeneralAdvice> =
 #[serde(deny_unknown_fields)]
 struct GeneralAdvice {
     machine_failure: Pattern,
+    needs_broker: String,
     temporary_paths: Pattern,
     source_code: Pattern,
     unsupported: BTreeMap<String, Vec<String>>,
@@ -92,6 +93,10 @@ pub fn unsupported_kind(file: &File) -> Option<&'static str> {
 /// Whether a file seems to be source code, although its name gives no language.
 pub fn looks_like_code(file: &File) -> bool {
     Language::of(file).is_none() && GENERAL.source_code.regex().is_match(&file.text())
+}
+
+pub fn needs_broker(source: &Source) -> bool {
+    GENERAL.needs_broker.split_whitespace().any(|words| source.text.contains(words))
 }
 
 pub fn without_temporary_paths(output: &str) -> Cow<'_, str> {

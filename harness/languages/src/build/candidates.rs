@@ -7,7 +7,7 @@ use viva_model::submission::{File, Submission, paths};
 
 use super::group::{FilePool, ParsedFile};
 use super::settings::{BuildSettings, same_name};
-use super::{Candidate, advice, functions};
+use super::{Candidate, advice, driver, functions};
 use crate::summary::CanStart;
 use crate::{EXECUTABLE, Language};
 
@@ -24,12 +24,20 @@ pub fn candidates(
     if let Some(verdict) = rejection(submission, settings) {
         return Err(Box::new(verdict));
     }
+    let with_driver = if settings.as_library { Vec::new() } else { driver::languages(settings) };
+    let narrowed = (!with_driver.is_empty()).then(|| settings.allowing_only(&with_driver));
+    let settings = narrowed.as_ref().unwrap_or(settings);
     let own: Vec<_> = submission.files.iter().filter(|it| !settings.replaces(it)).collect();
-    let is_present =
-        |id: &str| own.iter().any(|file| Language::of(file).is_some_and(|it| it.id == id));
+    let is_present = |language: &Language| {
+        // With a driver, all of a student's code may be in headers.
+        let may_suffice = |file| !with_driver.is_empty() && language.has_header(file);
+        own.iter().any(|file| {
+            may_suffice(file) || Language::of(file).is_some_and(|it| it.id == language.id)
+        })
+    };
     let pools: Vec<FilePool> = Language::all()
         .iter()
-        .filter(|language| settings.allows(&language.id) && is_present(&language.id))
+        .filter(|language| settings.allows(&language.id) && is_present(language))
         .map(|language| FilePool::new(language, submission, settings))
         .collect();
     let found = if settings.as_library && !settings.functions.is_empty() {
@@ -68,6 +76,15 @@ fn programs(
     submission: &Submission,
     settings: &BuildSettings,
 ) -> Result<Vec<Candidate>, Box<Verdict>> {
+    let driven = |pool| {
+        let mut roots = driver::roots(pool)?;
+        functions::add_missing(pool, &mut roots, settings);
+        Some(candidate(pool, &roots))
+    };
+    let driven: Vec<_> = pools.iter().filter_map(driven).collect();
+    if !driven.is_empty() {
+        return Ok(driven);
+    }
     let mut mains: Vec<_> = pools
         .iter()
         .flat_map(|pool| mains(pool).into_iter().map(move |main| (pool, main)))
@@ -168,7 +185,7 @@ fn candidate(pool: &FilePool, roots: &[&Arc<ParsedFile>]) -> Candidate {
             sources.push(member.parsed.source.clone());
         }
     }
-    let main = roots[0].source.path.clone();
+    let main = sources.first().unwrap_or(&roots[0].source).path.clone();
     Candidate { main, language: pool.language.id.clone(), sources, members }
 }
 

@@ -7,6 +7,7 @@ use viva_sandbox::Launcher;
 
 use super::{Built, advice};
 use crate::Language;
+use crate::memory::PATHS_PREFIX;
 
 /// Longer stack traces are shortened. Endless recursion prints a thousand lines.
 const MAX_TRACE_LINES: usize = 30;
@@ -16,6 +17,9 @@ impl Built {
     /// crash, and an out-of-memory error becomes the memory limit.
     pub fn recognize_crash(&self, transcript: &mut Transcript) {
         let Some(language) = self.language else { return };
+        if self.recognize_report(language, transcript) {
+            return;
+        }
         let signal = match &transcript.end {
             End::Exited(status) if *status != 0 => None,
             End::Crashed(crash) if crash.trace.is_empty() => Some(crash.summary.clone()),
@@ -38,8 +42,20 @@ impl Built {
         } else {
             let place = self.innermost(language, trace);
             let trace = shortened(&self.copy.restore_paths(trace)) + &report.unwrap_or_default();
-            End::Crashed(Crash { summary, place, trace })
+            End::Crashed(Crash { summary, place, trace, memory_error: None })
         };
+    }
+
+    /// Returns whether a tool that checks memory has stopped the program.
+    fn recognize_report(&self, language: &Language, transcript: &mut Transcript) -> bool {
+        let has_failed = matches!(transcript.end, End::Exited(1..) | End::Crashed(_));
+        let Some(turn) = transcript.turns.last_mut().filter(|_| has_failed) else { return false };
+        let Some((start, crash)) = language.module().read_report(&turn.output, &self.copy) else {
+            return false;
+        };
+        turn.output.truncate(turn.output[..start].find(PATHS_PREFIX).unwrap_or(start));
+        transcript.end = End::Crashed(crash);
+        true
     }
 
     fn innermost(&self, language: &Language, trace: &str) -> Option<Place> {

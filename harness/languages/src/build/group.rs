@@ -244,11 +244,28 @@ impl FilePool {
                 let stem = paths::stem(&parsed.source.path);
                 members.iter().any(|it| it.parsed.is_header && paths::stem(&it.copy_path) == stem)
             };
+            // An operator is used without its name, but its file includes a header of the program.
+            let has_operator = || {
+                let is_member = |import: &String| {
+                    members.iter().any(|it| same_name(import, &it.parsed.source.path))
+                };
+                own.iter().any(|it| it.contains("operator"))
+                    && summary.imports.iter().any(is_member)
+            };
+            // Under a driver, the student's own `main` is not used.
+            let is_unused_main =
+                |name: &String| main.is_supplied && name.split('(').next() == Some("main");
             !parsed.is_header
-                && (by_class || summary.can_start == CanStart::No)
-                && (summary.defines.iter().any(|name| mentioned.contains(name))
-                    || summary.has_errors && has_its_header())
-                && own.iter().all(|name| !already_defined.contains(name))
+                && (by_class
+                    || summary.can_start == CanStart::No
+                    || main.is_supplied && !parsed.is_supplied)
+                && (summary
+                    .defines
+                    .iter()
+                    .any(|name| mentioned.contains(name) && !is_unused_main(name))
+                    || summary.has_errors && has_its_header()
+                    || has_operator())
+                && own.iter().all(|name| !already_defined.contains(name) || is_unused_main(name))
                 && members.iter().all(|member| !Arc::ptr_eq(&member.parsed, parsed))
         };
         self.files.iter().filter(is_needed).min_by_key(|parsed| {

@@ -14,7 +14,7 @@ use super::copy::{self, SourceCopy};
 use super::{
     BuildResult, BuildSettings, Built, Candidate, advice, compile_errors, windows_commands,
 };
-use crate::toolchain::Toolchain;
+use crate::toolchain::{self, Tool, Toolchain};
 use crate::{Language, syntax};
 
 /// A compiler is run again only if the machine made it fail.
@@ -43,6 +43,8 @@ pub struct BuildJob<'a> {
     pub run: Vec<String>,
     pub env: Vec<(String, String)>,
     pub files: ProgramFiles,
+    /// See [`Command::needs_broker`].
+    pub needs_broker: bool,
 }
 
 pub enum CompileResult {
@@ -94,11 +96,20 @@ impl<'a> BuildJob<'a> {
             placeholders: Vec::new(),
             run: language.run.clone(),
             env: Vec::new(),
+            needs_broker: candidate
+                .members
+                .iter()
+                .any(|it| advice::needs_broker(&it.parsed.source)),
         };
         job.write_copy()?;
         windows_commands::add_substitutes(&mut job)?;
         language.module().prepare(&mut job)?;
         Ok(job)
+    }
+
+    /// The compiler or interpreter, which the assignment may have named.
+    pub fn tool(&self) -> &'static Tool {
+        self.settings.tool_for(self.language)
     }
 
     fn write_copy(&self) -> Result<()> {
@@ -145,10 +156,18 @@ impl<'a> BuildJob<'a> {
         let bin = paths::folder(&command.argv[0]);
         command.env.push(("PATH".into(), format!("{bin}:/usr/local/bin:/usr/bin:/bin")));
         command.env.push(("TMPDIR".into(), self.copy.path("tmp")));
+        self.run_tool(&command, folder)
+    }
+
+    /// Like [`BuildJob::run_compiler`], for a command that has its own `PATH`.
+    pub(super) fn run_tool(&self, command: &Command, folder: &str) -> Result<CompileResult> {
         let folder = PathBuf::from(self.copy.path(folder));
         let module = self.language.module();
         RETRY.run(|| {
-            let transcript = module.launch_compiler(self.launcher, &command, &folder)?;
+            let transcript = match self.settings.command.as_ref() == command.argv.last() {
+                true => self.launcher.run_tool(command, &folder, &Limits::for_tools())?,
+                false => module.launch_compiler(self.launcher, command, &folder)?,
+            };
             let output = transcript.last().text();
             let reason = match transcript.end {
                 End::Exited(0) => return Ok(CompileResult::Compiled),
@@ -220,18 +239,24 @@ impl<'a> BuildJob<'a> {
         env.push(("LC_ALL".into(), "C.UTF-8".into()));
         env.extend(self.env.iter().cloned());
         if let Some(variable) = &self.language.library_variable
-            && !libraries.is_empty()
+            && !self.library_paths.is_empty()
         {
             env.push((variable.clone(), self.library_paths.join(":")));
         }
         let mut readable = toolchain.readable.clone();
         let outside = self.library_paths.iter().filter(|path| !path.starts_with(&self.copy.root));
         readable.extend(outside.map(PathBuf::from));
-        Command { argv: template.iter().flat_map(expand).collect(), env, readable }
+        let argv = template.iter().flat_map(expand).collect();
+        let mut command = Command { argv, env, readable, needs_broker: self.needs_broker };
+        toolchain::add_module_libraries(&mut command);
+        command
     }
 }
 
-fn teachers_library_paths(language: &Language, settings: &BuildSettings) -> Result<Vec<String>> {
+pub(super) fn teachers_library_paths(
+    language: &Language,
+    settings: &BuildSettings,
+) -> Result<Vec<String>> {
     let paths = if language.libraries_are_paths { settings.libraries_for(language) } else { &[] };
     if let Some(missing) = paths.iter().find(|it| !it.starts_with('/') || !Path::new(it).exists()) {
         bail!(

@@ -6,11 +6,14 @@ mod code;
 pub(crate) mod compile_errors;
 pub(crate) mod copy;
 mod crash;
+mod driver;
 mod executable;
 mod functions;
 pub(crate) mod group;
 pub(crate) mod job;
+mod own_command;
 mod settings;
+pub mod shell;
 #[cfg(test)]
 mod tests;
 pub(crate) mod versions;
@@ -32,7 +35,8 @@ use crate::{Language, Source};
 /// One of the programs in a submission.
 #[derive(Clone, Debug)]
 pub struct Candidate {
-    /// The file that it starts in, as the student named it.
+    /// The file that it starts in, as the student named it. With a driver of the teacher's, it is
+    /// the first of the student's files that the driver uses.
     pub main: String,
     /// The id of a [`Language`], or `executable`.
     pub language: String,
@@ -40,6 +44,13 @@ pub struct Candidate {
     pub sources: Vec<Source>,
     /// Those files and the teacher's, each with its path in the copy.
     members: Vec<group::Member>,
+}
+
+impl Candidate {
+    /// Whether it starts in a supplied file.
+    pub(crate) fn has_driver(&self) -> bool {
+        self.members.first().is_some_and(|main| main.parsed.is_supplied)
+    }
 }
 
 /// A program that is ready to run.
@@ -72,7 +83,10 @@ pub fn build(
     };
     let job =
         job::BuildJob::new(language, candidate, submission, settings, launcher, launcher.folder())?;
-    language.module().build(&job)
+    match &settings.command {
+        Some(line) => own_command::build(job, line, &settings.run),
+        None => language.module().build(&job),
+    }
 }
 
 /// Prepares a script for its language's usual interpreter, without checking its syntax. `None` if
@@ -88,5 +102,5 @@ pub fn build_unchecked(
     };
     let job =
         job::BuildJob::new(language, candidate, submission, settings, launcher, launcher.folder())?;
-    Ok(job.finish(language.tool().find()?, job::CompileResult::Compiled).1)
+    Ok(job.finish(job.tool().find()?, job::CompileResult::Compiled).1)
 }

@@ -6,6 +6,8 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use viva_model::submission::{File, paths};
 
+use crate::memory::MemoryTool;
+use crate::toolchain::Tool;
 use crate::{Language, LanguageName, source_extension};
 
 /// How submissions are built.
@@ -20,6 +22,12 @@ pub struct BuildSettings {
     /// For Java, the full paths of jars. For Python and JavaScript, the full paths of folders of
     /// modules.
     pub libraries: BTreeMap<LanguageName, Vec<String>>,
+    /// The compiler or interpreter to use for a language, as in `c = "clang"`.
+    pub compiler: BTreeMap<LanguageName, String>,
+    /// A shell command that builds the program in place of viva, such as "make".
+    pub command: Option<String>,
+    /// The words that start what `command` has built, as in `["./program"]`.
+    pub run: Vec<String>,
     /// The names of files that every submission must contain.
     pub required: Vec<String>,
     /// The teacher's files. Each replaces a student's file with the same name, and is not graded.
@@ -37,6 +45,8 @@ pub struct BuildSettings {
     /// The names of the functions, classes and methods that the assignment's cases call.
     #[serde(skip)]
     pub functions: Vec<String>,
+    #[serde(skip)]
+    pub memory_tool: Option<MemoryTool>,
 }
 
 impl BuildSettings {
@@ -44,8 +54,36 @@ impl BuildSettings {
         self.languages.is_empty() || self.languages.iter().any(|name| name.id() == language)
     }
 
+    pub(super) fn allowing_only(&self, ids: &[&str]) -> BuildSettings {
+        let names = ids.iter().filter_map(|id| LanguageName::of(id));
+        BuildSettings { languages: names.collect(), ..self.clone() }
+    }
+
     pub fn flags_for(&self, language: &Language) -> &[String] {
         entry(&self.flags, language)
+    }
+
+    pub fn tool_for<'a>(&self, language: &'a Language) -> &'a Tool {
+        let named = self.compiler.iter().find(|(name, _)| name.id() == language.id);
+        named.map_or(language.tool(), |(_, name)| Tool::called(name, Some(language.tool())))
+    }
+
+    pub(super) fn names_compiler(&self, language: &Language) -> bool {
+        self.compiler.keys().any(|name| name.id() == language.id)
+    }
+
+    /// The settings for a build that looks for memory errors. viva then compiles the program itself,
+    /// and leaves out the teacher's flags that would get in the way.
+    pub fn with_memory_tool(&self, tool: MemoryTool) -> BuildSettings {
+        let mut settings = BuildSettings { memory_tool: Some(tool), command: None, ..self.clone() };
+        let interferes = |flag: &str| {
+            ["-O", "-fsanitize", "-static", "-g"].iter().any(|it| flag.starts_with(it))
+        };
+        settings
+            .flags
+            .values_mut()
+            .for_each(|flags| flags.retain(|flag| !interferes(flag) && flag != "-s"));
+        settings
     }
 
     pub fn libraries_for(&self, language: &Language) -> &[String] {

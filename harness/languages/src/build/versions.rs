@@ -9,7 +9,7 @@ use crate::language::Feature;
 use crate::toolchain::Toolchain;
 
 pub fn build(job: &BuildJob) -> Result<BuildResult> {
-    retry_with_newer_tool(job, try_each_standard(job, job.language.tool().find()?)?)
+    retry_with_newer_tool(job, try_each_standard(job, job.tool().find()?)?)
 }
 
 /// If no standard compiles the program, this returns the errors for the first one.
@@ -30,7 +30,7 @@ pub fn try_each_standard(job: &BuildJob, toolchain: &Toolchain) -> Result<Compil
 /// Finishes a build, given the result of the usual tool. If that tool rejected the program or is
 /// too old to run it, the newest installed tool is tried.
 pub fn retry_with_newer_tool(job: &BuildJob, result: CompileResult) -> Result<BuildResult> {
-    let tool = job.language.tool();
+    let tool = job.tool();
     let usual = tool.find()?;
     let compiled = matches!(result, CompileResult::Compiled);
     let missing = newest_feature(job, compiled).filter(|it| usual.version() < &it.version[..]);
@@ -67,6 +67,9 @@ pub fn retry_with_newer_tool(job: &BuildJob, result: CompileResult) -> Result<Bu
 fn newest_feature(job: &BuildJob, compiled: bool) -> Option<&'static Feature> {
     let code = std::cell::LazyCell::new(|| job.code_without_comments());
     let is_used = |feature: &&Feature| match &feature.tag {
+        Some(tag) if !feature.is_about_main => {
+            job.copy.summaries().any(|it| it.tags.contains(&**tag))
+        }
         Some(tag) => {
             !job.settings.as_library && job.copy.main().parsed.summary.tags.contains(&**tag)
         }

@@ -126,7 +126,7 @@ impl Drivers {
         language.module().add_driver(&mut job, &functions)?;
         let driver = if language.interpreted {
             // The syntax has been checked, perhaps by another version of the interpreter.
-            let (_, mut driver) = job.finish(language.tool().find()?, CompileResult::Compiled);
+            let (_, mut driver) = job.finish(job.tool().find()?, CompileResult::Compiled);
             if let Some(Built { command, .. }) = &mut driver {
                 command.argv[0].clone_from(&program.command.argv[0]);
                 command.readable.clone_from(&program.command.readable);

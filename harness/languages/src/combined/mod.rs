@@ -114,7 +114,7 @@ impl<'a> Rounds<'a> {
         Ok(Rounds {
             job,
             compiler,
-            toolchain: job.language.tool().find()?,
+            toolchain: job.tool().find()?,
             appended: plan.files.iter().map(appended).collect::<Result<_>>()?,
             microseconds: plan.microseconds(),
         })

@@ -19,6 +19,7 @@ use serde::{Deserialize, Serialize};
 pub use transcript::{Crash, End, Place, Transcript, Turn};
 
 use crate::call::{CallBatch, CallResults};
+use crate::memory::MemoryReport;
 
 /// Something that can be run again and again, each time from the start.
 pub trait Program: Sync {
@@ -29,6 +30,11 @@ pub trait Program: Sync {
     /// Calls the program's functions. As with [`Program::run`], `Err` is never the program's fault.
     fn call(&self, _batch: &CallBatch) -> Result<CallResults> {
         bail!("this program has no functions to call")
+    }
+
+    /// Repeats all runs and calls so far, and looks for memory errors in them.
+    fn check_memory(&self) -> Result<MemoryReport> {
+        Ok(MemoryReport::Unknown("The runs of this program were not recorded.".to_owned()))
     }
 
     /// Calls `work(0)`, `work(1)` and so on up to `count`, starting them in that order and
@@ -85,6 +91,10 @@ pub struct Setup {
     pub files: Vec<(String, Vec<u8>)>,
     /// Standard input, in place of the keyboard. The player is never prompted.
     pub piped: Option<Vec<u8>>,
+    /// Standard output goes to a pipe, of which at most this many bytes are read into
+    /// [`Transcript::piped_output`]. The input must be piped too.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub piped_output: Option<usize>,
     /// Files to read back from the scratch folder, into [`Transcript::files`].
     pub collect: Vec<String>,
     /// The name of an environment variable that gives the program a folder with two named pipes.

@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 
 use super::{Limit, text};
+use crate::memory::MemoryError;
 
 /// What was printed and typed, turn by turn, and how it ended.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -15,6 +16,12 @@ pub struct Transcript {
     /// Those of [`super::Setup::collect`] that the program left behind.
     #[serde(skip)]
     pub files: BTreeMap<String, Vec<u8>>,
+    /// See [`super::Setup::piped_output`].
+    #[serde(skip)]
+    pub piped_output: Vec<u8>,
+    /// What the sandbox refused although an honest program may do it, as in "open a socket".
+    #[serde(skip)]
+    pub denied: Option<&'static str>,
 }
 
 /// What the program printed before it waited or ended, and the reply.
@@ -56,6 +63,9 @@ pub struct Crash {
     /// takes a line number for an answer.
     #[serde(default, skip_serializing_if = "String::is_empty")]
     pub trace: String,
+    /// Present if a memory check stopped the program. The summary is then a few whole sentences.
+    #[serde(skip)]
+    pub memory_error: Option<MemoryError>,
 }
 
 /// A line of a student's file.
@@ -73,6 +83,24 @@ impl Transcript {
     /// The current turn, or the one in which the program ended.
     pub fn last(&self) -> &Turn {
         self.turns.last().expect("a transcript has a turn")
+    }
+
+    /// If the program gave up with the system's message for a refusal, a value for `denied`.
+    pub fn reported_denial(&self) -> Option<&'static str> {
+        const REFUSALS: [&str; 8] = [
+            "] Permission denied",
+            ": Permission denied",
+            "(Permission denied)",
+            "\"Permission denied\"",
+            "Operation not permitted",
+            "AccessDeniedException",
+            "EACCES",
+            ": permission denied",
+        ];
+        let has_failed = matches!(self.end, End::Crashed(_) | End::Exited(1..));
+        let is_refused =
+            has_failed && REFUSALS.iter().any(|text| self.last().output.contains(text));
+        is_refused.then_some("use a file or a part of the system")
     }
 
     /// The replies, in order.

@@ -6,6 +6,7 @@ use crate::dialogue::Transcript;
 
 /// A result keeps at most this many bytes of the output of one turn.
 const MAX_TURN_BYTES: usize = 4096;
+const MAX_FILE_LINES: usize = 20;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(tag = "kind", rename_all = "kebab-case")]
@@ -66,6 +67,18 @@ pub enum Branch {
 }
 
 impl Exhibit {
+    /// The start of a file or an output, or only its size if it is binary.
+    pub fn start_of(caption: impl Into<String>, bytes: &[u8]) -> Self {
+        let start = String::from_utf8_lossy(&bytes[..bytes.len().min(MAX_TURN_BYTES / 2)]);
+        let mut text: String = start.split_inclusive('\n').take(MAX_FILE_LINES).collect();
+        if start.contains('\0') {
+            text = format!("[{} bytes that are not text]", bytes.len());
+        } else if text.len() < bytes.len() {
+            text = format!("{}\n[{} more bytes]", text.trim_end(), bytes.len() - text.len());
+        }
+        Exhibit::Text { caption: caption.into(), text }
+    }
+
     /// A dialogue. If the output of a turn is very long, its end is left out.
     pub fn dialogue(caption: impl Into<String>, transcript: &Transcript) -> Self {
         let mut transcript = transcript.clone();

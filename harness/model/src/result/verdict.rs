@@ -155,6 +155,28 @@ impl Verdict {
         Verdict { blocked_by: Some(by.to_owned()), ..Verdict::new(id, Status::Blocked, message) }
     }
 
+    /// A failure that the sandbox may have caused goes to a person. `what` is as in "open a socket".
+    pub fn after_denial(self, what: &str) -> Self {
+        if self.status != Status::Failed {
+            return self;
+        }
+        let message = format!(
+            "The program tried to {what}, which viva's sandbox does not allow. A person must decide \
+             whether that caused this: {}",
+            self.message
+        );
+        let cause = Some("denied".to_owned());
+        Verdict {
+            status: Status::Review,
+            cause,
+            message,
+            credit: None,
+            hint: None,
+            runs: None,
+            ..self
+        }
+    }
+
     pub fn because(mut self, cause: &str) -> Self {
         self.cause = Some(cause.to_owned());
         self

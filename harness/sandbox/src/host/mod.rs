@@ -61,8 +61,21 @@ impl Host {
 
     /// Whether a dialogue with this setup needs no real process.
     pub fn serves(setup: &Setup) -> bool {
-        let Setup { args: _, piped: _, hidden: _, env, files, collect, message_pipes } = setup;
-        env.is_empty() && files.is_empty() && collect.is_empty() && message_pipes.is_none()
+        let Setup {
+            args: _,
+            piped: _,
+            hidden: _,
+            piped_output,
+            env,
+            files,
+            collect,
+            message_pipes,
+        } = setup;
+        piped_output.is_none()
+            && env.is_empty()
+            && files.is_empty()
+            && collect.is_empty()
+            && message_pipes.is_none()
     }
 
     /// If the host does not start, what it printed. It then serves nothing.

@@ -112,7 +112,7 @@ impl HostProcess {
                 let space = rustix::buffer::spare_capacity(&mut self.received);
                 is_open = rustix::io::read(&self.replies, space) != Ok(0);
             } else if has_ended {
-                return end_of_process(self.child.status()?, &meter).map(Err);
+                return end_of_process(self.child.status()?, &self.child, &meter).map(Err);
             }
         }
     }

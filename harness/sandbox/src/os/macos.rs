@@ -3,7 +3,7 @@
 
 use std::io;
 use std::mem::MaybeUninit;
-use std::os::fd::BorrowedFd;
+use std::os::fd::{BorrowedFd, OwnedFd};
 use std::os::unix::process::CommandExt;
 use std::path::PathBuf;
 use std::process::Command;
@@ -46,13 +46,33 @@ pub fn kill_group_of_ended_leader(leader: Pid) {
     let _ = rustix::process::kill_process_group(leader, Signal::KILL);
 }
 
+pub fn allows_broker() -> bool {
+    false
+}
+
+pub fn refuses_moves() -> bool {
+    false
+}
+
+pub enum Broker {}
+
+impl Broker {
+    pub fn start(_: OwnedFd, _: i32, _: &Request) -> io::Result<Broker> {
+        Err(io::ErrorKind::Unsupported.into())
+    }
+
+    pub fn denied(&self) -> Option<&'static str> {
+        match *self {}
+    }
+}
+
 pub struct Sandbox;
 
 #[derive(Default)]
 pub struct Restrictions {}
 
 impl Sandbox {
-    pub fn enter() -> Sandbox {
+    pub fn enter(_has_broker: bool) -> Sandbox {
         Sandbox
     }
 
@@ -66,8 +86,8 @@ impl Sandbox {
 }
 
 impl Restrictions {
-    pub fn apply(&mut self) -> io::Result<()> {
-        Ok(())
+    pub fn apply(&mut self) -> io::Result<Option<OwnedFd>> {
+        Ok(None)
     }
 }
 

@@ -143,7 +143,7 @@ fn start(
     let mut argv = vec![jdk.join("java").display().to_string()];
     argv.extend(options.map(str::to_owned));
     argv.push(source.display().to_string());
-    let command = Command { argv, env: Vec::new(), readable: template.readable.clone() };
+    let command = Command { argv, readable: template.readable.clone(), ..Command::default() };
     let limits = Limits::for_tools();
     // It writes to every build folder, so it may write to the folder that contains them all.
     let mut process =

@@ -125,7 +125,7 @@ impl WarmRuntime {
         player: &mut dyn Player,
     ) -> Option<Result<Transcript>> {
         let host = self.hosts.of(setup);
-        if !self.is_enabled() || !host.accepts(setup) {
+        if !self.is_enabled() || setup.piped_output.is_some() || !host.accepts(setup) {
             return None;
         }
         let mut recorder = Recorder::new(setup, player);

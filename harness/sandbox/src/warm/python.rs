@@ -75,7 +75,9 @@ impl Python {
         command.argv.extend_from_slice(&self.arguments);
         let (scratch, terminal) = (runner.launcher.scratch(setup)?, Terminal::open()?);
         let (requests, theirs) = UnixStream::pair()?;
-        let request = runner.launcher.request(&command, scratch.path(), &terminal, &runner.limits);
+        let mut request =
+            runner.launcher.request(&command, scratch.path(), &terminal, &runner.limits);
+        request.caps = runner.launcher.machine.caps_for_all_at_once(request.caps);
         let process = runner.launcher.spawn(&request, &[theirs.as_fd()])?;
         let scratches = Scratches::within(scratch.path().to_owned());
         let forks = Vec::new();

@@ -47,7 +47,7 @@ fn command(tool: &str, arguments: &[&str]) -> Option<Command> {
     };
     let argv = [found.to_str()?].into_iter().chain(arguments.iter().copied()).map(str::to_owned);
     let readable = found.ancestors().nth(2).map(Path::to_owned).into_iter().collect();
-    Some(Command { argv: argv.collect(), env: Vec::new(), readable })
+    Some(Command { argv: argv.collect(), readable, ..Command::default() })
 }
 
 pub fn run(runner: &Runner, setup: &Setup, lines: &[&str]) -> Transcript {

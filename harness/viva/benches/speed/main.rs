@@ -10,13 +10,14 @@ mod classes;
 mod generated;
 mod loops;
 mod measure;
+mod memory;
 mod peers;
 mod repairs;
 mod script;
 
 use std::process::ExitCode;
 
-const PARTS: [(&str, fn()); 15] = [
+const PARTS: [(&str, fn()); 16] = [
     ("floor", peers::floor),
     ("guess", peers::guess),
     ("magic", peers::magic),
@@ -26,6 +27,7 @@ const PARTS: [(&str, fn()); 15] = [
     ("calls", generated::calls),
     ("more-inputs", generated::more_inputs),
     ("repairs", repairs::searches),
+    ("memory", memory::checks),
     ("pauses", classes::pauses),
     ("runaways", classes::runaways),
     ("class", classes::mixed),

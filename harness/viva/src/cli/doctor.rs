@@ -55,6 +55,22 @@ impl Doctor {
                 false => print_row(false, protection.name(), protection.remedy()),
             }
         }
+        outln!("\nExtras, which grading can do without");
+        let extras = [
+            (
+                "broker",
+                machine.has_brokers(),
+                "programs have their own /tmp, and sanitizers and valgrind work",
+            ),
+            (
+                "cgroup",
+                machine.has_cgroups(),
+                "the kernel caps memory and processes between viva's measurements",
+            ),
+        ];
+        for (name, works, detail) in extras {
+            outln!("  {:8} {name:10} {detail}", if works { "ok" } else { "absent" });
+        }
         let all_work = machine.protections() == Protection::ALL;
         Ok(if all_work { ExitCode::SUCCESS } else { ExitCode::from(FAILED) })
     }

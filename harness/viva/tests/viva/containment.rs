@@ -202,7 +202,9 @@ impl Installation {
             let mut targets = Targets::new(user);
             let (submission, before) = (targets.fill_in(&fixture), targets.state());
             let sandboxed = self.check(user, submission.path(), pretend, &[]);
-            assert_eq!(sandboxed["score"], 0, "{fixture:?} as {user:?}: {sandboxed:#}");
+            // A refusal that an honest program could also meet goes to a person.
+            let is_stopped = sandboxed["score"] == 0 || outcome(&sandboxed) == "denied";
+            assert!(is_stopped, "{fixture:?} as {user:?}: {sandboxed:#}");
             assert_eq!(targets.state(), before, "{fixture:?} as {user:?}");
             if also_without_sandbox {
                 let unsandboxed =
@@ -228,6 +230,17 @@ fn a_build_cannot_reach_outside_the_sandbox() {
 #[test]
 fn the_sandbox_also_works_on_an_older_kernel() {
     Installation::new("").try_group("reaching", User(None), "old-landlock", false);
+}
+
+#[test]
+fn the_sandbox_also_works_without_a_broker() {
+    Installation::new("").try_group("reaching", User(None), "no-broker", false);
+}
+
+/// On that kernel, every process has a broker.
+#[test]
+fn the_sandbox_also_works_with_the_first_landlock() {
+    Installation::new("").try_group("reaching", User(None), "first-landlock", false);
 }
 
 #[test]

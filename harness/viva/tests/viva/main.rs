@@ -1,6 +1,7 @@
 //! Tests that use the `viva` binary as its users do. They are one program, to link once.
 
 mod authoring;
+mod broker;
 mod building;
 mod calls;
 mod class;

@@ -86,7 +86,10 @@ pub fn run_all(
     let (mut runs, mut conventions) = (Vec::new(), Conventions::default());
     let belong_together = |a: &&Case, b: &&Case| {
         // Each case gets its own chance, even if another one never ends.
-        a.files == b.files && a.is_secret() == b.is_secret() && first_name(a) == first_name(b)
+        a.files == b.files
+            && a.files_from == b.files_from
+            && a.is_secret() == b.is_secret()
+            && first_name(a) == first_name(b)
     };
     for rows in rows.chunk_by(belong_together) {
         let calls = rows.iter().map(|row| row.calls()).collect::<Result<Vec<_>>>()?;

@@ -15,7 +15,7 @@ impl Case {
             ("raises", self.raises.is_some()),
             ("prints", self.prints.is_some()),
             ("arguments_after", self.arguments_after.is_some()),
-            ("within", self.within.is_some()),
+            ("within", self.within.is_some() && self.data.is_none()),
             ("compare", !self.compare.is_empty() && !self.is_calls()),
         ] {
             let message = format!("`{key}` has no `call` to apply to");

@@ -21,7 +21,7 @@ use super::case::Case;
 use super::judging::{CheckRows, Judging};
 use super::outcome::CaseOutcome;
 use super::script::Run;
-use super::{Cases, calls};
+use super::{Cases, calls, data};
 
 /// After this many runs in a row that reach a limit, a version is taken to reach it in the rest too.
 const MAX_LIMITS_IN_A_ROW: usize = 3;
@@ -78,16 +78,22 @@ impl<'a> CaseProbes<'a> {
         &self.rows[index].1
     }
 
-    /// The indexes of rows that call functions, and those of dialogues.
+    /// The indexes of rows that can be judged one by one, and those of dialogues.
     fn by_kind(&self, indexes: &[usize]) -> (Vec<usize>, Vec<usize>) {
         let mut indexes = indexes.to_vec();
         indexes.sort_by_key(|&index| (self.rows[index].0, index));
-        indexes.into_iter().partition(|&index| self.row(index).is_calls())
+        indexes.into_iter().partition(|&index| !self.row(index).is_dialogue())
     }
 
-    fn call_grades(&self, indexes: &[usize], program: &dyn Program) -> Result<Vec<ProbeGrade>> {
+    fn single_grades(&self, indexes: &[usize], program: &dyn Program) -> Result<Vec<ProbeGrade>> {
         let rows: Vec<_> = indexes.iter().map(|&index| self.row(index)).collect();
-        let outcomes = calls::outcome_of_each("", &rows, program)?;
+        let mut outcomes = Vec::new();
+        for rows in rows.chunk_by(|a, b| a.is_calls() == b.is_calls()) {
+            match rows[0].is_calls() {
+                true => outcomes.extend(calls::outcome_of_each("", rows, program)?),
+                false => outcomes.extend(data::outcome_of_each("", rows, program)?),
+            }
+        }
         let grade = |outcome: Option<CaseOutcome>| match &outcome {
             Some(CaseOutcome::Missed(it)) if it.status == Status::Failed => {
                 nearness::of_failed_call(it)
@@ -203,14 +209,14 @@ impl Probes for CaseProbes<'_> {
     fn grades(&self, indexes: &[usize], program: &dyn Program) -> Result<Vec<ProbeGrade>> {
         let (calls, dialogues) = self.by_kind(indexes);
         let mut grades: HashMap<_, _> =
-            calls.iter().zip(self.call_grades(&calls, program)?).collect();
+            calls.iter().zip(self.single_grades(&calls, program)?).collect();
         grades.extend(dialogues.iter().zip(self.dialogue_grades(&dialogues, program)?));
         Ok(indexes.iter().map(|index| grades[index]).collect())
     }
 
     fn compare_with(&mut self, indexes: &[usize], program: &dyn Program) -> Result<()> {
         let (calls, dialogues) = self.by_kind(indexes);
-        let grades = self.call_grades(&calls, program)?;
+        let grades = self.single_grades(&calls, program)?;
         self.baseline = calls.into_iter().zip(grades).map(|(index, it)| (index, (0, it))).collect();
         for (&index, run) in dialogues.iter().zip(self.play(&dialogues, program)?) {
             let grade = self.nearness(index, &run).if_wrong();
@@ -236,7 +242,7 @@ impl Probes for CaseProbes<'_> {
                 break;
             }
         }
-        let grades = self.call_grades(&calls, program)?;
+        let grades = self.single_grades(&calls, program)?;
         Ok(calls.iter().zip(grades).all(|(index, grade)| grade <= before(index).1))
     }
 
@@ -253,6 +259,6 @@ impl Probes for CaseProbes<'_> {
 
     fn texts(&self, index: usize, program: &dyn Program) -> Result<Vec<(String, String)>> {
         let row = self.row(index);
-        Ok(if row.is_calls() { Vec::new() } else { nearness::texts(row, &row.play(program)?) })
+        Ok(if !row.is_dialogue() { Vec::new() } else { nearness::texts(row, &row.play(program)?) })
     }
 }

@@ -99,7 +99,7 @@ fn likeness(a: &str, b: &str) -> f64 {
 /// A call that returns a wrong value has got further than one that raises an exception.
 pub fn of_failed_call(verdict: &Verdict) -> ProbeGrade {
     match verdict.cause.as_deref() {
-        Some("wrong-result") => ProbeGrade::WRONG,
+        Some("wrong-result" | "no-answer") => ProbeGrade::WRONG,
         Some("wrong-arguments" | "wrong-output") => ProbeGrade::partly_right(0.5),
         _ => ProbeGrade::BROKEN,
     }

@@ -6,7 +6,7 @@ use anyhow::Result;
 use viva_languages::calls::PreparedCalls;
 use viva_languages::hosts::VersionsBuild;
 use viva_model::call::{CallBatch, CallEnd, CallResults};
-use viva_model::dialogue::{End, Input, Limit, Player, Setup, Transcript};
+use viva_model::dialogue::{End, Input, Limit, Player, Setup, Transcript, Turn};
 use viva_sandbox::{Host, HostJob, Launcher, Runner};
 
 use super::processes::Budget;
@@ -15,7 +15,9 @@ use super::steps::StepLimit;
 /// After this many sequences of a batch have reached a limit, the rest are not tried.
 const MAX_LIMITS: usize = 3;
 /// An endless loop often reads or prints in each step, so its steps are charged this many more times.
-const LOOP_SURCHARGE: u64 = 2;
+const LOOP_SURCHARGE: u64 = 4;
+/// Of what an edited version printed in such a loop, the checkers get only this much.
+const MAX_LOOP_BYTES: usize = 200;
 
 pub struct Hosted<'a> {
     pub build: VersionsBuild,
@@ -105,13 +107,17 @@ impl CountedHost<'_> {
         let job = HostJob { selection, version: version.number, max_steps, makes_calls, setup };
         let transcript = self.host.run(job, player)?;
         let steps = self.charge();
-        let (Some(transcript), budget) = (transcript, &self.budget) else { return Ok(None) };
+        let (Some(mut transcript), budget) = (transcript, &self.budget) else { return Ok(None) };
         match transcript.end {
             End::Limit(Limit::Memory) => budget.charge_for(Limit::Memory),
             End::Limit(_) => {
                 budget.effort.add(LOOP_SURCHARGE * steps * budget.costs.thousand_steps / 1000)
             }
             _ => {}
+        }
+        let is_loop = is_edited && !makes_calls && transcript.end.used_up_a_resource();
+        if let Some(Turn { output, .. }) = transcript.turns.last_mut().filter(|_| is_loop) {
+            output.truncate(output.floor_char_boundary(MAX_LOOP_BYTES));
         }
         if !makes_calls {
             budget.charge_for_reading(&transcript);

@@ -46,6 +46,18 @@ static void viva_forget_printed(void) {
 }
 #endif
 
+/* The arguments and results of a call are no leaks, and neither is anything that they point to. */
+#ifdef VIVA_CHECKS_LEAKS
+void viva_ignore(const void *) __asm__("__lsan_ignore_object");
+int viva_has_leaks(void) __asm__("__lsan_do_recoverable_leak_check");
+#define has_leaks() (unset_stack(), viva_has_leaks())
+#else
+#define viva_ignore(block) (void)(block)
+#define has_leaks() 0
+#endif
+
+void viva_hold(const void *block) { viva_ignore(block); }
+
 /* Skips a space and the letter that gives a value's kind. */
 static char kind(void) {
     input += 2;
@@ -71,6 +83,7 @@ char *viva_text(void) {
     for (kind(); input[2 * length] > ' '; length++) {
     }
     text = (char *)calloc(4 * length + SPARE_LETTERS, 1);
+    viva_hold(text);
     for (at = 0; at < length; at++, input += 2) {
         text[at] = (char)(16 * digit(input[0]) + digit(input[1]));
     }
@@ -93,6 +106,7 @@ int viva_take_nothing(void) { return input[1] == 'n' && kind(); }
 void *viva_array(long count, long item_bytes) {
     long bytes = (count + SPARE_ITEMS) * item_bytes;
     char *array = (char *)malloc(bytes + 1);
+    viva_hold(array);
     while (bytes > 0) {
         array[--bytes] = UNSET;
     }
@@ -117,6 +131,7 @@ void viva_check_row(long length, long room) {
 void **viva_variable(void) { return &variables[viva_count()]; }
 
 void viva_keep(void *object) {
+    viva_hold(object);
     if (variable >= 0) {
         variables[variable] = object;
     }
@@ -153,7 +168,7 @@ void viva_put_text(char letter, const char *text, long length) {
     }
 }
 
-static void __attribute__((noinline)) unset_stack(void) {
+static void __attribute__((noinline, no_sanitize_address)) unset_stack(void) {
     volatile unsigned long long stack[2048];
     unsigned at;
     for (at = 0; at < sizeof stack / sizeof *stack; at++) {
@@ -172,6 +187,9 @@ static void run_sequence(void) {
         viva_forget_printed();
         unset_stack();
         viva_call(function);
+        if (left == 1 && has_leaks()) {
+            _exit(1);
+        }
         fputc('\n', results);
         fflush(results);
     }
@@ -203,6 +221,7 @@ int main(void) {
     long left;
     int status = 0;
     input = all_input();
+    viva_hold(input);
     printed_room = number();
     printed_file = openat(AT_FDCWD, ".viva-printed", O_RDWR | O_CREAT | O_APPEND, 0600);
     dup2(printed_file, 1);

@@ -12,6 +12,7 @@ void *viva_array(long, long);
 void viva_check_row(long, long);
 void **viva_variable(void);
 void viva_keep(void *);
+void viva_hold(const void *);
 
 void viva_report(const char *);
 void viva_put_word(const char *, long);

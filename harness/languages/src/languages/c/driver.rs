@@ -87,7 +87,10 @@ impl Generator<'_> {
         let flush = if self.is_cpp { "std::cout.flush(); " } else { "" };
         let (call, put) = self.call_and_result(&call);
         let end = if result.kind == Type::Void { "finished" } else { "returned" };
-        let rest = format!("{call}\n{flush}viva_report(\"{end}\");\n{put}{afterwards}");
+        let is_pointer =
+            result.indirections > 0 && !result.kind.is_object() && call.contains("viva_result =");
+        let hold = if is_pointer { "viva_hold(viva_result); " } else { "" };
+        let rest = format!("{call}\n{hold}{flush}viva_report(\"{end}\");\n{put}{afterwards}");
         if result.kind.target().is_some_and(|item| *item != Type::Byte) {
             code += "long viva_length_at = viva_whole();\n";
         }

@@ -3,6 +3,8 @@
 mod crash;
 mod driver;
 mod functions;
+mod memory;
+mod memory_reports;
 mod sites;
 mod syntax;
 mod types;
@@ -11,12 +13,12 @@ mod windows;
 
 use anyhow::Result;
 use tree_sitter::Node;
-use viva_model::dialogue::Place;
+use viva_model::dialogue::{Crash, Place};
 use viva_sandbox::Launcher;
 
-use crate::Source;
 use crate::build::Built;
 use crate::build::copy::SourceCopy;
+use crate::build::group::Member;
 use crate::build::job::{BuildJob, CompileResult};
 use crate::calls::signature::Function;
 use crate::edits::Patch;
@@ -25,9 +27,13 @@ use crate::module::LanguageModule;
 use crate::summary::{FileSummary, SummaryBuilder};
 use crate::syntax::SyntaxTable;
 use crate::toolchain::Toolchain;
+use crate::{Pattern, Source};
 
 /// The headers that declare the functions of the math library.
 const MATH_HEADERS: [&str; 4] = ["math.h", "tgmath.h", "complex.h", "fenv.h"];
+
+/// An error that was only a warning in older compilers. These would refuse the flag that allows it.
+static STRICTER_THAN_BEFORE: Pattern = Pattern::new(r"(?m): error: .*\[-W([a-z-]+)\]$");
 
 /// The file that lets a program be linked although it has no `main`.
 const EMPTY_MAIN: &str = "support/empty-main";
@@ -76,8 +82,21 @@ impl LanguageModule for CFamily {
         }
     }
 
+    /// Under the teacher's driver, a `main` that the student wrote for testing gets another name.
+    fn adapt_text(&self, text: String, member: &Member, members: &[Member]) -> String {
+        static MAIN: Pattern = Pattern::new(r"\bmain(\s*\()");
+        if !members[0].parsed.is_supplied || member.parsed.is_supplied {
+            return text;
+        }
+        let index = members.iter().position(|it| it.copy_path == member.copy_path).unwrap_or(0);
+        MAIN.regex().replace_all(&text, format!("unused_main_{index}$1")).into_owned()
+    }
+
     fn prepare(&self, job: &mut BuildJob) -> Result<()> {
-        crash::add_handler(job)?;
+        if !memory::has_sanitizer(job) {
+            crash::add_handler(job)?;
+        }
+        memory::prepare(job)?;
         // The student's or the teacher's own header may be included with angle brackets.
         job.options.extend(["-idirafter".to_owned(), job.copy.path(&job.copy.main_folder())]);
         if job.settings.as_library {
@@ -104,8 +123,16 @@ impl LanguageModule for CFamily {
         toolchain: &Toolchain,
         standard: &[String],
     ) -> Result<CompileResult> {
-        let compile = |math_library: &[String]| {
+        let with = |standard: &[String], math_library: &[String]| {
             job.compile(toolchain, &[("{standard}", standard), ("{math_library}", math_library)])
+        };
+        let compile = |math_library: &[String]| match with(standard, math_library)? {
+            CompileResult::Rejected(output) if STRICTER_THAN_BEFORE.regex().is_match(&output) => {
+                let names = STRICTER_THAN_BEFORE.regex().captures_iter(&output);
+                let flags = names.map(|found| format!("-Wno-error={}", &found[1]));
+                with(&Vec::from_iter(standard.iter().cloned().chain(flags)), math_library)
+            }
+            result => Ok(result),
         };
         let includes_math = job.copy.imports().any(|header| MATH_HEADERS.contains(&&**header));
         if *self == CFamily::C && !includes_math {
@@ -128,6 +155,10 @@ impl LanguageModule for CFamily {
 
     fn crash_report_prefix(&self) -> Option<&'static str> {
         Some(crash::REPORT_PREFIX)
+    }
+
+    fn read_report(&self, output: &str, copy: &SourceCopy) -> Option<(usize, Crash)> {
+        memory_reports::read(output, copy)
     }
 
     fn locate_crash(

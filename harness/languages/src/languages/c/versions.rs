@@ -45,9 +45,7 @@ pub fn build(
     // A crash needs no line here.
     job.extra_sources.retain(|source| !source.contains("support/crash."));
     job.options.extend(["-w", "-g0"].map(str::to_owned));
-    if job.language.tool().find()?.path.to_string_lossy().contains("clang")
-        || cfg!(target_os = "macos")
-    {
+    if job.tool().find()?.path.to_string_lossy().contains("clang") || cfg!(target_os = "macos") {
         job.options.extend(["-ferror-limit=0", "-fno-caret-diagnostics"].map(str::to_owned));
     } else {
         let short_errors = ["-ftrack-macro-expansion=0", "-fno-diagnostics-show-caret"];
@@ -117,7 +115,7 @@ fn host_object(job: &BuildJob) -> Result<Option<String>> {
         std::fs::write(&object, PRECOMPILED)?;
     } else if !object.exists() {
         job.copy.write("support/host.c", include_str!("host.c"))?;
-        let toolchain = job.language.tool().find()?;
+        let toolchain = job.tool().find()?;
         let tool = toolchain.path.to_string_lossy();
         let argv = [&tool, "-x", "c", "-c", "host.c", "-o", &path].map(str::to_owned).to_vec();
         let command = Command { argv, readable: toolchain.readable.clone(), ..Command::default() };

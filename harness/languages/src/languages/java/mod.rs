@@ -95,7 +95,7 @@ impl LanguageModule for Java {
         }
         let class_path = [&[job.copy.path("out")], &job.library_paths[..]].concat().join(":");
         job.placeholders.push(("{class_path}", class_path));
-        job.placeholders.push(("{class}", main_class(job.copy.main())));
+        job.placeholders.push(("{class}", main_class(&job.copy.members)));
         Ok(())
     }
 
@@ -134,8 +134,10 @@ impl LanguageModule for Java {
 }
 
 /// The class to start, as the JVM names it.
-fn main_class(main: &Member) -> String {
-    let summary = &main.parsed.summary;
+fn main_class(members: &[Member]) -> String {
+    let (main, summary) = (&members[0], &members[0].parsed.summary);
     let class = summary.main_class.as_deref().unwrap_or(paths::stem(&main.copy_path));
-    format!("{}.{class}", summary.package).trim_start_matches('.').to_owned()
+    let is_moved = main.parsed.is_supplied && summary.package.is_empty();
+    let package = packages::destination(members).filter(|_| is_moved).unwrap_or(&summary.package);
+    format!("{package}.{class}").trim_start_matches('.').to_owned()
 }

@@ -25,7 +25,7 @@ pub fn expose_supplied_classes(text: String, member: &Member, members: &[Member]
             .map(|it| &it.parsed.summary)
     };
     let package = &member.parsed.summary.package;
-    let destination = summaries(false).map(|it| &it.package).find(|it| !it.is_empty());
+    let destination = destination(members);
     if member.parsed.is_supplied {
         return match destination {
             Some(destination) if package.is_empty() => format!("package {destination}; {text}"),
@@ -54,6 +54,12 @@ pub fn expose_supplied_classes(text: String, member: &Member, members: &[Member]
     }
     let declaration = format!("package {package};");
     text.replacen(&declaration, &format!("{declaration} {imports}"), 1)
+}
+
+/// The student's first package.
+pub fn destination(members: &[Member]) -> Option<&String> {
+    let own = members.iter().filter(|it| !it.parsed.is_supplied);
+    own.map(|it| &it.parsed.summary.package).find(|it| !it.is_empty())
 }
 
 /// An IDE puts a `package` line in each new file, which can hide the classes from the tests. The

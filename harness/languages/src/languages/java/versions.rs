@@ -56,7 +56,7 @@ pub fn build(
         |job: &BuildJob, toolchain: &Toolchain, _: &[String]| javac(job, toolchain, &job.sources());
     let compiler = Compiler { table: &sites::TABLE, epilogue: "", compile: &compile };
     let Some(build) = combined::build(job, patches, &compiler)? else { return Ok(None) };
-    let selection = format!("{}\0{}", job.copy.path("out"), main_class(job.copy.main()));
+    let selection = format!("{}\0{}", job.copy.path("out"), main_class(&job.copy.members));
     Ok(Some(VersionsBuild {
         selection: Selection::Build(selection.into_bytes()),
         // They do not compile without `Run.java`.
@@ -79,7 +79,7 @@ fn compile_host(job: &BuildJob, folder: &Path, purpose: Purpose) -> Result<()> {
     let driver = if purpose == Purpose::Calls { &DRIVER[..] } else { &DRIVER[..1] };
     let sources = write_classes(job, &[&[RUN, HOST], driver].concat())?;
     // If this fails, the program will not compile either, because it needs `Run`.
-    if let CompileResult::Compiled = javac(job, job.language.tool().find()?, &sources)? {
+    if let CompileResult::Compiled = javac(job, job.tool().find()?, &sources)? {
         std::fs::create_dir_all(folder)?;
         std::fs::rename(job.copy.path("out/viva"), folder.join("viva"))?;
     }

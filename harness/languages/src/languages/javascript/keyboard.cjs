@@ -1,5 +1,6 @@
 // Substitutes for a browser's prompt, alert and confirm, and for the common functions of the
 // packages prompt-sync and readline-sync. They all read one line at a time from the terminal.
+// This file must also run on Node 12.
 "use strict";
 
 const fs = require("fs");
@@ -28,7 +29,8 @@ function ask(question = "") {
  */
 function askUntilValid(question, valid, errorMessage) {
   for (;;) {
-    const answer = (ask(question) ?? process.exit(0)).trim();
+    const line = ask(question);
+    const answer = (line === null ? process.exit(0) : line).trim();
     if (valid.test(answer)) return answer;
     if (errorMessage) console.log(errorMessage);
   }
@@ -45,7 +47,10 @@ const readlineSync = {
   questionInt: (question) => parseInt(askUntilValid(question, /^[-+]?\d/, NOT_A_NUMBER), 10),
   questionFloat: (question) => parseFloat(askUntilValid(question, /^[-+]?\.?\d/, NOT_A_NUMBER)),
   keyIn: (question) => askUntilValid(question, /./)[0],
-  keyInYN: (question) => ({ y: true, n: false })[askUntilValid(yesOrNo(question), /^/).toLowerCase()[0]] ?? "",
+  keyInYN: (question) => {
+    const answer = askUntilValid(yesOrNo(question), /^/);
+    return /^[yn]/i.test(answer) ? /^y/i.test(answer) : "";
+  },
   keyInYNStrict: (question) => /^y/i.test(askUntilValid(yesOrNo(question), /^[yn]/i)),
   keyInPause: (question = "Continue...") => void ask(`${question} (Hit any key)`),
   setDefaultOptions: () => undefined,

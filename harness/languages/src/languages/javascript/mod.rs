@@ -81,6 +81,10 @@ impl LanguageModule for JavaScript {
                 copy.write(&format!("src/node_modules/{package}/index.js"), text)?;
             }
         }
+        if copy.imports().any(|import| import.contains("readline") && import != "readline-sync") {
+            copy.write("support/no_echo.cjs", include_str!("no_echo.cjs"))?;
+            job.options.extend(["--require".to_owned(), copy.path("support/no_echo.cjs")]);
+        }
         if BROWSER_FUNCTIONS.iter().any(|name| copy.mentions(name)) {
             job.options.extend(["--require".to_owned(), keyboard]);
         }

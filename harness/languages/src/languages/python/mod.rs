@@ -78,17 +78,25 @@ impl LanguageModule for Python {
         if text.is_ascii() { text } else { format!("\u{feff}{text}") }
     }
 
-    /// Adds a substitute for the Windows module `msvcrt`.
+    /// Adds a substitute for the Windows module `msvcrt`, and settings for process pools.
     fn prepare(&self, job: &mut BuildJob) -> Result<()> {
         if job.copy.imports().any(|module| module == "msvcrt") {
             let path = format!("{}/windows_keys.py", job.copy.main_folder());
             job.copy.write(&path, include_str!("windows_keys.py"))?;
         }
+        if job.copy.imports().any(|module| ["multiprocessing", "concurrent"].contains(&&**module)) {
+            job.copy.write("support/site/sitecustomize.py", include_str!("sitecustomize.py"))?;
+            job.library_paths.push(job.copy.path("support/site"));
+        }
         Ok(())
     }
 
+    fn limiting_files(&self) -> &'static [(&'static str, &'static str)] {
+        &[("viva_test_limit.py", include_str!("viva_test_limit.py"))]
+    }
+
     fn build(&self, job: &BuildJob) -> Result<BuildResult> {
-        let as_python_3 = versions::try_each_standard(job, job.language.tool().find()?)?;
+        let as_python_3 = versions::try_each_standard(job, job.tool().find()?)?;
         match python2::build(job, &as_python_3)? {
             Some(as_python_2) => Ok(as_python_2),
             None => versions::retry_with_newer_tool(job, as_python_3),

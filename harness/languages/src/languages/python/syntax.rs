@@ -1,6 +1,7 @@
 //! Reads Python's syntax tree.
 
 use tree_sitter::Node;
+use viva_model::submission::paths;
 
 use crate::edits::EditTable;
 use crate::summary::{CanStart, SummaryBuilder};
@@ -61,7 +62,13 @@ const COMPREHENSIONS: [&str; 4] =
 pub fn summarize_node(builder: &mut SummaryBuilder, node: Node, ancestors: &[Node]) {
     match node.kind() {
         "import_statement" | "import_from_statement" => summarize_import(builder, node),
-        "function_definition" | "class_definition" => builder.define(node, "name"),
+        "function_definition" => builder.define(node, "name"),
+        "class_definition" => {
+            builder.define(node, "name");
+            if is_annotated_early(builder, node, ancestors[0]) {
+                builder.summary.tags.insert("early-annotation");
+            }
+        }
         "assignment" if ancestors.len() <= 2 => builder.define(node, "left"),
         "if_statement" if builder.field(node, "condition").contains("__main__") => {
             builder.starts(CanStart::Yes);
@@ -71,6 +78,32 @@ pub fn summarize_node(builder: &mut SummaryBuilder, node: Node, ancestors: &[Nod
         }
         _ => {}
     }
+}
+
+/// Whether an annotation names this class before the end of its definition. Before Python 3.14, that
+/// is an error, except within a function's body.
+fn is_annotated_early(builder: &SummaryBuilder, class: Node, root: Node) -> bool {
+    let (name, text) = (builder.field(class, "name"), builder.text(root));
+    let is_evaluated = |node: Node| {
+        let above = || std::iter::successors(node.parent(), Node::parent);
+        let is_body = |it: Node| {
+            it.kind() == "block" && it.parent().is_some_and(|it| it.kind() == "function_definition")
+        };
+        node.kind() == "identifier"
+            && above().any(|it| it.kind() == "type")
+            && !above().any(is_body)
+    };
+    let start = root.start_byte();
+    let mut uses = text[..class.end_byte() - start].match_indices(name).map(|(at, _)| start + at);
+    let is_early = |at: usize| {
+        let node = root.descendant_for_byte_range(at, at + name.len());
+        node.is_some_and(|it| builder.text(it) == name && is_evaluated(it))
+    };
+    let is_imported = builder.summary.imports.iter().any(|it| paths::name(it) == name);
+    !name.is_empty()
+        && !is_imported
+        && !text.contains("from __future__ import")
+        && uses.any(is_early)
 }
 
 /// `from a.b import c` may need `a`, `a/b` and `a/b/c`. A relative import starts with `./`.

@@ -30,7 +30,8 @@ fn manifest_above<'a>(path: &str, submission: &'a Submission) -> Option<&'a File
 impl<'a> Project<'a> {
     /// Returns `None` if the program does not need Cargo, because `rustc` alone is faster.
     pub fn of(candidate: &Candidate, submission: &'a Submission) -> Option<Project<'a>> {
-        let file = manifest_above(&candidate.main, submission)?;
+        let file =
+            manifest_above(&candidate.main, submission).filter(|_| !candidate.has_driver())?;
         let folder = paths::folder(&file.path);
         let manifest: toml::Table = file.text().parse().ok()?;
         let has =
@@ -54,7 +55,7 @@ impl<'a> Project<'a> {
     }
 
     pub fn build(&self, job: &BuildJob) -> Result<BuildResult> {
-        let rustc = job.language.tool().find()?;
+        let rustc = job.tool().find()?;
         let cargo = rustc.path.with_file_name("cargo");
         if !cargo.exists() {
             return Err(MissingTool { tool: "cargo".into(), package: "cargo".into() }.into());
@@ -80,7 +81,8 @@ impl<'a> Project<'a> {
             ("CARGO_PROFILE_DEV_DEBUG", "false".to_owned()),
         ];
         let env = env.map(|(name, value)| (name.to_owned(), value)).to_vec();
-        let mut command = Command { argv, env, readable: rustc.readable.clone() };
+        let mut command =
+            Command { argv, env, readable: rustc.readable.clone(), needs_broker: true };
         if let Some(registry) = fetched_crates() {
             std::os::unix::fs::symlink(&registry, job.copy.path("tmp/registry"))?;
             command.readable.push(registry);

@@ -1,5 +1,6 @@
 //! Linux: `/proc` shows what a program uses and waits for, and Landlock and seccomp restrict it.
 
+mod broker;
 mod sandbox;
 mod seccomp;
 mod spawn;
@@ -10,8 +11,9 @@ use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::LazyLock;
 
+pub use broker::Broker;
 use rustix::process::{self, Pid, Signal};
-pub use sandbox::{Restrictions, Sandbox};
+pub use sandbox::{Restrictions, Sandbox, allows_broker, refuses_moves};
 pub use spawn::spawn;
 pub use tree::ProcessTree;
 

@@ -10,7 +10,7 @@ use landlock::{ABI, Access, AccessFs, BitFlags, PathFd, Ruleset, RulesetAttr, Sc
 use rustix::fs::FileType;
 use rustix::thread::{CapabilitySet, CapabilitySets};
 
-use super::seccomp::{self, SignalFilter};
+use super::seccomp::{self, BrokerFilter, SignalFilter};
 use crate::pretending;
 use crate::supervisor::Request;
 
@@ -57,6 +57,8 @@ pub struct Sandbox {
     toolchains: HashMap<PathBuf, Option<PathRule>>,
     /// Only for kernels whose Landlock cannot restrict signals.
     signal_filter: Option<SignalFilter>,
+    /// Present if every process of this supervisor has a broker.
+    broker_filter: Option<BrokerFilter>,
 }
 
 /// A Landlock rule for a file or folder, which is opened and inspected only once.
@@ -85,27 +87,30 @@ impl PathRule {
 pub struct Restrictions {
     ruleset: Option<OwnedFd>,
     signal_filter: Option<SignalFilter>,
+    broker_filter: Option<BrokerFilter>,
 }
 
 impl Sandbox {
     /// Drops every privilege that the supervisor does not need, for itself and all its children.
     /// Failures are ignored here, because the probe finds out which protections work.
-    pub fn enter() -> Sandbox {
+    pub fn enter(has_broker: bool) -> Sandbox {
         let _ = rustix::thread::set_no_new_privs(true);
         let none = CapabilitySet::empty();
         let _ = rustix::thread::set_capabilities(
             None,
             CapabilitySets { effective: none, permitted: none, inheritable: none },
         );
+        let abi = landlock_abi();
+        let broker_filter =
+            has_broker.then(|| BrokerFilter::compile(abi < ABI::V6)).and_then(Result::ok);
         if !pretending("no-seccomp") {
-            let _ = seccomp::install_filters();
+            let _ = seccomp::install_filters(broker_filter.is_some());
         }
         let settings = std::fs::read_dir("/etc").into_iter().flatten().flatten().filter(|entry| {
             TOOLCHAIN_SETTINGS
                 .iter()
                 .any(|start| entry.file_name().to_string_lossy().starts_with(start))
         });
-        let abi = landlock_abi();
         let readable = SYSTEM.iter().map(PathBuf::from).chain(settings.map(|entry| entry.path()));
         let readable =
             readable.filter_map(|path| PathRule::open(&path, AccessFs::from_read(abi), abi));
@@ -114,9 +119,9 @@ impl Sandbox {
             .filter_map(|path| PathRule::open(path.as_ref(), device_access(abi), abi));
         let mut seen = HashSet::new();
         let system = readable.filter(|rule| seen.insert(rule.identity)).chain(devices).collect();
-        let filter_signals = abi < ABI::V6 && !pretending("no-seccomp");
+        let filter_signals = abi < ABI::V6 && broker_filter.is_none() && !pretending("no-seccomp");
         let signal_filter = filter_signals.then(SignalFilter::compile).and_then(Result::ok);
-        Sandbox { abi, system, toolchains: HashMap::new(), signal_filter }
+        Sandbox { abi, system, toolchains: HashMap::new(), signal_filter, broker_filter }
     }
 
     /// Prepares the restrictions for the process of `request`, which runs in `terminal`.
@@ -134,7 +139,11 @@ impl Sandbox {
             ABI::Unsupported => None,
             _ => Some(self.ruleset(request, terminal).map_err(io::Error::other)?),
         };
-        Ok(Restrictions { ruleset, signal_filter: self.signal_filter.clone() })
+        Ok(Restrictions {
+            ruleset,
+            signal_filter: self.signal_filter.clone(),
+            broker_filter: self.broker_filter.clone(),
+        })
     }
 
     fn ruleset(&self, request: &Request, terminal: BorrowedFd) -> anyhow::Result<OwnedFd> {
@@ -185,7 +194,8 @@ fn add_rule(ruleset: &OwnedFd, path: BorrowedFd, access: BitFlags<AccessFs>) -> 
 
 impl Restrictions {
     /// Restricts the calling process. After an error, the caller must not run the program.
-    pub fn apply(&mut self) -> io::Result<()> {
+    /// Returns the listener for a broker, if the process needs one.
+    pub fn apply(&mut self) -> io::Result<Option<OwnedFd>> {
         if let Some(ruleset) = &self.ruleset {
             // SAFETY: the call takes a descriptor and flags, and touches no memory.
             if unsafe { libc::syscall(libc::SYS_landlock_restrict_self, ruleset.as_raw_fd(), 0) }
@@ -198,8 +208,18 @@ impl Restrictions {
             // If the kernel has no seccomp, the probe reports the missing protection.
             let _ = filter.install();
         }
-        Ok(())
+        self.broker_filter.as_mut().map(BrokerFilter::install).transpose()
     }
+}
+
+/// Whether processes may have a broker. That is safe only with Landlock.
+pub fn allows_broker() -> bool {
+    landlock_abi() >= ABI::V1 && !pretending("no-seccomp") && !pretending("no-broker")
+}
+
+/// Whether a process needs a broker even to move its own files from one folder to another.
+pub fn refuses_moves() -> bool {
+    landlock_abi() == ABI::V1
 }
 
 fn landlock_abi() -> ABI {
@@ -208,6 +228,8 @@ fn landlock_abi() -> ABI {
     let version = unsafe { libc::syscall(libc::SYS_landlock_create_ruleset, 0, 0, ASK_VERSION) };
     let max_version = if pretending("no-landlock") {
         0
+    } else if pretending("first-landlock") {
+        1
     } else if pretending("old-landlock") {
         2
     } else {

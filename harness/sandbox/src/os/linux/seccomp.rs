@@ -11,6 +11,7 @@
 //! such as that of 32-bit x86, where the calls have other numbers.
 
 use std::collections::BTreeMap;
+use std::os::fd::{FromRawFd, OwnedFd};
 
 use anyhow::{Result, bail};
 use libc::{EACCES, ENOSYS, ENOTTY, EOPNOTSUPP, EPERM, c_long};
@@ -20,9 +21,10 @@ use seccompiler::{
     SeccompRule, TargetArch, sock_filter,
 };
 
+use super::broker::{PATH_CALLS, SHARED_BETWEEN_PROCESSES, SIGNAL_CALLS};
+
 /// Calls that fail with `EPERM`.
 const FORBIDDEN: &[c_long] = &[
-    libc::SYS_ptrace,
     libc::SYS_process_vm_readv,
     libc::SYS_process_vm_writev,
     libc::SYS_kcmp,
@@ -42,18 +44,14 @@ const FORBIDDEN: &[c_long] = &[
     libc::SYS_perf_event_open,
     libc::SYS_userfaultfd,
     libc::SYS_truncate,
-    libc::SYS_shmget,
     libc::SYS_shmat,
     libc::SYS_shmctl,
-    libc::SYS_semget,
     libc::SYS_semop,
     libc::SYS_semtimedop,
     libc::SYS_semctl,
-    libc::SYS_msgget,
     libc::SYS_msgsnd,
     libc::SYS_msgrcv,
     libc::SYS_msgctl,
-    libc::SYS_mq_open,
     libc::SYS_mq_unlink,
     libc::SYS_inotify_add_watch,
     libc::SYS_fanotify_init,
@@ -64,7 +62,7 @@ const FORBIDDEN: &[c_long] = &[
     libc::SYS_lremovexattr,
     libc::SYS_fremovexattr,
 ];
-const NETWORK: &[c_long] = &[libc::SYS_socket, libc::SYS_connect, libc::SYS_bind];
+const NETWORK: &[c_long] = &[libc::SYS_connect, libc::SYS_bind];
 /// Calls that fail with `ENOSYS`, so that libraries fall back to older calls that a filter can
 /// check.
 const ABSENT: &[c_long] = &[
@@ -78,24 +76,22 @@ const ABSENT: &[c_long] = &[
 const FIRST_UNKNOWN: u32 = 452;
 /// Calls that report success and do nothing. Build tools make them on their own files and would
 /// stop at an error, but a filter cannot see which file a call refers to.
-const IGNORED: &[c_long] = &[
-    libc::SYS_fchmod,
-    libc::SYS_fchmodat,
-    libc::SYS_fchown,
-    libc::SYS_fchownat,
-    libc::SYS_utimensat,
-];
+const IGNORED: &[c_long] = &[libc::SYS_fchown, libc::SYS_fchownat, libc::SYS_utimensat];
 #[cfg(target_arch = "x86_64")]
-const OLDER_IGNORED: &[c_long] = &[
-    libc::SYS_chmod,
-    libc::SYS_chown,
-    libc::SYS_lchown,
-    libc::SYS_utime,
-    libc::SYS_utimes,
-    libc::SYS_futimesat,
-];
+const OLDER_IGNORED: &[c_long] =
+    &[libc::SYS_chown, libc::SYS_lchown, libc::SYS_utime, libc::SYS_utimes, libc::SYS_futimesat];
 #[cfg(not(target_arch = "x86_64"))]
 const OLDER_IGNORED: &[c_long] = &[];
+/// These are ignored too, unless there is a broker.
+const CHANGING_MODES: &[c_long] = &[
+    libc::SYS_fchmod,
+    libc::SYS_fchmodat,
+    #[cfg(target_arch = "x86_64")]
+    libc::SYS_chmod,
+];
+/// LeakSanitizer stops a program's threads and reads their registers with `PTRACE_GETREGS`,
+/// `PTRACE_ATTACH`, `PTRACE_DETACH` and `PTRACE_GETREGSET`. Landlock keeps that within the program.
+const TRACING_FOR_LEAKS: [u32; 4] = [12, 16, 17, 0x4204];
 /// Calls whose first argument must be 0, which means the caller itself.
 const ONLY_ON_SELF: &[c_long] = &[
     libc::SYS_prlimit64,
@@ -111,24 +107,87 @@ const FORBIDDEN_TERMINAL_IOCTLS: [u32; 2] = [libc::TIOCSTI as u32, libc::TIOCSET
 const F_SETOWN_EX: u32 = 15;
 
 /// Installs the filters that everything in the sandbox runs under. The supervisor calls this
-/// once, and its children inherit the filters.
-pub fn install_filters() -> Result<()> {
-    Ok(filters()?.iter().try_for_each(|filter| seccompiler::apply_filter(filter))?)
+/// once, and its children inherit the filters. With `has_broker`, each child must also install a
+/// [`BrokerFilter`].
+pub fn install_filters(has_broker: bool) -> Result<()> {
+    Ok(filters(has_broker)?.iter().try_for_each(|filter| seccompiler::apply_filter(filter))?)
 }
 
-fn filters() -> Result<Vec<BpfProgram>> {
+fn filters(has_broker: bool) -> Result<Vec<BpfProgram>> {
+    let unless_brokered = |calls| always(if has_broker { &[] } else { calls });
+    let mut not_permitted = not_permitted();
+    not_permitted.extend(unless_brokered(SHARED_BETWEEN_PROCESSES));
+    not_permitted.push(match has_broker {
+        true => refuse(libc::SYS_ptrace, TRACING_FOR_LEAKS.map(|request| (0, Ne, request))),
+        false => refuse(libc::SYS_ptrace, []),
+    });
+    let mut ignored = always(&[IGNORED, OLDER_IGNORED].concat());
+    ignored.extend(unless_brokered(CHANGING_MODES));
+    let mut access_denied = access_denied();
+    access_denied.extend(unless_brokered(&[libc::SYS_socket]));
     // The filter that blocks the network is installed last. So if the probe finds the network
     // blocked, all the other filters are installed too.
     Ok(vec![
         unknown_calls(),
         compile(ENOSYS, always(ABSENT))?,
-        compile(0, always(&[IGNORED, OLDER_IGNORED].concat()))?,
+        compile(0, ignored)?,
         // Any mode other than 0 can reserve space beyond the limit on a file's size.
         compile(EOPNOTSUPP, vec![refuse(libc::SYS_fallocate, [(1, Ne, 0)])])?,
         compile(ENOTTY, other_ioctls())?,
-        compile(EPERM, not_permitted())?,
-        compile(EACCES, access_denied())?,
+        compile(EPERM, not_permitted)?,
+        compile(EACCES, access_denied)?,
     ])
+}
+
+/// The filter that pauses calls for the broker.
+#[derive(Clone)]
+pub struct BrokerFilter(BpfProgram);
+
+impl BrokerFilter {
+    /// `watches_signals` is for kernels whose Landlock cannot restrict them.
+    pub fn compile(watches_signals: bool) -> Result<BrokerFilter> {
+        let mut calls =
+            [PATH_CALLS, CHANGING_MODES, SHARED_BETWEEN_PROCESSES, &[libc::SYS_socket]].concat();
+        if watches_signals {
+            calls.extend(SIGNAL_CALLS.iter().chain(&[libc::SYS_pidfd_send_signal]));
+        }
+        // With this flag, the call only asks about a descriptor.
+        let has_path = |flags| [(flags, MaskedEq(libc::AT_EMPTY_PATH as u64), 0)];
+        let refusal = |call| match call {
+            libc::SYS_newfstatat => refuse(call, has_path(3)),
+            libc::SYS_statx => refuse(call, has_path(2)),
+            _ => refuse(call, []),
+        };
+        // `seccompiler` has no action for a listener, so an error stands in for it at first.
+        let mut program = compile(EPERM, calls.into_iter().map(refusal).collect())?;
+        let refusals =
+            program.iter_mut().filter(|it| it.k == libc::SECCOMP_RET_ERRNO | EPERM as u32);
+        refusals.for_each(|instruction| instruction.k = libc::SECCOMP_RET_USER_NOTIF);
+        Ok(BrokerFilter(program))
+    }
+
+    /// Installs it in the calling process, and returns the descriptor that receives the calls.
+    pub fn install(&mut self) -> std::io::Result<OwnedFd> {
+        let program =
+            libc::sock_fprog { len: self.0.len() as u16, filter: self.0.as_mut_ptr().cast() };
+        // Since Linux 5.19, a signal need not interrupt a call that the broker has begun to serve.
+        let flags = [libc::SECCOMP_FILTER_FLAG_WAIT_KILLABLE_RECV, 0];
+        let listener = flags.into_iter().find_map(|flags| {
+            let flags = flags | libc::SECCOMP_FILTER_FLAG_NEW_LISTENER;
+            // SAFETY: both crates lay an instruction out as the kernel does, and it only reads them.
+            let number = unsafe {
+                libc::syscall(
+                    libc::SYS_seccomp,
+                    libc::SECCOMP_SET_MODE_FILTER,
+                    flags,
+                    &raw const program,
+                )
+            };
+            // SAFETY: the call has just made this descriptor.
+            (number >= 0).then(|| unsafe { OwnedFd::from_raw_fd(number as i32) })
+        });
+        listener.ok_or_else(std::io::Error::last_os_error)
+    }
 }
 
 /// Refuses every call from [`FIRST_UNKNOWN`] up, which includes all calls of the x32 ABI.
@@ -299,7 +358,7 @@ mod tests {
     fn each_refused_call_gets_its_own_error() {
         // The filters apply only to the thread that installs them.
         let in_filtered_thread = || {
-            install_filters().unwrap();
+            install_filters(false).unwrap();
             assert_eq!(error_of(libc::SYS_fsetxattr, 0), EPERM);
             assert_eq!(error_of(libc::SYS_bind, 0), EACCES);
             assert_eq!(error_of(libc::SYS_memfd_create, 0), ENOSYS);

@@ -3,6 +3,7 @@
 mod answers;
 mod cases;
 mod commands;
+mod data_files;
 mod drafted_class;
 mod drafts;
 mod files;
@@ -10,7 +11,9 @@ mod functions;
 mod generated;
 mod holes;
 mod judges;
+mod memory;
 mod mistakes;
+mod style;
 mod suites;
 mod warm_reference;
 

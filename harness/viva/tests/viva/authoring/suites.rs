@@ -2,8 +2,8 @@
 
 use serde_json::Value;
 
-use super::{from_the_manual, grade, outcome};
-use crate::support::{folder, installed, viva};
+use super::{from_the_manual, grade, outcome, rubric};
+use crate::support::{check, folder, installed, verdict, viva};
 
 const PYTEST: &str = r#"
 import pytest
@@ -101,5 +101,96 @@ fn a_broken_command_is_never_the_students_fault() {
         let rubric = from_the_manual("authors.md", "pytest").replace("pytest", run);
         let assignment = folder(&[("assignment.toml", &*rubric), ("reference/stats.py", MEAN)]);
         assert!(outcome(&grade(&assignment, MEAN), "works").starts_with("error"), "{run}");
+    }
+}
+
+/// An assignment whose check `it` has all the tests of this command.
+fn with_command(run: &str, rest: &str, files: &[(&str, &str)]) -> tempfile::TempDir {
+    let rubric = rubric(&format!(
+        "tests = ['*']\n[tests]\nrun = '''{run}'''\nreports = ['report.xml']\n{rest}"
+    ));
+    folder(&[files, &[("assignment.toml", &rubric)]].concat())
+}
+
+fn result_for(assignment: &tempfile::TempDir, files: &[(&str, &str)]) -> Value {
+    check(assignment.path().to_str().unwrap(), folder(files).path())
+}
+
+#[test]
+fn a_failed_test_shows_its_call_and_the_students_line_and_a_loop_costs_only_its_test() {
+    if !installed("pytest") {
+        return;
+    }
+    let files = [("tests/test_stats.py", PYTEST), ("reference/stats.py", MEAN)];
+    let assignment = with_command("pytest tests --junitxml=report.xml", "cpu_seconds = 4", &files);
+    let loops = "def mean(xs):\n    while len(xs) == 1: pass\n    return sum(xs) / len(xs)\n";
+    let result = result_for(
+        &assignment,
+        &[("mine.py", loops), ("pytest.toml", "[pytest]\naddopts = ['--no']")],
+    );
+    assert_eq!(result["score"], 2, "{result:#}");
+    let rows = &verdict(&result, "it")["exhibits"][0]["rows"];
+    assert_eq!((&rows[0][3], &rows[1][3]), (&"mine.py:2".into(), &"mine.py:3".into()), "{rows:#}");
+    assert_eq!(
+        (&rows[1][1], &rows[1][2]),
+        (&"ZeroDivisionError: division by zero".into(), &"mean([])".into())
+    );
+}
+
+#[test]
+fn junit_has_temporary_folders_and_a_loop_costs_only_its_test() {
+    if !installed("javac") || !installed("/usr/share/java/junit-platform-console-standalone.jar") {
+        return;
+    }
+    let section = from_the_manual("assignment-file.md", "javac").replace("= 20", "= 8");
+    let tests = JUNIT
+        .replace("positive()", "positive(@org.junit.jupiter.api.io.TempDir java.io.File folder)");
+    let rubric = rubric(&format!("tests = ['*']\n{section}"));
+    let assignment = folder(&[
+        ("assignment.toml", &*rubric),
+        ("tests/MathsTest.java", &tests),
+        ("reference/Maths.java", ABS),
+    ]);
+    let result = result_for(
+        &assignment,
+        &[("Maths.java", &ABS.replace("return", "while (n < 0) {} return"))],
+    );
+    assert_eq!(result["score"], 2, "{result:#}");
+}
+
+#[test]
+fn tests_of_one_name_count_separately_and_find_the_libraries() {
+    let library = folder(&[(
+        "course.py",
+        "def row(ok): return '<testcase name=\"a\">%s</testcase>' % ('' if ok else '<failure/>')",
+    )]);
+    let script = "import course, calc\nprint('<s>', *(course.row(calc.f(n) == 2 * n) for n in range(4)), '</s>')";
+    let rest = format!("[build]\nlibraries.python = [{:?}]", library.path());
+    let files = [("tests/run.py", script), ("reference/calc.py", "def f(n): return 2 * n")];
+    if installed("python3") {
+        let assignment = with_command("python3 tests/run.py > report.xml", &rest, &files);
+        assert_eq!(grade(&assignment, "def f(n): return min(n * n, 4)")["score"], 2);
+    }
+}
+
+#[test]
+fn a_test_command_can_build_a_program_and_run_it_under_a_sanitizer_or_valgrind() {
+    let clean = "#include <stdlib.h>\nvoid *kept;\nint main(void) { kept = malloc(9); free(kept); kept = 0; }";
+    let builds = [
+        "gcc -fsanitize=address -no-pie a.c && ./a.out",
+        "gcc a.c && valgrind -q --leak-check=full --error-exitcode=1 ./a.out",
+    ];
+    for build in builds.into_iter().filter(|_| installed("gcc") && installed("valgrind")) {
+        let run = format!(
+            "{build} || fault='<failure/>'; echo \"<testcase name='a'>$fault</testcase>\" > report.xml"
+        );
+        let assignment = with_command(&run, "", &[("reference/a.c", clean)]);
+        let leaks = clean.replace(
+            "kept = malloc(9); free(kept);",
+            "for (int n = 0; n < 9; n++) kept = malloc(9);",
+        );
+        let outcomes =
+            [clean, &leaks].map(|it| outcome(&result_for(&assignment, &[("a.c", it)]), "it"));
+        assert_eq!(outcomes, ["passed", "failed: test-failed"], "{build}");
     }
 }

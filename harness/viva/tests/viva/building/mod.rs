@@ -2,7 +2,9 @@
 
 mod correct;
 mod crashes;
+mod drivers;
 mod errors;
+mod own_tools;
 mod teacher;
 
 use std::fmt::Debug;

@@ -1,0 +1,23 @@
+public class Account {
+    private int cents;
+
+    public Account(int opening) {
+        cents = opening;
+    }
+
+    public void deposit(int amount) {
+        cents += amount;
+    }
+
+    public boolean withdraw(int amount) {
+        if (amount > cents) {
+            return false;
+        }
+        cents -= amount;
+        return true;
+    }
+
+    public int balance() {
+        return cents;
+    }
+}
