@@ -59,6 +59,15 @@ pub trait LanguageModule: Sync {
         None
     }
 
+    /// All the other files of the program of `roots`, if the language finds them by its own rules.
+    fn related_files<'a>(
+        &self,
+        _pool: &'a FilePool,
+        _roots: &[&Arc<ParsedFile>],
+    ) -> Vec<&'a Arc<ParsedFile>> {
+        Vec::new()
+    }
+
     /// Changes where a file that nothing imports is put in the copy. The main file has index 0.
     fn adjust_copy_path(
         &self,

@@ -167,7 +167,10 @@ impl Toolchain {
     pub fn version(&self) -> &[u32] {
         self.version.get_or_init(|| {
             let output = output_of(&self.path, &self.version_arguments).unwrap_or_default();
-            let words = output.split_whitespace().map(|word| word.trim_start_matches('v'));
+            // Some tools put a `v` or their own name directly before the number.
+            let words = output.split_whitespace().map(|word| {
+                word.trim_start_matches(|c: char| c.is_ascii_lowercase() && word.contains('.'))
+            });
             let mut versions = words.filter(|word| word.starts_with(|c: char| c.is_ascii_digit()));
             let mut version = numbers(versions.next().unwrap_or_default());
             version.truncate(3);

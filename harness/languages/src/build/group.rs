@@ -98,7 +98,7 @@ impl FilePool {
     /// The files `roots`, in their order, followed by all files that they need.
     pub fn group(&self, roots: &[&Arc<ParsedFile>]) -> Vec<Member> {
         let mut members: Vec<Member> = Vec::new();
-        for root in roots {
+        for root in roots.iter().chain(&self.language.module().related_files(self, roots)) {
             let member = self.member(root, &members);
             members.push(member);
         }

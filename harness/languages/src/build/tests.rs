@@ -77,7 +77,7 @@ fn without_a_program_the_cause_is_named() {
     assert_eq!(found(&[]), ["failed: no-source"]);
     assert_eq!(found(&[("a.py", "\n"), ("report.pdf", "%PDF")]), ["failed: no-source"]);
     for file in
-        [("a.go", ""), ("a.ipynb", ""), ("A.class", ""), ("a.rar", ""), ("a.txt", "print(1)")]
+        [("a.rb", ""), ("a.ipynb", ""), ("A.class", ""), ("a.rar", ""), ("a.txt", "print(1)")]
     {
         assert_eq!(found(&[file]), ["review: unsupported"], "{file:?}");
     }

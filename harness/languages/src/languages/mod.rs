@@ -10,6 +10,7 @@
 //! The tests in this file then check its data files and its table of node kinds.
 
 mod c;
+mod go;
 mod java;
 mod javascript;
 mod python;
@@ -25,6 +26,7 @@ pub const MODULES: &[&dyn LanguageModule] = &[
     &c::CFamily::Cpp,
     &rust::Rust,
     &javascript::JavaScript,
+    &go::Go,
 ];
 
 #[cfg(test)]

@@ -74,7 +74,11 @@ impl<'a> NodeReader<'a> {
 
     /// If the node gives a value to a plain variable, the name and the value.
     pub(super) fn variable(self, node: Node<'_>) -> Option<(Node<'_>, Node<'_>)> {
-        let field = |name| node.child_by_field_name(name);
+        let field = |name| {
+            let child = node.child_by_field_name(name)?;
+            let is_wrapper = self.table.name_wrappers.contains(&child.kind());
+            if is_wrapper && child.named_child_count() == 1 { child.named_child(0) } else { Some(child) }
+        };
         if self.table.declarations.contains(&node.kind()) {
             return self.declared_name(node).zip(field("value"));
         }
@@ -108,7 +112,9 @@ impl<'a> NodeReader<'a> {
 
     pub(super) fn as_loop(self, node: Node) -> Option<LoopNode> {
         let single = |kind, runs_once| Some(LoopNode { kind, levels: 1, runs_once });
-        if self.table.for_loops.contains(&node.kind()) {
+        if let Some(special) = self.module.special_loop(node) {
+            Some(special)
+        } else if self.table.for_loops.contains(&node.kind()) {
             let items = node.child_by_field_name("right").or(node.child_by_field_name("value"));
             single(LoopKind::For, items.map(|items| items.byte_range()))
         } else if self.table.while_loops.contains(&node.kind()) {
@@ -120,7 +126,7 @@ impl<'a> NodeReader<'a> {
             });
             single(LoopKind::Chain, items)
         } else {
-            self.module.special_loop(node)
+            None
         }
     }
 }

@@ -16,6 +16,8 @@ pub struct Starter {
     /// The name and the text of an empty program.
     pub file: String,
     pub program: String,
+    /// What a file of functions must start with.
+    header: String,
     /// What follows the signature of a function that is still to be written.
     body: String,
     /// The kinds of nodes that a signature may need for its types.
@@ -48,7 +50,7 @@ pub fn signatures(source: &Source, is_wanted: Wanted) -> Option<String> {
     let imports = imports.map(|it| without_comments(nodes, it, it.end_byte()));
     let imports: String =
         imports.filter(|it| is_needed(&it.as_str())).map(|it| it + "\n").collect();
-    let file = format!("{imports}\n{functions}\n").replace("\r\n", "\n");
+    let file = format!("{}{imports}\n{functions}\n", starter.header).replace("\r\n", "\n");
     (!functions.is_empty()).then(|| file.trim_start().to_owned())
 }
 
@@ -67,7 +69,13 @@ pub fn parameters(source: &Source, is_wanted: Wanted) -> Option<Vec<String>> {
             .find(|it| is_name(*it))
             .map(|it| text(it, source).to_owned())
     };
-    Some(list.named_children(&mut list.walk()).filter_map(name).collect())
+    // In some languages, several names can share a type.
+    let names = |parameter: Node| {
+        let mut cursor = parameter.walk();
+        let others = parameter.children_by_field_name("name", &mut cursor).skip(1);
+        [parameter].into_iter().chain(others).filter_map(name).collect::<Vec<_>>()
+    };
+    Some(list.named_children(&mut list.walk()).flat_map(names).collect())
 }
 
 /// The text of a node up to this byte.
@@ -137,7 +145,7 @@ mod tests {
     use super::super::sample;
     use super::*;
 
-    const SOLUTIONS: [(&str, &str, &str); 7] = [
+    const SOLUTIONS: [(&str, &str, &str); 8] = [
         (
             "python",
             "import secret\nSECRET = 1\n@secret\ndef f(xs: list, k=2):  # secret\n    '''secret'''\n    return 1\ndef secret(): pass\nprint(f([]))",
@@ -168,6 +176,11 @@ mod tests {
             "rust",
             "use a::Secret;\n/// secret\npub fn f(xs: &[i32], mut k: usize) -> i32 { secret() }",
             "pub fn f(xs: &[i32], mut k: usize) -> i32 {",
+        ),
+        (
+            "go",
+            "package main\nimport \"secret\"\n// secret\nfunc f(xs, k []int) int { return secret.N }",
+            "package main\n\nfunc f(xs, k []int) int {",
         ),
     ];
 

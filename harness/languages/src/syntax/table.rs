@@ -26,7 +26,7 @@ pub struct SyntaxTable {
     pub declarations: Kinds,
     /// Other nodes that set a variable, each with the fields of its name and its value.
     pub assignments: &'static [(&'static str, &'static str, &'static str)],
-    /// Nodes around a declared name that have it as their first child, and not in a field.
+    /// Nodes around a declared name or its value that have it as their first child, and not in a field.
     pub name_wrappers: Kinds,
     /// Nodes whose body does not run if their field `condition` is false.
     pub conditionals: Kinds,

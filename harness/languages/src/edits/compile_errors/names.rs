@@ -29,7 +29,9 @@ impl<'a> Failure<'a> {
             Pattern::new(r"(?:['‘`]|package |variable )(\w+)(?:['’`]| does not| might not)");
         static SYMBOL: Pattern = Pattern::new(r"symbol: +\w+ (\w+)");
         let symbol = SYMBOL.regex().captures(self.output).filter(|_| self.error.contains("symbol"));
+        static UNQUOTED: Pattern = Pattern::new(r"undefined: (?:\w+\.)?(\w+)");
         let found = QUOTED.regex().captures_iter(self.error).chain(symbol);
+        let found = found.chain(UNQUOTED.regex().captures(self.error));
         found.filter_map(|it| Some(it.get(1)?.as_str())).filter(|it| is_word(it)).collect()
     }
 

@@ -3,6 +3,7 @@
 mod correct;
 mod crashes;
 mod errors;
+mod go;
 mod teacher;
 
 use std::fmt::Debug;
