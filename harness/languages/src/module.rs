@@ -199,6 +199,11 @@ pub trait LanguageModule: Sync {
         None
     }
 
+    /// Another spelling of what is called, with the name that other languages give the function.
+    fn usual_spelling(&self, _callee: &str) -> Option<String> {
+        None
+    }
+
     /// If the node is a loop that the table cannot describe, its description.
     fn special_loop(&self, _node: Node) -> Option<LoopNode> {
         None

@@ -71,17 +71,17 @@ pub fn function_names(source: &Source) -> Vec<String> {
     names.map(|name| text(name, source).to_owned()).collect()
 }
 
-/// The calls, in the order of the text.
+/// The calls, in the order of the text. A call is listed once for each of its spellings.
 pub fn calls(source: &Source) -> Vec<Call> {
     let Some((nodes, tree)) = NodeReader::parse(source) else { return Vec::new() };
     let found = descendants(tree.root_node()).filter_map(|node| {
         let path = nodes.callee(node)?;
         // In a chain of calls, each path contains all of the earlier calls. Those are removed.
         let path = path.rsplit(')').next().unwrap_or(path);
-        let name = last_name(path).to_owned();
-        Some(Call { line: line(node), path: path.to_owned(), name })
+        let paths = [path.to_owned()].into_iter().chain(nodes.module.usual_spelling(path));
+        Some(paths.map(move |path| Call { line: line(node), name: last_name(&path).into(), path }))
     });
-    found.collect()
+    found.flatten().collect()
 }
 
 pub(super) fn unquoted(literal: &str) -> String {

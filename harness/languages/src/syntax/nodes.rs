@@ -77,7 +77,11 @@ impl<'a> NodeReader<'a> {
         let field = |name| {
             let child = node.child_by_field_name(name)?;
             let is_wrapper = self.table.name_wrappers.contains(&child.kind());
-            if is_wrapper && child.named_child_count() == 1 { child.named_child(0) } else { Some(child) }
+            if is_wrapper && child.named_child_count() == 1 {
+                child.named_child(0)
+            } else {
+                Some(child)
+            }
         };
         if self.table.declarations.contains(&node.kind()) {
             return self.declared_name(node).zip(field("value"));

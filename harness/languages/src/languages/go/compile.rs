@@ -128,7 +128,10 @@ impl Build<'_> {
         if let CompileResult::Rejected(output) = &result
             && output.starts_with("flag provided but not defined")
         {
-            bail!("the assignment's flags for Go are wrong: {}", output.lines().next().unwrap_or(""));
+            bail!(
+                "the assignment's flags for Go are wrong: {}",
+                output.lines().next().unwrap_or("")
+            );
         }
         self.archives += &format!("packagefile {}={}\n", package.path, self.archive());
         Ok(result)

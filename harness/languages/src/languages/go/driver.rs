@@ -72,7 +72,9 @@ fn entry(node: Node, source: &Source, prefix: &str) -> Option<String> {
     let is_generic = node.child_by_field_name("type_parameters").is_some()
         || node.child_by_field_name("receiver").is_some_and(|it| text(it).contains('['));
     let (kind, value) = match (node.kind(), receiver_type(node).map(text)) {
-        (_, Some(owner)) => ("Method", is_visible(owner).then(|| format!("(*{prefix}{owner}).{name}"))),
+        (_, Some(owner)) => {
+            ("Method", is_visible(owner).then(|| format!("(*{prefix}{owner}).{name}")))
+        }
         ("function_declaration", _) if ["main", "init", "_"].contains(&name) => return None,
         ("function_declaration", _) => ("Plain", Some(format!("{prefix}{name}"))),
         _ if descendants(node).any(|it| it.kind() == "interface_type") => return None,

@@ -13,7 +13,8 @@ use crate::Pattern;
 use crate::build::group::{FilePool, ParsedFile};
 use crate::summary::CanStart;
 
-const OTHER_SYSTEMS: &str = "windows darwin freebsd netbsd openbsd plan9 solaris android ios js wasm";
+const OTHER_SYSTEMS: &str =
+    "windows darwin freebsd netbsd openbsd plan9 solaris android ios js wasm";
 
 /// The files of the program of `roots`, without those themselves.
 pub fn related<'a>(pool: &'a FilePool, roots: &[&Arc<ParsedFile>]) -> Vec<&'a Arc<ParsedFile>> {
@@ -122,4 +123,32 @@ fn is_for_this_system(file: &ParsedFile) -> bool {
     let ending = paths::stem(&file.source.path).rsplit_once('_').map_or("", |it| it.1);
     OTHER_SYSTEMS.split(' ').all(|it| it != ending)
         && CONSTRAINT.regex().captures(&file.source.text).is_none_or(|found| allows(&found[1]))
+}
+
+#[cfg(test)]
+mod tests {
+    use viva_model::submission::{File, Submission};
+
+    use super::*;
+    use crate::Language;
+    use crate::build::BuildSettings;
+
+    #[test]
+    fn a_supplied_main_finds_the_students_files_by_the_names_that_they_define() {
+        let file =
+            |(path, text): (&str, &str)| File { path: path.into(), bytes: text.as_bytes().into() };
+        let own = [
+            ("hw/area.go", "package shapes\nfunc area() int { return side * side }"),
+            ("hw/side.go", "package shapes\nconst side = 2\nfunc main() {}"),
+            ("hw/other.go", "package shapes\nvar result = 1"),
+            ("old/side.go", "package shapes\nconst side = 3"),
+        ];
+        let main = ("run.go", "package main\nfunc main() { result := area(); print(result) }");
+        let submission = Submission { files: own.map(file).into(), refused: None };
+        let settings = BuildSettings { supplied: vec![file(main)], ..BuildSettings::default() };
+        let pool = FilePool::new(Language::named("go").unwrap(), &submission, &settings);
+        let members = pool.group(&[&pool.files[0]]);
+        let paths: Vec<_> = members.iter().map(|it| &it.parsed.source.path).collect();
+        assert_eq!(paths, ["run.go", "hw/area.go", "hw/side.go"]);
+    }
 }

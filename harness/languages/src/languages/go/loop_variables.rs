@@ -23,7 +23,8 @@ pub fn copied_for_each_round(source: &Source) -> String {
         let Some(body) = node.child_by_field_name("body") else { continue };
         let names = names_to_copy(node, syntax::text(body, source), source);
         if !names.is_empty() {
-            let copies: String = names.iter().map(|it| format!("{it} := {it}; _ = {it}; ")).collect();
+            let copies: String =
+                names.iter().map(|it| format!("{it} := {it}; _ = {it}; ")).collect();
             insertions.push((body.start_byte(), format!("{{ {copies}")));
             insertions.push((body.end_byte(), "}".to_owned()));
         }
@@ -44,7 +45,8 @@ fn names_to_copy<'a>(node: Node, body: &str, source: &'a Source) -> Vec<&'a str>
     };
     let is_kept = |name: &&str| {
         let name = regex::escape(name);
-        let matches = |pattern: String| regex::Regex::new(&pattern).is_ok_and(|it| it.is_match(body));
+        let matches =
+            |pattern: String| regex::Regex::new(&pattern).is_ok_and(|it| it.is_match(body));
         let change = format!(
             r"[^&]&{name}\b|\b{name}(?:\.|\s*(?:,[^\n=(){{}}]*)?(?:\+\+|--|(?:[-+*/%&|^]|<<|>>)?=[^=]))"
         );

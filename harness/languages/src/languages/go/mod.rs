@@ -83,6 +83,10 @@ impl LanguageModule for Go {
         driver::add(job)
     }
 
+    fn usual_spelling(&self, callee: &str) -> Option<String> {
+        syntax::usual_spelling(callee)
+    }
+
     fn special_loop(&self, node: Node) -> Option<LoopNode> {
         syntax::as_loop(node)
     }

@@ -12,7 +12,11 @@ use crate::build::job::BuildJob;
 /// Each feature's version of Go 1, and a pattern for the error followed by the line of code.
 static FEATURES: [(u32, &str, Pattern); 5] = [
     (18, "generics", Pattern::new(r"undefined: any\b|\n(?:func|type) \w+\[")),
-    (21, "`min`, `max` or `clear`", Pattern::new(r"undefined: (?:min|max|clear)\n.*\b(?:min|max|clear)\([^)]")),
+    (
+        21,
+        "`min`, `max` or `clear`",
+        Pattern::new(r"undefined: (?:min|max|clear)\n.*\b(?:min|max|clear)\([^)]"),
+    ),
     (22, "`range` over a number", Pattern::new(r"cannot range over .*\b(?:u?int\d*|byte|rune)\b")),
     (23, "`range` over a function", Pattern::new(r"cannot range over .*\bfunc\(")),
     (26, "`new` with a value", Pattern::new(r"is not a type\n.*\bnew\(")),

@@ -67,8 +67,11 @@ pub fn archives(job: &BuildJob, toolchain: &Toolchain, imports: &[&str]) -> Resu
         let Command { argv, env, .. } = listing(toolchain, &cache, &wanted);
         let mut go = process::Command::new(&argv[0]);
         go.args(&argv[1..]).env_clear().envs(env).env("GOTMPDIR", &cache);
-        let output = go.current_dir("/").stdin(Stdio::null()).output().context("cannot run `go`")?;
-        known.extend(read_listing(&String::from_utf8_lossy(&[output.stdout, output.stderr].concat()))?);
+        let output =
+            go.current_dir("/").stdin(Stdio::null()).output().context("cannot run `go`")?;
+        known.extend(read_listing(&String::from_utf8_lossy(
+            &[output.stdout, output.stderr].concat(),
+        ))?);
     }
     Ok(known.clone())
 }

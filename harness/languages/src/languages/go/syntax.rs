@@ -129,3 +129,17 @@ pub fn as_loop(node: Node) -> Option<LoopNode> {
     let items = clause.and_then(|it| it.child_by_field_name("right"));
     Some(LoopNode { kind, levels: 1, runs_once: items.map(|it| it.byte_range()) })
 }
+
+/// Lets a rule about `sqrt` apply to `math.Sqrt`, and one about `sort` to `sort.Ints`.
+pub fn usual_spelling(callee: &str) -> Option<String> {
+    static SORTS: Pattern = Pattern::new(
+        r"^(?:sort\.(?:Ints|Float64s|Strings|Slice|SliceStable|Stable)$|slices\.Sort)",
+    );
+    let (package, name) = callee.split_once('.')?;
+    let (first, rest) = name.split_at_checked(1)?;
+    if SORTS.regex().is_match(callee) {
+        return Some(format!("{package}.sort"));
+    }
+    let is_standard = ["math", "sort", "slices", "strings", "strconv"].contains(&package);
+    is_standard.then(|| format!("{package}.{}{rest}", first.to_lowercase()))
+}

@@ -130,6 +130,23 @@ fn rust() {
 }
 
 #[test]
+fn go() {
+    assert_outcomes(
+        "go",
+        "go",
+        &[
+            (IN_EVERY_LANGUAGE, "passed"),
+            (&[("each.n = [1, 2]\ncall = 'next()'\nreturns = 1", "")], "passed"),
+            (&[("last([1])", "1")], "failed: crash"),
+            (&[("same(1)", "1")], "review: cannot-call"),
+            MISSING,
+            WRONG_VALUE,
+            WRONG_SIGNATURE,
+        ],
+    );
+}
+
+#[test]
 fn cpp() {
     let own = &[("total([1, 2])", "3"), ("sq(3)", "9")];
     let lambda = &[("big(3)", "9")];
