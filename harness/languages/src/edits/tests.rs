@@ -9,7 +9,7 @@ use super::*;
 use crate::syntax::{self, sample};
 
 /// A program in each language. `TEST` is a condition and `VALUE` a number, both over `a` and `b`.
-const PROGRAMS: [(&str, &str); 6] = [
+const PROGRAMS: [(&str, &str); 7] = [
     (
         "python",
         "def f(a, b):  # é 1 < 2\n    if TEST:\n        a += VALUE\n    print('1 < 2')\n    return abs(a) / max(a, b)\n",
@@ -33,6 +33,10 @@ const PROGRAMS: [(&str, &str); 6] = [
     (
         "rust",
         "fn f(mut a: f64, b: f64) -> f64 { // é 1 < 2\n  if TEST {\n    a += VALUE; }\n  println!(\"1 < 2\");\n  a.abs() / a.max(b)\n}\n",
+    ),
+    (
+        "go",
+        "func f(a, b float64) float64 { // é 1 < 2\n  if TEST {\n    a += VALUE }\n  say(\"1 < 2\")\n  return math.Abs(a) / max(a, b)\n}\n",
     ),
 ];
 

@@ -268,7 +268,7 @@ fn a_teachers_mistake_is_named() {
 }
 
 #[test]
-fn the_example_has_its_filed_verdicts_in_all_six_languages() {
+fn the_example_has_its_filed_verdicts_in_every_language() {
     if ["python3", "javac", "gcc", "g++", "node", "rustc"].into_iter().all(installed) {
         viva().args(["verify", "examples/functions", "--only", "samples"]).assert().success();
     }
