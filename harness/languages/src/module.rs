@@ -59,6 +59,15 @@ pub trait LanguageModule: Sync {
         None
     }
 
+    /// All the other files of the program of `roots`, if the language finds them by its own rules.
+    fn related_files<'a>(
+        &self,
+        _pool: &'a FilePool,
+        _roots: &[&Arc<ParsedFile>],
+    ) -> Vec<&'a Arc<ParsedFile>> {
+        Vec::new()
+    }
+
     /// Changes where a file that nothing imports is put in the copy. The main file has index 0.
     fn adjust_copy_path(
         &self,
@@ -197,6 +206,11 @@ pub trait LanguageModule: Sync {
 
     /// If the node is a call that the table cannot describe, the bytes that name what it calls.
     fn special_callee(&self, _node: Node, _source: &Source) -> Option<Range<usize>> {
+        None
+    }
+
+    /// Another spelling of what is called, with the name that other languages give the function.
+    fn usual_spelling(&self, _callee: &str) -> Option<String> {
         None
     }
 

@@ -22,8 +22,8 @@ pub fn fault(id: &str, caption: &str, transcript: &Transcript) -> Option<Verdict
             Verdict::failed(id, "crash", message).at(crash.place.clone())
         }
         End::Limit(limit) => {
-            let (cause, what, guess) = explain(*limit);
-            Verdict::failed(id, cause, format!("Your program {what} {when}.")).possibly(guess)
+            let (cause, what, reason) = explain(*limit);
+            Verdict::failed(id, cause, format!("Your program {what} {when}.")).possibly(reason)
         }
     };
     Some(verdict.dialogue(caption, transcript))

@@ -132,8 +132,10 @@ fn declarations_globals_and_errors_need_no_build_of_their_own() {
     assert!(subject.compare(dialogues));
 }
 
+type IsExpected = fn(&End) -> bool;
+
 /// Each piece of code goes before the statement that starts with `place`.
-fn assert_ends(file: (&str, &str), place: &str, cases: &[(&str, fn(&End) -> bool)]) {
+fn assert_ends(file: (&str, &str), place: &str, cases: &[(&str, IsExpected)]) {
     let codes: Vec<_> = cases.iter().map(|(code, _)| format!("{code} {place}")).collect();
     let edits: Vec<_> = codes.iter().map(|code| (place, code.as_str())).collect();
     let Some(subject) = Subject::new(DIALOGUES, &[file], &edits) else { return };

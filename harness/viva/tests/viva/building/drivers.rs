@@ -51,6 +51,12 @@ fn the_driver_runs_the_module_and_not_the_students_own_main() {
             "exports.sum = (a, b) => a + b;\nif (require.main === module) console.log('mine');",
         ),
         (
+            "go",
+            &[("supplied/main.go", "package main\nimport \"fmt\"\nfunc main() { fmt.Printf(\"sum=%d\", sum(40, 2)) }")],
+            "hw/mine.go",
+            "package main\nfunc sum(a, b int) int { return a + b }\nfunc main() {}",
+        ),
+        (
             "rustc",
             &[(
                 "supplied/main.rs",

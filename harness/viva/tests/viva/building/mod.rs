@@ -4,6 +4,7 @@ mod correct;
 mod crashes;
 mod drivers;
 mod errors;
+mod go;
 mod own_tools;
 mod teacher;
 

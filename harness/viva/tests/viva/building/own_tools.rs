@@ -27,15 +27,15 @@ fn an_assignment_can_build_with_make() {
         return;
     }
     let (build, makefile) =
-        ("command = 'make'\nrun = ['./sum']", "sum: src/a.c\r\n\t$(CC) -DSUM=42 -o $@ $<\r\n");
+        ("command = 'make'\nrun = ['./sum']", "sum: code/a.c\r\n\t$(CC) -DSUM=42 -o $@ $<\r\n");
     let with = |makefile: &str, program: &str| {
-        grade_with(build, &[], &[("hw/Makefile", makefile), ("hw/src/a.c", program)])
+        grade_with(build, &[], &[("hw/Makefile", makefile), ("hw/code/a.c", program)])
     };
     assert_ran(&with(makefile, PRINTS));
     assert_fails_at(
         &with(makefile, &PRINTS.replace("SUM", "OTHER")),
         "compile-error",
-        "hw/src/a.c",
+        "hw/code/a.c",
         2,
     );
     assert_eq!(
