@@ -94,7 +94,7 @@ fn verdict(id: &str, report: MemoryReport) -> Verdict {
             Verdict::new(id, Status::Waived, "Your language manages memory for you.")
         }
         MemoryReport::Unknown(why) => Verdict::review(id, why).because("unsupported"),
-        MemoryReport::Found { crash, trial } => failure(id, crash, *trial),
+        MemoryReport::Found { crash, trial } => failure(id, *crash, trial),
     }
 }
 
@@ -116,11 +116,10 @@ fn failure(id: &str, Crash { summary, place, memory_error, .. }: Crash, trial: T
                 [] => "The dialogue".to_owned(),
                 args => format!("The dialogue, with the arguments `{}`", args.join("` `")),
             };
+            let verdict = piped.chain(files).fold(verdict, Verdict::showing);
+            let has_screen = setup.piped_output.is_none();
             (
-                piped
-                    .chain(files)
-                    .fold(verdict, Verdict::showing)
-                    .dialogue(caption, &run.transcript),
+                if has_screen { verdict.dialogue(caption, &run.transcript) } else { verdict },
                 setup.hidden,
             )
         }

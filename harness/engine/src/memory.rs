@@ -126,8 +126,7 @@ impl Inspector<'_> {
     /// An invalid access often comes from a pointer or an index that was never set.
     fn deeper_cause(&self, report: &MemoryReport) -> Option<MemoryReport> {
         let MemoryReport::Found { crash, trial } = report else { return None };
-        let (Some(MemoryError::InvalidAccess), Trial::Dialogue(run)) =
-            (crash.memory_error, &**trial)
+        let (Some(MemoryError::InvalidAccess), Trial::Dialogue(run)) = (crash.memory_error, trial)
         else {
             return None;
         };
@@ -151,8 +150,12 @@ impl Inspector<'_> {
         };
         let (verdict, program) =
             self.builder.build_for(&rubric, self.candidate, self.submission)?;
-        let why =
-            || format!("The program does not build with the memory checks. {}", verdict.message);
+        let why = || {
+            format!(
+                "viva could not compile the program with its memory checks. {}",
+                verdict.message.replace("Your program does not compile", "The compiler said")
+            )
+        };
         Ok(program.ok_or_else(|| MemoryReport::Unknown(why())))
     }
 }
@@ -211,8 +214,8 @@ fn dialogue(
             if !is_after_case {
                 transcript.end = End::Exited(0);
             }
-            let trial = Box::new(Trial::Dialogue(Run { input: input.clone(), transcript }));
-            Ok(Err(MemoryReport::Found { crash, trial }))
+            let trial = Trial::Dialogue(Box::new(Run { input: input.clone(), transcript }));
+            Ok(Err(MemoryReport::Found { crash: crash.into(), trial }))
         }
         end => Ok(Ok((!end.used_up_a_resource()).then_some(paths))),
     }
@@ -263,8 +266,8 @@ fn calls<'a>(
             match results.last().map(|it| &it.end) {
                 Some(CallEnd::Ended(End::Crashed(crash))) if crash.memory_error.is_some() => {
                     let calls = calls.iter().take(results.len()).map(Call::to_string).collect();
-                    let trial = Box::new(Trial::Calls { calls, hidden: setup.hidden });
-                    return Ok(Err(MemoryReport::Found { crash: crash.clone(), trial }));
+                    let trial = Trial::Calls { calls, hidden: setup.hidden };
+                    return Ok(Err(MemoryReport::Found { crash: crash.clone().into(), trial }));
                 }
                 Some(CallEnd::Returned(_) | CallEnd::Finished | CallEnd::Raised(_)) => made += 1,
                 _ => {}

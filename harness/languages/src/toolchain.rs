@@ -169,6 +169,7 @@ impl Tool {
                 || path.file_name().is_some_and(|it| it.to_string_lossy().starts_with("clang"))
             {
                 readable.extend(home_of(found));
+                readable.extend(interpreter_of(found).and_then(|it| home_of(&it)));
                 path = found.to_owned();
             }
         } else if self.always_locate || is_shim || !is_binary(&path) {
@@ -250,6 +251,12 @@ fn on_path(name: &str) -> Vec<PathBuf> {
         .map(|folder| folder.join(name))
         .filter(|path| path.metadata().is_ok_and(is_executable))
         .collect()
+}
+
+/// The real program that a script's `#!` line names.
+fn interpreter_of(script: &Path) -> Option<PathBuf> {
+    let text = fs::read_to_string(Some(script).filter(|it| !is_binary(it))?).ok()?;
+    Path::new(text.strip_prefix("#!")?.split_whitespace().next()?).canonicalize().ok()
 }
 
 fn is_binary(path: &Path) -> bool {

@@ -15,7 +15,7 @@ pub enum MemoryReport {
     /// uninitialised reads.
     Clean { runs: usize, sampled: usize },
     /// The first error. It is from a hidden run only if no shown run has any.
-    Found { crash: Crash, trial: Box<Trial> },
+    Found { crash: Box<Crash>, trial: Trial },
     /// The program's language manages memory by itself.
     Managed,
     /// A person must decide, for this reason.
@@ -24,7 +24,7 @@ pub enum MemoryReport {
 
 /// What a program was given when it made an error.
 pub enum Trial {
-    Dialogue(Run),
+    Dialogue(Box<Run>),
     Calls { calls: Vec<String>, hidden: bool },
 }
 

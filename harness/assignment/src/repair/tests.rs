@@ -101,16 +101,28 @@ fn a_student_sees_as_much_as_the_assignment_allows() {
 fn the_hint_goes_to_a_check_that_the_repair_changes_and_replaces_only_possibilities() {
     let with_possibility = |id| failed(id).hint("A fact.").possibly("A possibility.");
     let search = found(repair(&[4, 9], [failed("a"), passed("b")]));
-    let seen =
-        result(&rubric("", ""), [with_possibility("a"), with_possibility("b")], search.clone(), Audience::Student);
-    assert_eq!((&seen.checks[0].verdict, &seen.checks[0].repair_hint), (&with_possibility("a"), &None));
+    let seen = result(
+        &rubric("", ""),
+        [with_possibility("a"), with_possibility("b")],
+        search.clone(),
+        Audience::Student,
+    );
+    assert_eq!(
+        (&seen.checks[0].verdict, &seen.checks[0].repair_hint),
+        (&with_possibility("a"), &None)
+    );
     let hint =
         "Changes to a number on line 4 and to a number on line 9 together make every case pass.";
     assert_eq!(seen.checks[1].repair_hint.as_deref(), Some(hint));
     assert_eq!(seen.checks[1].verdict.hint.as_deref(), Some("A fact."));
 
     let with_hint = rubric("hints = { other = 'Mind the ends.' }", "");
-    let seen = result(&with_hint, [with_possibility("a"), with_possibility("b")], search, Audience::Student);
+    let seen = result(
+        &with_hint,
+        [with_possibility("a"), with_possibility("b")],
+        search,
+        Audience::Student,
+    );
     assert_eq!(seen.checks[1].verdict.hint.as_deref(), Some("Mind the ends."));
 }
 

@@ -6,7 +6,6 @@ use anyhow::Result;
 use viva_assignment::checker::ending;
 use viva_model::dialogue::{End, Input, Program, Transcript, run_cases};
 use viva_model::result::{Exhibit, Verdict};
-use viva_model::submission::File;
 
 use super::case::Case;
 use super::outcome::CaseOutcome;
@@ -21,10 +20,12 @@ const MAX_SHOWN_CHARS: usize = 200;
 
 /// The text of a file without a byte-order mark or Windows line endings. `None` if it is binary.
 pub fn as_text(bytes: &[u8]) -> Option<String> {
-    let is_text = encoding_rs::Encoding::for_bom(bytes).is_some()
-        || !bytes.contains(&0) && str::from_utf8(bytes).is_ok();
-    is_text
-        .then(|| File { path: String::new(), bytes: bytes.to_vec() }.text().replace("\r\n", "\n"))
+    let (text, encoding, has_errors) = encoding_rs::UTF_8.decode(bytes);
+    let is_control = |letter: char| letter.is_control() && !"\t\n\r\x1b".contains(letter);
+    // Binary data can start like UTF-16, and then reads as letters of many scripts.
+    let is_likely = encoding == encoding_rs::UTF_8
+        || 2 * text.matches(|it: char| it.is_ascii()).count() > text.chars().count();
+    (!has_errors && is_likely && !text.contains(is_control)).then(|| text.replace("\r\n", "\n"))
 }
 
 pub fn outcomes<'a>(
@@ -204,6 +205,8 @@ mod tests {
         assert!(
             !differs("1000.0 0", "1000.9 0.0005", Some(1e-3)) && differs("1.0", "nan", Some(1e9))
         );
+        assert_eq!(as_text(b"\xff\xfe1\0\r\0\n\0").as_deref(), Some("1\n"));
+        assert_eq!([as_text(b"\xff\xfe\x10\x4e\x20\x4e"), as_text(b"\x01\r\n")], [None, None]);
         assert!(differs("a\0 b", "a\0  b", None));
     }
 

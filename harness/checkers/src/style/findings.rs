@@ -54,7 +54,7 @@ pub fn read(output: &str) -> Vec<Finding<'_>> {
     (0..lines.len()).filter_map(finding).collect()
 }
 
-/// One finding for each stretch of lines that a formatter would change.
+/// One finding for each line that a formatter would change, and for each place where it would add some.
 fn in_diff(output: &str) -> Vec<Finding<'_>> {
     let (mut findings, mut file, mut line, mut is_in_change) = (Vec::new(), "", 0, false);
     let mut rows = output.lines().peekable();
@@ -68,7 +68,7 @@ fn in_diff(output: &str) -> Vec<Finding<'_>> {
             (line, is_in_change) = (hunk[1].parse().unwrap_or(1), false);
         } else {
             let is_change = row.starts_with(['+', '-']);
-            if is_change && !is_in_change {
+            if row.starts_with('-') || is_change && !is_in_change {
                 findings.push(Finding {
                     file,
                     line,
@@ -119,10 +119,10 @@ mod tests {
         #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), ..Default::default() })]
 
         #[test]
-        fn a_diff_gives_the_first_line_of_each_changed_stretch(changed in prop::collection::vec(any::<bool>(), 1..20)) {
+        fn a_diff_gives_each_changed_line(changed in prop::collection::vec(any::<bool>(), 1..20)) {
             let rows: String = changed.iter().map(|&it| if it { "-old\n+new\n" } else { " same\n" }).collect();
             let diff = format!("--- a.go.orig\n+++ a.go\n@@ -1,9 +1,9 @@\n{rows}");
-            let starts = (0..changed.len()).filter(|&at| changed[at] && (at == 0 || !changed[at - 1]));
+            let starts = (0..changed.len()).filter(|&at| changed[at]);
             let expected: Vec<_> = starts.map(|at| ("a.go", at + 1)).collect();
             prop_assert_eq!(Vec::from_iter(read(&diff).iter().map(|it| (it.file, it.line))), expected);
         }

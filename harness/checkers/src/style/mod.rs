@@ -23,7 +23,8 @@ const KEY: &str = "style";
 const WORK: &str = "work";
 const MAX_SHOWN: usize = 30;
 const MAX_TEXT_CHARS: usize = 200;
-/// The shell's status for a command that it cannot find.
+/// The shell's status for a command that it cannot start, and for one that it cannot find.
+const CANNOT_START: End = End::Exited(126);
 const NOT_FOUND: End = End::Exited(127);
 
 pub const KIND: CheckerKind = CheckerKind {
@@ -114,8 +115,11 @@ impl Linter {
         found.sort_by(|a, b| (&a.0.file, a.0.line, a.1.text).cmp(&(&b.0.file, b.0.line, b.1.text)));
         found.dedup_by(|a, b| a.1 == b.1);
         Ok(match transcript.end {
-            NOT_FOUND => {
-                let message = format!("The style checker is not installed: {:.300}", output.trim());
+            CANNOT_START | NOT_FOUND => {
+                let message = format!(
+                    "The style checker is not installed, or cannot be started: {:.300}",
+                    output.trim()
+                );
                 Verdict::new(id, Status::Error, message).because(MISSING_TOOL)
             }
             End::Exited(_) if !found.is_empty() => self.failure(id, &found),

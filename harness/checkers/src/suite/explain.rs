@@ -18,6 +18,9 @@ use super::junit::Test;
 const MAX_OUTPUT_LINES: usize = 12;
 const MAX_MESSAGE_CHARS: usize = 300;
 
+const ERROR_WORDS: [&str; 6] =
+    ["rror:", "ERROR:", "Exception", "Assertion", "undefined reference", "multiple definition"];
+
 /// A file and a line, as the stack traces of all languages write them.
 static FRAME: LazyLock<Regex> = LazyLock::new(|| {
     Regex::new(r#"([\w./+-]+\.\w+)(?::|", line )(\d+)"#).expect("a valid pattern")
@@ -89,7 +92,7 @@ impl TestRun {
                 ..fault
             },
             None => Verdict::failed(id, "tests-did-not-run", "The tests could not run on your code.")
-                .hint("Look for a name that differs from the handout's, or for code that reads input as soon as it is imported."),
+                .hint("Look for a name that differs from the handout's, or for code that crashes or reads input before the tests can report."),
         };
         let verdict = verdict.at(self.students_place(&self.transcript.last().text(), sources));
         match self.output() {
@@ -104,9 +107,8 @@ impl TestRun {
     pub fn output(&self) -> String {
         let text = self.transcript.last().text();
         let lines = || text.lines().filter(|line| !line.trim().is_empty());
-        let is_error = |line: &&str| {
-            line.starts_with("E  ") || line.contains("rror:") || line.contains("Exception")
-        };
+        let is_error =
+            |line: &&str| line.starts_with("E  ") || ERROR_WORDS.iter().any(|it| line.contains(it));
         let first_error = lines().position(|line| is_error(&line)).unwrap_or(0);
         let shown = lines().skip(first_error).take_while(|line| {
             !line.starts_with("====") && !line.starts_with("- gen") || first_error == 0

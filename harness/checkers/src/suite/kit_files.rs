@@ -35,7 +35,7 @@ impl Suite {
     /// Returns the paths of the files that contain no test of a `hidden` check, and the ids of the
     /// checks that cannot run with only those files. If the file of a hidden test cannot be
     /// identified, every file is left out.
-    fn files_without_hidden_tests(
+    pub(super) fn files_without_hidden_tests(
         &self,
         hidden: &[String],
         tests: &[Test],

@@ -19,7 +19,7 @@ use viva_assignment::mistake::{Mistake, each, require, stays_inside};
 use viva_assignment::{Assignment, REFERENCE, TESTS};
 use viva_languages::Language;
 use viva_model::dialogue::{End, Limit, Limits, Program, Reply, Setup, Transcript};
-use viva_model::result::{Points, Verdict};
+use viva_model::result::{Exhibit, Points, Verdict};
 use viva_model::submission::File;
 
 /// If the command runs out of time, it is run again with this share of its time for each test.
@@ -73,6 +73,9 @@ pub struct Suite {
     /// Each check's id, and the patterns that choose its tests.
     #[serde(skip)]
     pub checks: Vec<(String, Vec<String>)>,
+    /// The ids of those that are hidden.
+    #[serde(skip)]
+    hidden: Vec<String>,
     /// The tests that ran on the reference, if there is one. Students are graded against this list,
     /// so hiding a failing test does not help them.
     #[serde(skip)]
@@ -119,18 +122,9 @@ impl Checker for Suite {
 
     /// The test command builds the submission itself, so the built program is not used.
     fn run(&self, work: &Work, _program: &dyn Program) -> Result<Vec<Verdict>> {
-        let files = layout::students_files(work, &self.layout);
-        let run_with =
-            |seconds| self.run_command(files.clone(), work.assignment, work.shell, seconds);
-        let mut run = run_with(None)?;
-        let is_stuck = matches!(run.transcript.end, End::Limit(Limit::Cpu | Limit::Silence));
-        if is_stuck
-            && languages(&run.test_files).iter().any(|it| !it.tests.limiting_variables.is_empty())
-        {
-            let again = run_with(Some((self.cpu_seconds * SHARE_FOR_ONE_TEST).ceil()))?;
-            run = if again.tests.is_empty() { run } else { again };
-        }
+        let run = self.run_for_student(work, work.assignment)?;
         let denied = run.transcript.denied.filter(|_| !self.is_denied_anyway);
+        let without_hidden = self.run_without_hidden_tests(work, &run)?;
         let all = match &self.reference_tests {
             Some(tests) => names(tests, |test| !test.skipped),
             None => names(&run.tests, |test| !self.skipped.contains(&test.name)),
@@ -143,7 +137,19 @@ impl Checker for Suite {
                 "no test matches `tests` of `{id}`. There are: {}",
                 all.join(", ")
             );
-            let verdict = run.verdict(id, &names, work.sources);
+            let verdict = match &without_hidden {
+                Some((run, decided)) if decided.contains(id) => {
+                    run.verdict(id, &names, work.sources)
+                }
+                _ => {
+                    let may_show_output = self.hidden.is_empty() || self.hidden.contains(id);
+                    let mut verdict = run.verdict(id, &names, work.sources);
+                    verdict
+                        .exhibits
+                        .retain(|it| may_show_output || !matches!(it, Exhibit::Text { .. }));
+                    verdict
+                }
+            };
             Ok(denied.into_iter().fold(verdict, Verdict::after_denial))
         };
         self.checks.iter().map(verdict).collect()
@@ -152,7 +158,9 @@ impl Checker for Suite {
 
 impl Suite {
     fn create(settings: &Settings) -> Result<Box<dyn Checker>> {
-        let checks = settings.of_checks(KEY)?;
+        let checks: Vec<(String, _)> = settings.of_checks(KEY)?;
+        let hidden =
+            checks.iter().map(|it| it.0.clone()).filter(|id| settings.is_hidden(id)).collect();
         let Some(suite) = settings.section(KEY)? else {
             let help = "add a [tests] section with `run` and `reports`";
             return Err(settings.mistake_at(
@@ -161,7 +169,7 @@ impl Suite {
                 help,
             ));
         };
-        Ok(Box::new(Suite { checks, ..suite }))
+        Ok(Box::new(Suite { checks, hidden, ..suite }))
     }
 
     fn validate_section(&self) -> Result<(), Mistake> {
@@ -196,6 +204,47 @@ impl Suite {
             bail!("the reference fails the test {name}: {why}");
         }
         Ok(Some(run))
+    }
+
+    /// If the command gets stuck, it is run again with a limit for each test.
+    fn run_for_student(&self, work: &Work, assignment: &[File]) -> Result<TestRun> {
+        let files = layout::students_files(work, &self.layout);
+        let run = self.run_command(files.clone(), assignment, work.shell, None)?;
+        let is_stuck = matches!(run.transcript.end, End::Limit(Limit::Cpu | Limit::Silence));
+        if !is_stuck
+            || languages(&run.test_files).iter().all(|it| it.tests.limiting_variables.is_empty())
+        {
+            return Ok(run);
+        }
+        let seconds = (self.cpu_seconds * SHARE_FOR_ONE_TEST).ceil();
+        let again = self.run_command(files, assignment, work.shell, Some(seconds))?;
+        Ok(if again.tests.is_empty() { run } else { again })
+    }
+
+    /// A hidden test may have kept the shown ones from running, and the output may quote it. So they
+    /// are run again as in a kit. Also returns the ids of the checks that this decides.
+    fn run_without_hidden_tests(
+        &self,
+        work: &Work,
+        first: &TestRun,
+    ) -> Result<Option<(TestRun, Vec<String>)>> {
+        let expected = self.reference_tests.as_deref().unwrap_or_default();
+        if self.hidden.is_empty() || first.tests.len() >= expected.len() {
+            return Ok(None);
+        }
+        let (shown, undecided) =
+            self.files_without_hidden_tests(&self.hidden, expected, work.assignment);
+        let (left_out, kept): (Vec<_>, Vec<_>) = work
+            .assignment
+            .iter()
+            .cloned()
+            .partition(|it| it.is_at(TESTS) && !shown.contains(&it.path));
+        let decided: Vec<_> =
+            self.check_ids().into_iter().filter(|id| !undecided.contains(id)).collect();
+        if decided.is_empty() || left_out.iter().any(|file| self.run.contains(file.name())) {
+            return Ok(None);
+        }
+        Ok(Some((self.run_for_student(work, &kept)?, decided)))
     }
 
     /// `seconds` limits each test, if the runner allows that.

@@ -72,7 +72,8 @@ pub fn with_output(verdict: Verdict, job: &BuildJob, result: &CompileResult) -> 
     if lines.len() > start + MAX_LINES_SHOWN {
         text += &format!("\n[{} more lines]", lines.len() - start - MAX_LINES_SHOWN);
     }
-    let caption = format!("What {} said", job.language.name);
+    let speaker = job.settings.command.as_ref().map_or(&*job.language.name, |_| "the build");
+    let caption = format!("What {speaker} said");
     verdict.showing(Exhibit::Text { caption, text: text.trim_end().to_owned() })
 }
 

@@ -40,7 +40,7 @@ enum Step {
     ExtendOpening,
     /// Treats the prompt as a question about a guess. It types the given lines, which led to the
     /// given run, and then a candidate.
-    Answer(Vec<String>, Transcript),
+    Answer(Vec<String>, Box<Transcript>),
 }
 
 impl DialectSearch {
@@ -118,7 +118,11 @@ impl DialectSearch {
             self.plan(cost + passing, at, &Step::ExtendOpening);
         }
         if opening.waits() && !screen.numbers.is_empty() {
-            self.plan(cost + answering, at, &Step::Answer(Vec::new(), opening.runs[0].clone()));
+            self.plan(
+                cost + answering,
+                at,
+                &Step::Answer(Vec::new(), opening.runs[0].clone().into()),
+            );
         }
         self.openings.push(opening);
     }
@@ -215,7 +219,7 @@ impl DialectSearch {
                 let doubtful = already_seen || english::offers_another_round(&after);
                 steps.push((
                     if doubtful { 4 } else { 1 },
-                    Step::Answer(probe.answer.clone(), probe.run.clone()),
+                    Step::Answer(probe.answer.clone(), probe.run.clone().into()),
                 ));
                 seen.push(after);
             }

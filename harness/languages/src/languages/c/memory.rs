@@ -1,7 +1,9 @@
 //! Builds a C or C++ program with AddressSanitizer, or for valgrind.
 
 use anyhow::Result;
+use viva_model::submission::File;
 
+use crate::Pattern;
 use crate::build::job::BuildJob;
 use crate::memory::MemoryTool;
 use crate::toolchain::Tool;
@@ -46,6 +48,16 @@ pub fn has_sanitizer(job: &BuildJob) -> bool {
         || job.settings.flags_for(job.language).iter().any(is_sanitizer)
 }
 
+/// If the assignment builds with its own command, the macros and the standard that it may rely on.
+fn options_of_makefile(job: &BuildJob) -> Vec<String> {
+    static OPTION: Pattern = Pattern::new(r"[ \t=](-D\w[\w=.+-]*|-std=[\w+]+)");
+    let mut files = job.settings.supplied.iter().chain(&job.submission.files);
+    let makefile = files.find(|it| it.name().to_lowercase().ends_with("makefile"));
+    let text =
+        makefile.filter(|_| !job.settings.run.is_empty()).map(File::text).unwrap_or_default();
+    OPTION.regex().captures_iter(&text).map(|found| found[1].to_owned()).collect()
+}
+
 pub fn prepare(job: &mut BuildJob) -> Result<()> {
     if has_sanitizer(job) {
         job.needs_broker = true;
@@ -54,6 +66,7 @@ pub fn prepare(job: &mut BuildJob) -> Result<()> {
     let Some(tool) = job.settings.memory_tool else { return Ok(()) };
     job.needs_broker = true;
     job.options.extend(FOR_BOTH.map(str::to_owned));
+    job.options.extend(options_of_makefile(job));
     match tool {
         MemoryTool::Sanitizer => {
             let path = format!("support/memory.{}", job.language.extensions[0]);

@@ -137,9 +137,13 @@ fn sentence(words: &str, report: &str) -> String {
 
 fn details(report: &str, stacks: &[(&str, Option<Place>)]) -> String {
     if let Some(leaked) = LEAKED.regex().captures(report) {
-        let blocks =
-            if &leaked[2] == "1" { "1 block".to_owned() } else { format!("{} blocks", &leaked[2]) };
-        return format!(" In all, it lost {} bytes in {blocks}.", &leaked[1]);
+        let counted =
+            |count: &str, what| format!("{count} {what}{}", if count == "1" { "" } else { "s" });
+        return format!(
+            " In all, it lost {} in {}.",
+            counted(&leaked[1], "byte"),
+            counted(&leaked[2], "block")
+        );
     }
     let main_file = stacks.iter().find_map(|(_, place)| Some(&place.as_ref()?.file));
     let describe = |(heading, place): &(&str, Option<Place>)| {

@@ -33,7 +33,9 @@ use crate::{Pattern, Source};
 const MATH_HEADERS: [&str; 4] = ["math.h", "tgmath.h", "complex.h", "fenv.h"];
 
 /// An error that was only a warning in older compilers. These would refuse the flag that allows it.
-static STRICTER_THAN_BEFORE: Pattern = Pattern::new(r"(?m): error: .*\[-W([a-z-]+)\]$");
+static STRICTER_THAN_BEFORE: Pattern = Pattern::new(
+    r"(?m): error: .*\[-W(return-mismatch|declaration-missing-parameter-type|incompatible-function-pointer-types)\]$",
+);
 
 /// The file that lets a program be linked although it has no `main`.
 const EMPTY_MAIN: &str = "support/empty-main";

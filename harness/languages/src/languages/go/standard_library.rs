@@ -91,7 +91,7 @@ fn listing(toolchain: &Toolchain, cache: &Path, packages: &BTreeSet<&str>) -> Co
     ]
     .map(|(name, value)| (name.to_owned(), value.to_owned()));
     let argv = argv.iter().chain(packages).map(|it| (*it).to_owned()).collect();
-    Command { argv, env: env.into(), readable: toolchain.readable.clone() }
+    Command { argv, env: env.into(), readable: toolchain.readable.clone(), ..Command::default() }
 }
 
 fn read_listing(output: &str) -> Result<Archives> {

@@ -98,7 +98,12 @@ impl Autograder {
         let allowed = Language::all().iter().filter(|language| rubric.build.allows(&language.id));
         let used = needed_files(assignment).filter_map(Language::of);
         let languages = allowed.chain(used).filter(|_| rubric.needs_program());
-        let packages = languages.map(|language| &language.tool().package).chain(&self.packages);
+        let valgrind = rubric.checkers().any(|it| it.needs().memory).then_some("valgrind");
+        let make = rubric.build.command.is_some().then_some("make");
+        let packages = languages
+            .map(|language| &rubric.build.tool_for(language).package)
+            .chain(&self.packages);
+        let packages = packages.map(String::as_str).chain(valgrind).chain(make);
         packages.map(|name| format!("{name}\n")).collect::<BTreeSet<_>>().into_iter().collect()
     }
 

@@ -194,3 +194,35 @@ fn a_test_command_can_build_a_program_and_run_it_under_a_sanitizer_or_valgrind()
         assert_eq!(outcomes, ["passed", "failed: test-failed"], "{build}");
     }
 }
+
+#[test]
+fn a_hidden_test_that_cannot_run_neither_fails_the_shown_ones_nor_shows_itself() {
+    let rubric = rubric(
+        "tests = ['test_shown']\n[[check]]\nid = 'more'\npoints = 1\nrule = 'More.'\nhidden = true\ntests = ['test_more']\n\
+         [tests]\nrun = 'pytest tests --junitxml=report.xml'\nreports = ['report.xml']",
+    );
+    let (shown, hidden) = (
+        "from calc import f\ndef test_one(): assert f(1) == 1\n",
+        "import calc\ncalc.g(7731)\ndef test_two(): pass\n",
+    );
+    let reference = ("reference/calc.py", "f = g = abs");
+    let apart = [
+        ("assignment.toml", &*rubric),
+        reference,
+        ("tests/test_shown.py", shown),
+        ("tests/test_more.py", hidden),
+    ];
+    let in_one = format!("{shown}{hidden}")
+        .replace("test_one", "test_shown")
+        .replace("test_two", "test_more");
+    let together = [("assignment.toml", &*rubric), reference, ("tests/test_all.py", &in_one)];
+    if installed("pytest") {
+        let results = [folder(&apart), folder(&together)]
+            .map(|it| grade(&it, "f = abs\ndef g(n): raise ValueError(n)"));
+        assert_eq!(
+            results.each_ref().map(|it| outcome(it, "it")),
+            ["passed", "failed: tests-did-not-run"]
+        );
+        assert!(results.iter().all(|result| !result["checks"].to_string().contains("7731")));
+    }
+}

@@ -52,7 +52,10 @@ fn the_driver_runs_the_module_and_not_the_students_own_main() {
         ),
         (
             "go",
-            &[("supplied/main.go", "package main\nimport \"fmt\"\nfunc main() { fmt.Printf(\"sum=%d\", sum(40, 2)) }")],
+            &[(
+                "supplied/main.go",
+                "package main\nimport \"fmt\"\nfunc main() { fmt.Printf(\"sum=%d\", sum(40, 2)) }",
+            )],
             "hw/mine.go",
             "package main\nfunc sum(a, b int) int { return a + b }\nfunc main() {}",
         ),
