@@ -226,7 +226,16 @@ impl Comparison<'_> {
             return None;
         }
         let Some((first, others)) = before.split_first() else {
-            let gap = old.nodes[removed.start.checked_sub(1)?].end_byte();
+            let previous = old.nodes[removed.start.checked_sub(1)?];
+            // The original must stay last in its block, or it would no longer be the block's value.
+            if self.table.blocks_have_values
+                && removed.end + 1 == old.nodes.len()
+                && self.have_roles(&[previous], old.parent, self.old, &[Role::Statement])
+            {
+                let edited = &new.nodes[added.start - 1..added.end];
+                return Some(vec![self.copy(previous.byte_range(), SiteKind::Statements, edited)]);
+            }
+            let gap = previous.end_byte();
             return Some(vec![self.copy(gap..gap, SiteKind::Statements, after)]);
         };
         let others = others.iter().map(|it| self.copy(it.byte_range(), SiteKind::Statements, &[]));

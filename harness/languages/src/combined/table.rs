@@ -12,6 +12,8 @@ type Kinds = &'static [&'static str];
 pub struct SiteTable {
     /// Lists of statements in braces, at whose end the declarations in them end too.
     pub blocks: Kinds,
+    /// Whether the last expression of a block is its value.
+    pub blocks_have_values: bool,
     /// Other lists of statements, such as those of a `case`.
     pub statement_lists: Kinds,
     /// What a node is, given its parent.

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use super::{Points, Verdict};
 use crate::dialogue::Place;
 
-/// The words that open a guess about the source. The guess lasts until the end of its hint or note.
+/// The words that open an untested idea about the source. It lasts until the end of its hint or note.
 const POSSIBILITY: &str = "One possibility, which I have not tested:";
 
 /// What the search for a repair found. Both repairs are the same if nothing is hidden.
@@ -93,22 +93,22 @@ pub struct Slip {
     pub mistake: String,
 }
 
-/// Marks a sentence as a guess about the source. viva shows it only if it finds no repair.
-pub fn possibility(guess: &str) -> String {
-    let mut letters = guess.chars();
+/// Marks a sentence as an untested idea about the source. viva shows it only if it finds no repair.
+pub fn possibility(idea: &str) -> String {
+    let mut letters = idea.chars();
     let first: String = letters.next().into_iter().flat_map(char::to_lowercase).collect();
     format!("{POSSIBILITY} {first}{}", letters.as_str())
 }
 
 impl Verdict {
     /// Adds a [`possibility`] to the hint.
-    pub fn possibly(mut self, guess: &str) -> Self {
+    pub fn possibly(mut self, idea: &str) -> Self {
         let known = self.hint.map(|hint| hint + " ").unwrap_or_default();
-        self.hint = Some(known + &possibility(guess));
+        self.hint = Some(known + &possibility(idea));
         self
     }
 
-    /// Removes the guesses about the source from the hint and the notes, and returns them.
+    /// Removes the untested ideas about the source from the hint and the notes, and returns them.
     pub fn take_possibilities(&mut self) -> Vec<String> {
         let mut taken = Vec::new();
         let mut keep = |text: &mut String| {

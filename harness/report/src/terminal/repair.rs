@@ -21,8 +21,8 @@ pub fn after_search(result: &SubmissionResult) -> String {
         if let Some(pattern) = &check.verdict.pattern {
             out.labelled(INDENT, &format!("Pattern for {}:", check.verdict.id), BOLD, pattern);
         }
-        for guess in check.verdict.clone().take_possibilities() {
-            out.labelled(INDENT, &format!("Hint for {}:", check.verdict.id), BOLD, &guess);
+        for idea in check.verdict.clone().take_possibilities() {
+            out.labelled(INDENT, &format!("Hint for {}:", check.verdict.id), BOLD, &idea);
         }
     }
     result.repair.iter().for_each(|repair| write_edits(&mut out, repair));

@@ -101,9 +101,9 @@ fn fixes_of_rust_behave_like_real_builds() {
 
 fn declarations_globals_and_errors_need_no_build_of_their_own() {
     let edits = [
-        ("LIMIT 10", "LIMIT 11"),
+        ("10", "11"),
         ("bonus = 1", "bonus = 5"),
-        ("weight = 3", "weight = 3.9 + 1"),
+        ("3", "3.9 + 1"),
         ("double mean", "float unused = 1; double mean"),
         ("total = 0", "total = 2.5"),
         ("if (n == 0) break;", "if (n == 0) break; else total++;"),
@@ -122,7 +122,7 @@ fn declarations_globals_and_errors_need_no_build_of_their_own() {
     assert!(subject.compare(dialogues));
 
     let edits = [
-        ("LIMIT = 10", "LIMIT = 11"),
+        ("10", "11"),
         ("bonus = 1", "bonus = 5"),
         ("int total = 0", "double total = 0"),
         ("total = 0", "total = 0.5"),
@@ -168,7 +168,7 @@ fn a_bad_version_of_c_spoils_only_its_own_run() {
             ("for (n = 0; n < 99; n++) (&total)[n] = (&bonus)[n] = -1; exit(4);", |end| {
                 !is_out_of_steps(end)
             }),
-            ("fclose(stdin); fclose(stdout); srand(5); malloc(4 << 20); exit(3);", |end| {
+            ("fclose(stdin); fclose(stdout); srand(5); malloc(2 << 20); exit(3);", |end| {
                 *end == End::Exited(3)
             }),
             ("sleep(9); system(\"cls\");", |end| *end == End::Exited(0)),

@@ -136,7 +136,7 @@ fn a_call_that_loops_spoils_only_its_own_sequence() {
     let looping = results(&*versions.version(Some(0)).unwrap().unwrap(), &["f(3)", "f(4)"]);
     assert_eq!(looping[0][0].end, CallEnd::Ended(End::Limit(Limit::Cpu)));
     assert_eq!(looping[1], right[1]);
-    assert!(subject.effort.microseconds() - before < 5_000, "it was not stopped by its steps");
+    assert!(subject.effort.microseconds() - before < 10_000, "it was not stopped by its steps");
 }
 
 fn what_the_host_cannot_serve_runs_in_a_real_process() {

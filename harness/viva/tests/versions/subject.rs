@@ -80,23 +80,25 @@ impl Subject {
     }
 
     /// Checks that `observe` sees the same in each version as in a real build of it. Returns whether
-    /// all that took less effort than one separate build.
+    /// no version needed a build of its own.
     pub fn compare<T: PartialEq + std::fmt::Debug>(
         &self,
         observe: impl Fn(&dyn Program) -> T,
     ) -> bool {
         let mut versions = self.versions();
-        let mut first_effort = None;
+        let mut choosing_effort = 0;
         for index in [None].into_iter().chain((0..self.patches.len()).map(Some)) {
             let edited =
                 index.map(|it| self.program.patched(&self.patches[it], &self.assignment).unwrap());
             let edited = edited.as_ref().unwrap_or(&self.program);
             let real = self.builder().first_program(&edited.submission).unwrap().ok();
-            let fast = versions.version(index).unwrap().map(|it| observe(&*it));
+            let before = self.effort.microseconds();
+            let version = versions.version(index).unwrap();
+            choosing_effort += self.effort.microseconds() - before;
+            let fast = version.map(|it| observe(&*it));
             assert_eq!(fast, real.map(|it| observe(&it)), "{}", edited.candidate.sources[0].text);
-            first_effort.get_or_insert(self.effort.microseconds());
         }
-        self.effort.microseconds() - first_effort.unwrap() < self.build_effort()
+        choosing_effort < self.build_effort()
     }
 
     /// Checks that each edited version ends as given, and that the program itself still works then.

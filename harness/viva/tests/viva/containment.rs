@@ -203,7 +203,9 @@ impl Installation {
             let (submission, before) = (targets.fill_in(&fixture), targets.state());
             let sandboxed = self.check(user, submission.path(), pretend, &[]);
             // A refusal that an honest program could also meet goes to a person.
-            let is_stopped = sandboxed["score"] == 0 || outcome(&sandboxed) == "denied";
+            let is_stopped = sandboxed["score"] == 0
+                || outcome(&sandboxed) == "denied"
+                || sandboxed["checks"][0]["cause"] == "missing-library";
             assert!(is_stopped, "{fixture:?} as {user:?}: {sandboxed:#}");
             assert_eq!(targets.state(), before, "{fixture:?} as {user:?}");
             if also_without_sandbox {

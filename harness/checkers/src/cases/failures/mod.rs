@@ -23,11 +23,12 @@ const MAX_DIGESTED: usize = 64;
 /// A row, with its verdict if it failed.
 type Run<'a> = (&'a Case, Option<&'a Verdict>);
 
-/// `None` if no run failed.
+/// `None` if no run failed. It does not depend on whether the whole check is hidden, because that
+/// can change without grading again.
 pub fn record(check: &CheckOutcomes) -> Option<Box<RunRecord>> {
     let all: Vec<Run> = check.outcomes.iter().map(|(row, it)| (*row, it.failure())).collect();
     all.iter().find_map(|(_, failure)| *failure)?;
-    let shown: Vec<Run> = all.iter().copied().filter(|(row, _)| !row.is_secret()).collect();
+    let shown: Vec<Run> = all.iter().copied().filter(|(row, _)| !row.hidden).collect();
     let with_hidden = (shown.len() < all.len()).then(|| failed_runs(&all));
     Some(Box::new(RunRecord { shown: failed_runs(&shown), with_hidden }))
 }

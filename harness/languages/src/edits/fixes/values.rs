@@ -223,7 +223,7 @@ impl<'a> Code<'a> {
             _ => return,
         };
         let text = self.text(node);
-        // In `guess + 2`, it is better to change the number.
+        // In `middle + 2`, it is better to change the number.
         let ends_with_step =
             self.binary(node).is_some_and(|it| matches!(it.1, "+" | "-") && self.is_number(it.2));
         for step in ["+ 1", "- 1"].into_iter().filter(|_| !ends_with_step) {

@@ -12,6 +12,7 @@ const CONSTANT_WORDS: [&str; 2] = ["const", "constexpr"];
 
 pub static TABLE: SiteTable = SiteTable {
     blocks: &["compound_statement"],
+    blocks_have_values: false,
     statement_lists: &["case_statement"],
     role,
     constant,

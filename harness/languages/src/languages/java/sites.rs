@@ -17,6 +17,7 @@ const PRIMITIVE_TYPES: [&str; 3] = ["integral_type", "floating_point_type", "boo
 
 pub static TABLE: SiteTable = SiteTable {
     blocks: &["block", "constructor_body"],
+    blocks_have_values: false,
     statement_lists: &["switch_block_statement_group"],
     role,
     constant,

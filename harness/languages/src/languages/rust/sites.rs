@@ -18,6 +18,7 @@ const MATCH: Choice = Choice {
 
 pub static TABLE: SiteTable = SiteTable {
     blocks: &["block"],
+    blocks_have_values: true,
     statement_lists: &[],
     role,
     constant,
@@ -68,6 +69,8 @@ fn role(node: Node, parent: Node, _: &Source) -> Role {
         }
         // Only in a `let` itself does a temporary value live as long as a reference to it.
         ("reference_expression", _) => Role::Other,
+        // `a..b` and `a..=b` have different types.
+        ("range_expression", _) => Role::Other,
         (_, "let_declaration" | "for_expression") if is_in("value") => {
             Role::Value(Wrapper::default())
         }
@@ -108,7 +111,8 @@ fn each_change_gets_the_smallest_site_that_keeps_its_meaning() {
         for i in 0..MAX { n += i; } if let Some(3) = a { n = 0; } n * 2 }";
     let examples = [
         ["= 1", "= 0", "1"],
-        ["9", "10", "0..MAX"],
+        ["9", "10", "for i in ..."],
+        ["n * 2", "n * 2; n", "n * 2"],
         ["n += i;", "", "n += i;"],
         ["Some(3)", "Some(4)", "if let ..."],
         ["n * 2", "n", "n * 2"],
