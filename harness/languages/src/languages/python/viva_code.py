@@ -44,7 +44,7 @@ class Function(Statement):
         self.defines, self.callee = True, ""
 
     def tree(self) -> ast.AST:
-        return compile(self.text, "", "exec", ast.PyCF_ONLY_AST, True)  # type: ignore[no-any-return]
+        return compile(self.text, "", "exec", ast.PyCF_ONLY_AST, True)
 
 
 def parts(text: str) -> list[str]:

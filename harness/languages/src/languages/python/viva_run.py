@@ -12,6 +12,7 @@ import sys
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Callable
     from types import FrameType
     from typing import Any, NoReturn
 
@@ -62,7 +63,7 @@ class Run:
             return count if frame.f_code.co_filename.startswith(SOURCE_FOLDER) else None
 
         self.tracer = enter
-        self.steps = lambda: max_steps - left
+        self.steps: Callable[[], int] = lambda: max_steps - left
 
     def abandon(self, letter: bytes) -> NoReturn:
         self.end = self.end or letter
@@ -100,7 +101,7 @@ class Run:
     def open_input(self) -> None:
         sys.stdin = io.TextIOWrapper(io.BufferedReader(Keyboard(self)), "utf-8", newline="\n")
 
-    def open_output(self) -> list[io.TextIOWrapper]:
+    def open_output(self) -> list[io.TextIOWrapper[io.BufferedWriter]]:
         """Makes streams that hold back an unfinished line, as those of a terminal do."""
         buffers = [io.BufferedWriter(Screen(self)), io.BufferedWriter(Screen(self))]
         streams = [io.TextIOWrapper(it, "utf-8", newline="\n", line_buffering=True) for it in buffers]

@@ -12,10 +12,10 @@ import resource
 import site
 import sys
 import time
+from _frozen_importlib_external import SourceFileLoader
 
 import calls
 import viva_code
-from _frozen_importlib_external import SourceFileLoader
 from viva_run import SOURCE_FOLDER, Run, receive, send
 
 TYPE_CHECKING = False
@@ -137,7 +137,7 @@ class Host:
             decimal.setcontext(decimal.Context())
         sys.argv = [ROOTS[0], *arguments]
         setattr(builtins, viva_code.CATCHABLE, run.catchable)
-        os.system = lambda command: shell(command, run)  # type: ignore[assignment]
+        os.system = lambda command: shell(command, run)
         run.open_input()
 
     def run_script(self) -> None:
