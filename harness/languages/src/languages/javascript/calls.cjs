@@ -225,7 +225,7 @@ async function main() {
     const own = Object.keys(require.cache).filter((file) => file.startsWith(path.join(__dirname, "..", "src")));
     own.forEach((file) => delete require.cache[file]);
     await load(files, (file) => (file.endsWith(".mjs") ? import(`${url.pathToFileURL(file)}?${number}`) : void require(file)));
-    module.children.length = 0;
+    require.cache[__filename]?.children.splice(0);
     await runSequence(header, line, report);
   }
   process.exit(0);

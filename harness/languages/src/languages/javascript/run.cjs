@@ -45,7 +45,9 @@ function send(letter, number = 0, steps = 0, text = "") {
 class Timer {
   /** @param {() => void} action @param {number} due @param {number} [interval] */
   constructor(action, due, interval) {
-    [this.action, this.due, this.interval] = [action, due, interval];
+    this.action = action;
+    this.due = due;
+    this.interval = interval;
   }
 }
 

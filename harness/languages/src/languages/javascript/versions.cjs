@@ -15,7 +15,7 @@ let run = new Run(0);
 const modules = new Modules(() => run);
 let randomState = 0;
 /** @type {(text: string) => unknown} */
-let printOutput = () => {};
+let printOutput = () => undefined;
 let printError = printOutput;
 
 /** A stream that is no terminal, so that readline neither echoes nor edits. @param {(text: string) => unknown} print */
