@@ -21,8 +21,10 @@ pub const NAME: Headings = &[
 pub const FIRST_NAME: Headings = &["firstname", "givenname", "first", "vorname", "prénom"];
 pub const LAST_NAME: Headings = &["lastname", "surname", "familyname", "last", "nachname", "nom"];
 pub const SECTION: Headings = &["section", "sections", "sectionname", "tutorial"];
-pub const GROUP: Headings =
-    &["group", "groupname", "team", "teamname", "gruppe", "groupe", "grupo"];
+#[rustfmt::skip]
+pub const GROUP: Headings = &[
+    "group", "groupname", "team", "teamname", "gruppe", "groupe", "grupo", "gruppo", "groep",
+];
 
 /// The time of handing in, in Moodle's grading worksheet.
 #[rustfmt::skip]
@@ -50,6 +52,17 @@ pub const CHECK: Headings = &["check", "question", "part"];
 pub const POINTS: Headings = &["points", "mark", "marks", "score", "grade"];
 pub const COMMENT: Headings = &["comment", "comments", "reason", "feedback", "notes", "note"];
 pub const MARKER: Headings = &["by", "markedby", "marker", "grader", "ta"];
+
+/// The columns of Moodle's worksheet that say whether a grade is locked, and work is a draft.
+#[rustfmt::skip]
+pub const CHANGEABLE: Headings = &[
+    "gradecanbechanged", "bewertungkanngeändertwerden", "lanotepeutêtremodifiée",
+    "lacalificaciónpuedesercambiada",
+];
+pub const STATUS: Headings = &["status", "statut", "estado"];
+
+/// The name of the account that Canvas makes for a teacher's "Student View".
+pub const TEST_STUDENT: Headings = &["studenttest", "teststudent"];
 
 /// The first cell of a row of totals or averages.
 pub const SUM: Headings = &["total", "totals", "average", "classaverage", "mean", "median"];

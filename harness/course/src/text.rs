@@ -5,7 +5,9 @@ use std::path::Path;
 use anyhow::{Context, Result, bail, ensure};
 use encoding_rs::{Encoding, UTF_8, UTF_16BE};
 
-const MAX_BYTES: u64 = 64 << 20;
+use crate::table::is_workbook;
+
+pub const MAX_BYTES: u64 = 64 << 20;
 
 /// A file's text and its encoding.
 #[derive(Clone, Debug)]
@@ -17,16 +19,17 @@ pub struct TextFile {
 
 impl TextFile {
     pub fn read(path: &Path) -> Result<TextFile> {
-        let read = || {
-            ensure!(path.metadata()?.len() <= MAX_BYTES, "it is over {} MB", MAX_BYTES >> 20);
-            TextFile::decode(&std::fs::read(path)?)
-        };
+        let read = || TextFile::decode(&read_bytes(path)?);
         read().with_context(|| format!("cannot read {}", path.display()))
     }
 
+    /// Text that is to be saved as UTF-8.
+    pub fn of(text: String) -> TextFile {
+        TextFile { text, encoding: UTF_8, byte_order_mark: false }
+    }
+
     pub fn decode(bytes: &[u8]) -> Result<TextFile> {
-        let workbook = bytes.starts_with(b"PK\x03\x04") || bytes.starts_with(b"\xd0\xcf\x11\xe0");
-        ensure!(!workbook, "it is a workbook; save it as \"CSV UTF-8\"");
+        ensure!(!is_workbook(bytes), "it is a workbook or a document; save it as plain text");
         let (text, encoding, malformed) = UTF_8.decode(bytes);
         if let Some(at) = text.find(|c| c == '\0' || malformed && c == '\u{fffd}') {
             bail!(
@@ -48,6 +51,11 @@ impl TextFile {
         let bytes = if self.encoding == UTF_16BE { u16::to_be_bytes } else { u16::to_le_bytes };
         text.encode_utf16().flat_map(bytes).collect()
     }
+}
+
+pub fn read_bytes(path: &Path) -> Result<Vec<u8>> {
+    ensure!(path.metadata()?.len() <= MAX_BYTES, "it is over {} MB", MAX_BYTES >> 20);
+    Ok(std::fs::read(path)?)
 }
 
 pub fn line_breaks(text: &str) -> usize {

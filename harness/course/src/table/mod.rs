@@ -1,5 +1,16 @@
-//! Reads CSV files as people and spreadsheets save them. Every roster, gradebook and list is read
-//! here.
+//! Reads CSV files and workbooks as people and spreadsheets save them. Every roster, gradebook and
+//! list is read here.
+
+mod cell;
+mod extras;
+mod ods;
+mod sheets;
+#[cfg(test)]
+pub mod tests;
+mod workbook;
+#[cfg(test)]
+mod workbook_tests;
+mod xlsx;
 
 use std::ops::Range;
 use std::path::{Path, PathBuf};
@@ -7,8 +18,10 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, ensure};
 use unicode_normalization::UnicodeNormalization;
 
+use self::extras::without_extras;
+pub use self::workbook::is_workbook;
 use super::heading::{self, normalize};
-use super::text::{TextFile, line_breaks};
+use super::text::{TextFile, line_breaks, read_bytes};
 
 const SEPARATORS: [u8; 4] = *b",;\t|";
 /// The header is searched for in this many rows at the top of the file.
@@ -21,8 +34,11 @@ pub struct Table {
     pub header: Vec<String>,
     /// The rows below the header that are not empty.
     pub rows: Vec<Row>,
+    /// The name of the sheet, if the file is a workbook.
+    pub sheet: Option<String>,
     headings: Vec<String>,
     separator: u8,
+    /// The file's text, or for a workbook the table as CSV.
     saved: TextFile,
 }
 
@@ -36,24 +52,49 @@ pub struct Row {
 
 impl Table {
     pub fn read(path: &Path) -> Result<Table> {
-        Table::parse(path, TextFile::read(path)?)
+        let unreadable = || format!("cannot read {}", path.display());
+        let bytes = read_bytes(path).with_context(unreadable)?;
+        match is_workbook(&bytes) {
+            true => sheets::read(path, &bytes).with_context(unreadable)?.checked(),
+            false => Table::parse(path, TextFile::decode(&bytes).with_context(unreadable)?),
+        }
     }
 
     pub fn parse(path: &Path, saved: TextFile) -> Result<Table> {
         let (separator, above) =
             find_header(&saved.text).with_context(|| format!("{} is empty", path.display()))?;
-        let mut rows = rows(&saved.text, separator).skip(above);
+        let mut rows = csv_rows(&saved.text, separator).skip(above);
         let header = rows.next().expect("the header was found").cells;
-        let rows =
-            rows.filter(|row| row.filled() > 0 && row.cells != header && !row.is_sum()).collect();
-        let headings = header.iter().map(|cell| normalize(cell)).collect();
-        let table = Table { path: path.to_owned(), header, rows, headings, separator, saved };
-        table.rows.iter().try_for_each(|row| table.check(row).with_context(|| table.place(row)))?;
-        Ok(table)
+        let rows = without_extras(&header, rows.collect());
+        Table::new(path, header, rows, separator, saved).checked()
     }
 
-    /// Rejects a row whose cells may have shifted into the wrong columns.
-    fn check(&self, row: &Row) -> Result<()> {
+    fn new(
+        path: &Path,
+        header: Vec<String>,
+        rows: Vec<Row>,
+        separator: u8,
+        saved: TextFile,
+    ) -> Table {
+        let headings = header.iter().map(|cell| normalize(cell)).collect();
+        Table { path: path.to_owned(), header, rows, sheet: None, headings, separator, saved }
+    }
+
+    fn checked(self) -> Result<Table> {
+        let people = self.columns_where(heading::is_about_students);
+        for row in &self.rows {
+            self.check(row, &people).with_context(|| self.place(row))?;
+        }
+        Ok(self)
+    }
+
+    /// Rejects a row whose cells may have shifted into the wrong columns. Also rejects a formula's
+    /// error in one of the columns `people`, where it would pass for a name or a group.
+    fn check(&self, row: &Row, people: &[usize]) -> Result<()> {
+        for &column in people {
+            let (heading, cell) = (&self.header[column], row.cell(column));
+            ensure!(!cell::is_error(cell), "`{heading}` has the error {cell}; correct or empty it");
+        }
         ensure!(self.spans(row).is_some(), "a quotation mark is never closed");
         ensure!(
             row.cells.iter().skip(self.header.len()).all(String::is_empty),
@@ -85,11 +126,14 @@ impl Table {
 
     /// The file and line of a row, for use in messages.
     pub fn place(&self, row: &Row) -> String {
-        format!("{}, line {}", self.path.display(), row.line)
+        match &self.sheet {
+            Some(sheet) => format!("{}, sheet `{sheet}`, row {}", self.path.display(), row.line),
+            None => format!("{}, line {}", self.path.display(), row.line),
+        }
     }
 
     /// Returns the file's bytes with only these cells changed. Each change is a row, a column and
-    /// the new text.
+    /// the new text. For a workbook, it returns the table as CSV.
     pub fn with_cells(&self, mut changes: Vec<(usize, usize, String)>) -> Vec<u8> {
         changes.sort();
         let (old, separator) = (&self.saved.text, char::from(self.separator));
@@ -150,11 +194,9 @@ impl Row {
         column.map(|column| self.cell(column)).filter(|cell| !cell.is_empty())
     }
 
-    /// Whether this is a row of totals or averages.
-    fn is_sum(&self) -> bool {
-        let mut cells = self.cells.iter().filter(|cell| !cell.is_empty());
-        cells.next().is_some_and(|cell| heading::SUM.contains(&normalize(cell).as_str()))
-            && cells.all(|cell| number(cell).is_some())
+    /// How many cells are headings of columns that identify students.
+    fn known_headings(&self) -> usize {
+        self.cells.iter().filter(|cell| heading::is_about_students(cell)).count()
     }
 
     fn filled(&self) -> usize {
@@ -175,9 +217,9 @@ pub fn number(cell: &str) -> Option<f64> {
 /// most recognised headings, or else the row with the most cells.
 fn find_header(text: &str) -> Option<(u8, usize)> {
     let candidates = SEPARATORS.into_iter().flat_map(|separator| {
-        let top = rows(text, separator).take(MAX_HEADER_ROW).enumerate();
+        let top = csv_rows(text, separator).take(MAX_HEADER_ROW).enumerate();
         top.filter(|(_, row)| row.filled() > 0).map(move |(above, row)| {
-            let known = row.cells.iter().filter(|cell| heading::is_about_students(cell)).count();
+            let known = row.known_headings();
             let width =
                 if known > 0 { row.filled() } else { row.cells.len().min(row.filled() + 1) };
             (std::cmp::Reverse((known, width)), above, separator)
@@ -186,7 +228,7 @@ fn find_header(text: &str) -> Option<(u8, usize)> {
     candidates.min_by_key(|&(rank, ..)| rank).map(|(_, above, separator)| (separator, above))
 }
 
-fn rows(text: &str, separator: u8) -> impl Iterator<Item = Row> {
+fn csv_rows(text: &str, separator: u8) -> impl Iterator<Item = Row> {
     let mut reader = csv::ReaderBuilder::new();
     reader.delimiter(separator).has_headers(false).flexible(true);
     let (mut line, mut counted) = (1, 0);
@@ -196,88 +238,10 @@ fn rows(text: &str, separator: u8) -> impl Iterator<Item = Row> {
         let start = text.len() - text[from..].trim_start_matches(['\r', '\n']).len();
         line += line_breaks(&text[counted..start]);
         counted = start;
-        let is_space = |c: char| c.is_whitespace() || ['\u{200b}', '\u{feff}', '\x1a'].contains(&c);
-        Row {
-            line,
-            start,
-            cells: record.iter().map(|cell| cell.trim_matches(is_space).into()).collect(),
-        }
+        Row { line, start, cells: record.iter().map(|cell| trimmed(cell).into()).collect() }
     })
 }
 
-#[cfg(test)]
-pub mod tests {
-    use rand_chacha::ChaCha8Rng;
-    use rand_chacha::rand_core::{Rng, SeedableRng};
-
-    use super::*;
-
-    pub fn parse(bytes: impl AsRef<[u8]>) -> Result<Table> {
-        Table::parse(Path::new("list.csv"), TextFile::decode(bytes.as_ref())?)
-    }
-
-    fn cells(table: &Table) -> Vec<Vec<String>> {
-        table.rows.iter().map(|row| row.cells.clone()).collect()
-    }
-
-    #[test]
-    fn separators_titles_and_empty_rows_change_nothing() {
-        for text in [
-            "name,id\n\"Sample, Åsa\",1\n",
-            "\u{feff}NAME;ID\r\nSample, Åsa;1\r\n;\r\n",
-            "sep=;\rCS 1, spring, section 2;\r\r Name ; Id \r\rSample, Åsa ; 1",
-            "Name\tID\nSample, Åsa\t1\nName\tID\n",
-        ] {
-            let table = parse(text).unwrap();
-            assert_eq!(cells(&table), [["Sample, Åsa", "1"]], "{text:?}");
-            assert_eq!(table.column(heading::ID), Some(1));
-        }
-    }
-
-    #[test]
-    fn a_malformed_table_is_rejected_with_its_line_number() {
-        for (bytes, cause) in [
-            (&b"id,name\n1,Ren\xe9e\n"[..], "line 2 is not UTF-8"),
-            (b"id,points\r\n\r\n1,1,5\r\n", "line 3: there are more cells"),
-            (b"id,name\n1,\"Sam\n2,Kim\n", "line 2: a quotation mark"),
-            (b"PK\x03\x04", "workbook"),
-            (b"\n", "is empty"),
-        ] {
-            let error = format!("{:#}", parse(bytes).unwrap_err());
-            assert!(error.contains(cause), "{error}");
-        }
-    }
-
-    #[test]
-    fn a_utf_16_table_is_saved_as_utf_16() {
-        let saved = |text: &str| text.encode_utf16().flat_map(u16::to_le_bytes).collect::<Vec<_>>();
-        let table = parse(saved("\u{feff}\"ID\"\t\"Lab\"\r\n\"Åsa\"\t\"\"\r\n")).unwrap();
-        let filled = table.with_cells(vec![(0, 1, "9".into())]);
-        assert_eq!(filled, saved("\u{feff}\"ID\"\t\"Lab\"\r\n\"Åsa\"\t\"9\"\r\n"));
-    }
-
-    #[test]
-    fn filling_a_cell_changes_that_cell_alone() {
-        let pieces = ["", "x", " é ", "\"a,\"\"b\"\"\r\nc\"", "5\" disk", "\"\"", "\"q\"z\""];
-        let mut random = ChaCha8Rng::seed_from_u64(7);
-        let mut pick = |count: usize| random.next_u32() as usize % count;
-        for _ in 0..500 {
-            let mut raw: Vec<Vec<&str>> = vec![vec!["id", "name", "email", "grade"]];
-            for _ in 0..3 {
-                raw.push(
-                    (0..=pick(4)).map(|at| if at == 0 { "1" } else { pieces[pick(7)] }).collect(),
-                );
-            }
-            let end = ["\n", "\r\n", "\r\n\r\n"][pick(3)];
-            let text =
-                |raw: &[Vec<&str>]| raw.iter().map(|r| r.join(",")).collect::<Vec<_>>().join(end);
-            let table = parse(text(&raw)).unwrap();
-            let (row, column) = (pick(3), pick(4));
-            let cells = &mut raw[row + 1];
-            cells.resize(cells.len().max(column + 1), "");
-            cells[column] = if cells[column].starts_with('"') { "\"9.5\"" } else { "9.5" };
-            let filled = table.with_cells(vec![(row, column, "9.5".into())]);
-            assert_eq!(String::from_utf8(filled).unwrap(), text(&raw));
-        }
-    }
+fn trimmed(cell: &str) -> &str {
+    cell.trim_matches(|c: char| c.is_whitespace() || ['\u{200b}', '\u{feff}', '\x1a'].contains(&c))
 }
