@@ -56,9 +56,7 @@ impl Job<'_> {
         output.write(&format!("{SLURM}/merge.sh"), &self.merge_script(&paths))?;
         self.mark_shards_unfinished(output.session, &paths)?;
         let array = sbatch(&paths, self.request.options.iter().cloned(), "grade.sh")?;
-        // The merge is a single task, so it does not get the options of the array.
-        let of_array = |option: &String| option.starts_with("--array") || option.starts_with("-a");
-        let options = self.request.options.iter().filter(|option| !of_array(option)).cloned();
+        let options = without_array(self.request.options).into_iter();
         // The merge also runs after failed tasks, because it names the shards to run again.
         let options = options.chain([format!("--dependency=afterany:{array}")]);
         let merge = sbatch(&paths, options, "merge.sh")
@@ -141,6 +139,22 @@ impl JobPaths {
     }
 }
 
+/// The merge is a single task, so it does not get `--array`, whose value may be a word of its own.
+fn without_array(options: &[String]) -> Vec<String> {
+    // `sbatch` accepts any start of a long option that no other option has.
+    let is_flag = |word: &str| word == "-a" || word.len() > 3 && "--array".starts_with(word);
+    let (mut kept, mut options) = (Vec::new(), options.iter());
+    while let Some(option) = options.next() {
+        if is_flag(option) {
+            options.next();
+        } else if !option.starts_with("-a") && !option.split(['=', ' ']).next().is_some_and(is_flag)
+        {
+            kept.push(option.clone());
+        }
+    }
+    kept
+}
+
 /// Adds a space and a word, quoted for the shell.
 fn push_word(script: &mut Vec<u8>, word: impl AsRef<OsStr>) {
     script.extend(b" '");
@@ -173,4 +187,18 @@ fn sbatch(paths: &JobPaths, options: impl Iterator<Item = String>, script: &str)
     let mut ids = printed.lines().rev().filter_map(|line| line.trim().split(';').next());
     let id = ids.find(|id| id.parse::<u64>().is_ok());
     Ok(id.with_context(|| format!("`sbatch` printed no job id for {script}"))?.to_owned())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_merge_gets_no_part_of_the_array_option() {
+        for array in ["--array 1-9%2", "--array=1-9%2", "-a 1-9%2", "-a1-9%2", "--arr 1-9"] {
+            let options = format!("-A cs1 {array} --account=cs1");
+            let options: Vec<_> = options.split(' ').map(str::to_owned).collect();
+            assert_eq!(without_array(&options), ["-A", "cs1", "--account=cs1"], "{array}");
+        }
+    }
 }
