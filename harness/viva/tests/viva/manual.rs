@@ -11,7 +11,8 @@ use regex::Regex;
 use crate::support::{NO_SEARCH, checkout, folder, installed};
 
 /// A command with one of these in it is only parsed.
-const NOT_RUN: [(&str, &str); 6] = [
+const NOT_RUN: [(&str, &str); 7] = [
+    ("autograder classroom50", "needs a release build, which is smaller"),
     ("--watch", "never ends"),
     ("viva serve", "never ends"),
     ("--slurm", "needs a cluster"),

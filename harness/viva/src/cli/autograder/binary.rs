@@ -1,13 +1,17 @@
 //! Reads the viva binary that goes into an autograder, and that must run on another machine.
 
+use std::io::Write;
 use std::path::Path;
 
 use anyhow::{Context, Result};
+use liblzma::stream::{Check, Filters, LzmaOptions, Stream};
+use liblzma::write::XzEncoder;
 
 const ELF_64_LITTLE_ENDIAN: &[u8] = b"\x7fELF\x02\x01";
 const X86_64: usize = 62;
 /// The kind of segment that names a dynamic loader.
 const INTERPRETER: usize = 3;
+const XZ_LEVEL: u32 = 6;
 
 pub struct Binary {
     pub bytes: Vec<u8>,
@@ -26,6 +30,22 @@ impl Binary {
             )
         })?;
         Ok(Binary { is_static: !segments.contains(&INTERPRETER), bytes })
+    }
+
+    /// Compresses it with xz, which makes it a third smaller than a zip does. Returns `None` as
+    /// soon as the result has more than `limit` bytes.
+    pub fn compressed(&self, limit: usize) -> Result<Option<Vec<u8>>> {
+        let mut filters = Filters::new();
+        filters.x86().lzma2(&LzmaOptions::new_preset(XZ_LEVEL)?);
+        let stream = Stream::new_stream_encoder(&filters, Check::Crc32)?;
+        let mut encoder = XzEncoder::new_stream(Vec::new(), stream);
+        for chunk in self.bytes.chunks(1 << 20) {
+            encoder.write_all(chunk)?;
+            if encoder.get_ref().len() > limit {
+                return Ok(None);
+            }
+        }
+        Ok(Some(encoder.finish()?).filter(|bytes| bytes.len() <= limit))
     }
 }
 

@@ -1,10 +1,12 @@
 """Grades the checkout with the viva and the assignment that lie beside this file.
 
-Classroom 50 runs it in the student's checkout. An exit status other than 0 tells it that there
-is no grade. No student's text is printed, since GitHub obeys commands that it finds in a log.
+Classroom 50 runs it in the student's checkout. After an exit status other than 0, it records
+the status "error" and a score of 0/0. No student's text is printed, since GitHub obeys commands
+that it finds in a log.
 """
 
 import json
+import lzma
 import os
 import subprocess
 import sys
@@ -18,6 +20,7 @@ Test = dict[str, Any]
 
 def grade() -> str:
     viva = HERE / "viva"
+    viva.write_bytes(lzma.decompress((HERE / "viva.xz").read_bytes()))
     viva.chmod(0o755)
     (assignment,) = (HERE / "assignment").iterdir()
     command = [str(viva), "unattended", str(assignment), ".", "--format", "classroom50"]
@@ -28,7 +31,8 @@ def grade() -> str:
 
 
 def give_up(reason: str) -> None:
-    data = reason.strip().replace("%", "%25").replace("\r", "%0D").replace("\n", "%0A")
+    text = f"{reason.strip()}\nThe score of 0/0 is not a grade. Please tell the course's staff."
+    data = text.replace("%", "%25").replace("\r", "%0D").replace("\n", "%0A")
     print(f"::error title=Not graded::{data}")
     sys.exit(1)
 

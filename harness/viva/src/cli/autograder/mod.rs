@@ -18,8 +18,8 @@ use zip::write::SimpleFileOptions;
 use super::console;
 use crate::catalog::CATALOG;
 
-/// The maximum size that Classroom 50's runner downloads.
-const CLASSROOM50_MB: usize = 10;
+/// Classroom 50's runner downloads at most 10 MiB. It packs the files again, so this leaves a margin.
+const CLASSROOM50_BYTES: usize = 10_000_000;
 
 /// Pack an autograder for Gradescope or Classroom 50
 ///
@@ -57,6 +57,12 @@ impl Autograder {
         let assignment = Assignment::open(&self.assignment, &CATALOG)?;
         let binary = Binary::read(self.binary.as_deref())?;
         let zip = self.pack(&assignment, &binary)?;
+        ensure!(
+            self.system == System::Gradescope || zip.len() <= CLASSROOM50_BYTES,
+            "Classroom 50 downloads at most 10 MB, and viva with this assignment takes {:.1} MB: \
+             remove large files from the assignment's folder",
+            zip.len() as f64 / 1e6
+        );
         let out = self.out.display();
         std::fs::write(&self.out, &zip).with_context(|| format!("cannot write {out}"))?;
         match self.system {
@@ -65,7 +71,7 @@ impl Autograder {
                 "Unzip {out} into CLASSROOM/autograders/ASSIGNMENT/ of your `classroom50` repository."
             ),
         }
-        for warning in self.warnings(&assignment, &binary, zip.len()) {
+        for warning in self.warnings(&assignment, &binary) {
             console::warn(&warning);
         }
         Ok(ExitCode::SUCCESS)
@@ -82,10 +88,18 @@ impl Autograder {
                 add("setup.sh", 0o755, include_bytes!("setup.sh"))?;
                 add("run_autograder", 0o755, include_bytes!("run_autograder.sh"))?;
                 add("packages.txt", 0o644, self.packages(assignment).as_bytes())?;
+                add("install_node.sh", 0o755, include_bytes!("install_node.sh"))?;
+                add("viva", 0o755, &binary.bytes)?;
             }
-            System::Classroom50 => add("autograder.py", 0o644, include_bytes!("classroom50.py"))?,
+            System::Classroom50 => {
+                add("autograder.py", 0o644, include_bytes!("classroom50.py"))?;
+                let compressed = binary.compressed(CLASSROOM50_BYTES)?.context(
+                    "Classroom 50 downloads at most 10 MB, and this viva is larger even when it is \
+                     compressed: name a release build that is optimised for size with --binary",
+                )?;
+                add("viva.xz", 0o644, &compressed)?;
+            }
         }
-        add("viva", 0o755, &binary.bytes)?;
         for file in needed_files(assignment) {
             add(&format!("assignment/{}/{}", assignment.name, file.path), 0o644, &file.bytes)?;
         }
@@ -107,20 +121,17 @@ impl Autograder {
         packages.map(|name| format!("{name}\n")).collect::<BTreeSet<_>>().into_iter().collect()
     }
 
-    fn warnings(&self, assignment: &Assignment, binary: &Binary, size: usize) -> Vec<String> {
+    fn warnings(&self, assignment: &Assignment, binary: &Binary) -> Vec<String> {
         let classroom50 = self.system == System::Classroom50;
         let not_static = "the viva in it is not static, and may not run on Ubuntu 22.04 or any \
                           system but the one that built it. Name a static one with --binary";
         let public = "Classroom 50 serves these files without a login. A student's program cannot \
                       read them, but a student can: hidden cases, keys and any reference too";
-        let too_large =
-            format!("Classroom 50 downloads at most {CLASSROOM50_MB} MB, and this is more");
         let needs_sandbox = "an assignment with a [judge] is graded only where the kernel has \
                              Landlock. The log of Gradescope's build shows if its own does";
         let warnings = [
             (!binary.is_static, not_static),
             (classroom50 && assignment.folder.is_some(), public),
-            (classroom50 && size > CLASSROOM50_MB << 20, &too_large),
             (!classroom50 && assignment.rubric.judge().is_some(), needs_sandbox),
         ];
         warnings

@@ -24,5 +24,12 @@ if ((${#packages[@]})); then
     DEBIAN_FRONTEND=noninteractive apt-get install -y -qq "${packages[@]}"
 fi
 
+# Ubuntu 22.04 has Node 12, which cannot run much of what students write today.
+if grep -qx nodejs packages.txt && (($(node -p 'parseInt(process.versions.node)') < 18)); then
+    apt-get install -y -qq curl ca-certificates
+    bash install_node.sh /usr/local ||
+        echo "warning: a newer Node could not be installed, so Node $(node --version) is used." >&2
+fi
+
 # For the build's log. A protection that is missing is dealt with at each submission.
 ./viva doctor || true

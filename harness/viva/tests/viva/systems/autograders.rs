@@ -7,11 +7,13 @@ use std::path::{Path, PathBuf};
 use std::process::{Command, Output};
 
 use predicates::str::contains;
+use rand_chacha::ChaCha8Rng;
+use rand_chacha::rand_core::{Rng, SeedableRng};
 use serde_json::Value;
 use tempfile::TempDir;
 
 use super::{RUNNER, hides_total, tests};
-use crate::support::{folder, installed, viva};
+use crate::support::{checkout, folder, installed, viva};
 
 /// The hidden case comes first, so that a program has its input in time for the other.
 const RUBRIC: &str = r#"
@@ -67,7 +69,8 @@ impl Site {
         ]));
         let mut command = viva();
         command.current_dir(site.0.path());
-        command.args(["autograder", system, "./double", "--out", "packed.zip"]).assert().success();
+        command.args(["autograder", system, "./double", "--out", "packed.zip", "--binary"]);
+        command.arg(site.binary(system)).assert().success();
         let zip = fs::File::open(site.0.path().join("packed.zip")).unwrap();
         zip::ZipArchive::new(zip).unwrap().extract(site.path("source")).unwrap();
         fs::remove_dir_all(site.0.path().join("double")).unwrap();
@@ -75,6 +78,19 @@ impl Site {
             fs::set_permissions(site.path(folder), fs::Permissions::from_mode(mode)).unwrap();
         }
         site
+    }
+
+    /// A debug build does not fit in Classroom 50, so that gets a small program which starts it.
+    fn binary(&self, system: &str) -> PathBuf {
+        let viva = env!("CARGO_BIN_EXE_viva");
+        if system != "classroom50" {
+            return viva.into();
+        }
+        let (source, binary) = (self.0.path().join("start.c"), self.0.path().join("start"));
+        let main = format!("int main(int n, char **words) {{ return execv({viva:?}, words); }}");
+        fs::write(&source, format!("#include <unistd.h>\n{main}\n")).unwrap();
+        assert!(Command::new("gcc").arg(source).arg("-o").arg(&binary).status().unwrap().success());
+        binary
     }
 
     fn path(&self, name: &str) -> PathBuf {
@@ -147,7 +163,7 @@ fn on_gradescope_a_program_reaches_neither_the_cases_nor_the_result() {
 
 #[test]
 fn on_classroom50_a_program_reaches_neither_the_cases_nor_the_result() {
-    if !installed("python3") {
+    if !installed("python3") || !installed("gcc") {
         return;
     }
     let site = Site::new("classroom50", RUBRIC);
@@ -155,6 +171,7 @@ fn on_classroom50_a_program_reaches_neither_the_cases_nor_the_result() {
     let refused = site.classroom50(RIGHT, "no-landlock,no-seccomp");
     assert!(!refused.status.success() && !result.exists());
     assert!(refused.stdout.starts_with(b"::error title=Not graded::"));
+    assert!(String::from_utf8_lossy(&refused.stdout).contains("0/0 is not a grade"));
 
     symlink("main.py", site.path("submission/release-body.md")).unwrap();
     let ran = site.classroom50(PRYING, "");
@@ -202,4 +219,51 @@ fn packing_says_what_is_wrong_with_a_binary_and_leaves_out_an_unused_reference()
     let zip = fs::read(work.path().join("packed.zip")).unwrap();
     let holds = |name: &str| zip.windows(name.len()).any(|bytes| bytes == name.as_bytes());
     assert!(holds("assignment/double/assignment.toml") && !holds("reference/a.py"));
+}
+
+#[test]
+fn what_does_not_fit_in_classroom50_is_refused() {
+    let mut noise = vec![0; 10_100_000];
+    ChaCha8Rng::seed_from_u64(1).fill_bytes(&mut noise);
+    let small = fs::read("/usr/bin/env").unwrap();
+    let work = folder(&[
+        ("large", [&small[..], &noise].concat()),
+        ("almost", [&small[..], &noise[..9_500_000]].concat()),
+        ("double/assignment.toml", RUBRIC.into()),
+        ("double/reference/a.py", RIGHT.into()),
+        ("double/picture.png", noise[..600_000].to_vec()),
+    ]);
+    for (binary, advice) in [("large", "with --binary"), ("almost", "remove large files")] {
+        let mut command = viva();
+        command.current_dir(work.path()).args(["autograder", "classroom50", "./double"]);
+        let ran = command.args(["--out", "packed.zip", "--binary", binary]).assert();
+        ran.code(2).stderr(contains("at most 10 MB")).stderr(contains(advice));
+        assert!(!work.path().join("packed.zip").exists());
+    }
+}
+
+#[test]
+fn a_newer_node_is_installed_only_if_its_checksum_is_right() {
+    let work = folder(&[
+        ("node-v22.1.0-linux-x64/bin/node", "new"),
+        ("prefix/.keep", ""),
+        // This stands in for the download, and gives the file that the address ends with.
+        ("tools/curl", "#!/bin/sh\ncat \"$SITE/${2##*/}\"\n"),
+    ]);
+    fs::set_permissions(work.path().join("tools/curl"), fs::Permissions::from_mode(0o755)).unwrap();
+    let installs = |after_checksum: &str| {
+        let script = format!(
+            "tar czf $NODE.tar.gz $NODE && sha256sum $NODE.tar.gz >SHASUMS256.txt && \
+             {after_checksum} && SITE=$PWD PATH=$PWD/tools:$PATH bash \"$0\" \"$PWD/prefix\""
+        );
+        let mut shell = Command::new("bash");
+        shell
+            .args(["-c", &script])
+            .arg(checkout("harness/viva/src/cli/autograder/install_node.sh"));
+        shell.env("NODE", "node-v22.1.0-linux-x64").current_dir(work.path());
+        let succeeded = shell.output().unwrap().status.success();
+        (succeeded, fs::read_to_string(work.path().join("prefix/bin/node")).ok())
+    };
+    assert_eq!(installs("tar czf $NODE.tar.gz $NODE tools"), (false, None));
+    assert_eq!(installs("true"), (true, Some("new".to_owned())));
 }
