@@ -84,6 +84,10 @@ pub fn export(session: &Session, request: &ExportRequest) -> Result<Exported> {
     let table = path.map(Table::read).transpose()?;
     if let Some(table) = table.as_ref().filter(|_| records.course.roster.is_none()) {
         records.course.set_roster(table)?;
+        records.course.roster.iter_mut().for_each(|roster| roster.came_after_grading = true);
+        // Staff have not yet seen which work this table fails to match.
+        let unseen = records.class_index()?.notices.into_iter();
+        unseen.filter(|it| !grades.notices.contains(it)).for_each(|notice| session.warn(notice));
         grades = records.grades()?;
     }
     // A roster that is only a list of names has no column to fill in.
@@ -94,9 +98,7 @@ pub fn export(session: &Session, request: &ExportRequest) -> Result<Exported> {
     let book = table.as_ref().map(open).transpose()?;
     let max = records.assignment.rubric.checks.iter().map(|check| check.points).sum();
     let gradebook = match table.as_ref().zip(book.as_ref()) {
-        Some((table, book)) => {
-            Some(fill(&output, &table.path, book, &grades, max, request.out_of)?)
-        }
+        Some((table, book)) => Some(fill(&output, table, book, &grades, max, request.out_of)?),
         None => None,
     };
     if record.is_last_export(&output) != Some(true) {
@@ -127,14 +129,19 @@ fn ensure_shown_to_staff(output: &OutputFolder, records: &Records, grades: &Grad
 
 fn fill(
     output: &OutputFolder,
-    source: &Path,
+    table: &Table,
     book: &Gradebook,
     grades: &Grades,
     max: Points,
     out_of: Option<Points>,
 ) -> Result<FilledGradebook> {
     let filled = book.fill(grades, max, out_of)?;
-    let extension = source.extension().map_or("csv".into(), |text| text.to_string_lossy());
+    let source = &table.path;
+    // The file is always text. Blackboard's text has the extension `.xls`, and needs to keep it.
+    let extension = source.extension().map(|text| text.to_string_lossy());
+    let is_for_text = |it: &str| !["xlsx", "ods"].contains(&it.to_lowercase().as_str());
+    let extension = extension.filter(|it| table.sheet.is_none() && is_for_text(it));
+    let extension = extension.unwrap_or("csv".into());
     let name = format!("{UPLOAD}/{GRADEBOOK}.{extension}");
     let path = output.path().join(&name);
     ensure!(

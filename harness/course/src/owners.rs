@@ -1,7 +1,7 @@
 //! Matches each entry to the students who handed it in. A wrong match would give one student
 //! another's grade, so an entry with no certain match is left unmatched and reported.
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 
 use anyhow::{Context, Result};
 
@@ -9,7 +9,11 @@ use super::Course;
 use super::heading::normalize;
 use super::roster::{Roster, Student, StudentRef, only};
 use crate::class::Entry;
-use crate::class::download::System;
+use crate::class::download::{EITHER, System};
+
+const NO_GROUP_COLUMN: &str = "The worksheet does not have the numbers in this download. If this is \
+    group work, change the heading of its column of groups to `Group`. Otherwise download the \
+    worksheet of this assignment.";
 
 enum Owner {
     Listed(usize),
@@ -27,6 +31,7 @@ pub fn find(
 ) -> Result<Vec<Vec<usize>>> {
     let matcher = RosterMatcher::new(entries, roster);
     let mut owners: Vec<Vec<Owner>> = entries.iter().map(|entry| matcher.owners(entry)).collect();
+    let may_be_group = roster.worksheet && matcher.groups.is_empty() && !matcher.has_participants;
     for (alias, who) in &course.aliases {
         let student = roster.find(who)?;
         let student = student
@@ -58,10 +63,38 @@ pub fn find(
     };
     let owners: Vec<Vec<usize>> =
         owners.into_iter().map(|owners| owners.into_iter().map(&mut index_of).collect()).collect();
+    if may_be_group && !added.is_empty() && entries.iter().any(is_from_moodle) {
+        notices.push(NO_GROUP_COLUMN.to_owned());
+    }
     for (entry, owners) in entries.iter().zip(&owners) {
         roster.add_key(owners[0], &entry.id);
     }
     Ok(owners)
+}
+
+pub fn is_from_moodle(entry: &Entry) -> bool {
+    entry.origin.as_ref().is_some_and(|origin| origin.system == System::Moodle)
+}
+
+/// Whether the numbers in a Moodle download are those of this worksheet's participants. For group
+/// work they are the groups' numbers, and any of those may also be some participant's.
+pub fn has_participants(entries: &[Entry], worksheet: &Roster) -> bool {
+    let entries: Vec<_> = entries.iter().filter(|entry| is_from_moodle(entry)).collect();
+    let agree = entries.iter().filter(|entry| named_participant(entry, worksheet).is_some());
+    // With anonymous marking, all entries have the same name. No two groups do.
+    let anonymous = entries.len() > 1 && entries.iter().all(|entry| entry.name == entries[0].name);
+    worksheet.worksheet && (anonymous || agree.count() * 2 > entries.len())
+}
+
+/// The participant who has both the number and the name of a Moodle entry.
+fn named_participant(entry: &Entry, worksheet: &Roster) -> Option<usize> {
+    let student = only(worksheet.with_key(&entry.id)).filter(|_| worksheet.worksheet)?;
+    let name = entry.name.as_deref()?;
+    // Older versions put the group's name first, as in "Team A-Sam Sample".
+    let tails = name.match_indices('-').map(|(at, _)| &name[at + 1..]);
+    let agrees =
+        [name].into_iter().chain(tails).any(|it| worksheet.with_name(it).contains(&student));
+    (agrees || worksheet.anonymous_name == Some(normalize(name))).then_some(student)
 }
 
 /// Looks up entries in the roster.
@@ -70,16 +103,21 @@ struct RosterMatcher<'a> {
     /// Whether the download uses the roster's ids. If it does, an entry that matches only by name
     /// belongs to a different student with the same name.
     shares_ids: bool,
-    /// The members of each group that the roster names.
-    groups: HashMap<String, Vec<usize>>,
+    /// Whether the download is Moodle's, with the same numbers as the roster.
+    has_participants: bool,
+    /// The members of each group that the roster names, by its normalized and then its exact name.
+    groups: HashMap<String, BTreeMap<&'a str, Vec<usize>>>,
 }
 
 impl<'a> RosterMatcher<'a> {
     fn new(entries: &[Entry], roster: &'a Roster) -> RosterMatcher<'a> {
-        let mut matcher = RosterMatcher { roster, shares_ids: false, groups: HashMap::new() };
+        let has_participants = has_participants(entries, roster);
+        let mut matcher =
+            RosterMatcher { roster, shares_ids: false, has_participants, groups: HashMap::new() };
         for (index, student) in roster.students.iter().enumerate() {
             if let Some(group) = &student.group {
-                matcher.groups.entry(normalize(group)).or_default().push(index);
+                let alike = matcher.groups.entry(normalize(group)).or_default();
+                alike.entry(group).or_default().push(index);
             }
         }
         matcher.shares_ids = entries.iter().any(|entry| matcher.by_id(entry).is_some());
@@ -112,7 +150,12 @@ impl<'a> RosterMatcher<'a> {
 
     fn by_id(&self, entry: &Entry) -> Option<usize> {
         match entry.origin.as_ref().map(|origin| origin.system) {
-            Some(System::Moodle) if !self.roster.worksheet => None,
+            Some(System::Moodle) if !self.has_participants => named_participant(entry, self.roster),
+            // The download may leave open which of two numbers is the user's.
+            Some(System::Canvas) if entry.id.contains(EITHER) => {
+                let listed = entry.id.split(EITHER).flat_map(|id| self.roster.with_key(id));
+                only(&listed.copied().collect::<Vec<_>>())
+            }
             Some(System::Brightspace) => None,
             _ => only(self.roster.with_key(&entry.id)),
         }
@@ -143,8 +186,15 @@ impl<'a> RosterMatcher<'a> {
 
     /// Moodle names a group's work after the group, with a number that is not a student's.
     fn moodle_group(&self, entry: &Entry) -> Vec<usize> {
-        let moodle = entry.origin.as_ref().is_some_and(|origin| origin.system == System::Moodle);
-        let name = entry.name.as_deref().filter(|_| moodle);
-        name.and_then(|name| self.groups.get(&normalize(name))).cloned().unwrap_or_default()
+        let Some(name) = entry.name.as_deref().filter(|_| is_from_moodle(entry)) else {
+            return Vec::new();
+        };
+        let alike: Vec<_> = self.groups.get(&normalize(name)).into_iter().flatten().collect();
+        // "Team 1-1" and "Team 11" are two groups. In file names, Moodle turns `_` into a space.
+        let exact = alike.iter().filter(|(group, _)| group.replace('_', " ") == name);
+        match (&alike[..], &exact.collect::<Vec<_>>()[..]) {
+            ([(_, members)], _) | (_, [(_, members)]) => members.to_vec(),
+            _ => Vec::new(),
+        }
     }
 }

@@ -36,6 +36,11 @@ pub struct Roster {
     /// Whether the table is Moodle's grading worksheet, which has the same ids as Moodle's
     /// download.
     pub worksheet: bool,
+    /// What the worksheet calls a student whose name is hidden, such as "Participant".
+    pub anonymous_name: Option<String>,
+    /// Whether the class was graded and marked without this roster. Marks and lists then name
+    /// students by the ids of their entries, which may be other students' ids here.
+    pub came_after_grading: bool,
     pub notices: Vec<String>,
     by_id: Index,
     by_key: Index,
@@ -56,6 +61,8 @@ impl Roster {
         let columns = PersonColumns::of(table)?;
         let (section, group) = (table.column(heading::SECTION), table.column(heading::GROUP));
         let mut roster = Roster { worksheet: columns.worksheet, ..Roster::default() };
+        let first = table.rows.first().filter(|_| columns.worksheet).and_then(participant);
+        roster.anonymous_name = first.map(|(word, _)| normalize(word));
         for (index, row) in table.rows.iter().enumerate() {
             let (mut keys, name) = (columns.ids(row), columns.name(row));
             let id = match (keys.is_empty(), &name) {
@@ -104,8 +111,12 @@ impl Roster {
         index
     }
 
-    /// Adds a key that finds this student, unless the key is already in use.
+    /// Adds an entry's id as a key of its owner. If the roster already uses that key, the roster
+    /// takes precedence unless it came after grading.
     pub fn add_key(&mut self, student: usize, known: &str) {
+        if self.came_after_grading {
+            self.by_id.insert(key(known), vec![student]);
+        }
         self.by_key.entry(key(known)).or_insert(vec![student]);
     }
 
@@ -208,7 +219,7 @@ pub fn is_points_possible(row: &Row) -> bool {
 
 /// Recognises Moodle's worksheet in any language. Its rows start like "Participant 501", and two of
 /// its headings end in brackets, like "Last modified (grade)".
-fn is_worksheet(table: &Table) -> bool {
+pub fn is_worksheet(table: &Table) -> bool {
     let bracketed = table.header.iter().filter(|heading| heading.ends_with(')')).count();
     let word = table.rows.first().and_then(participant).map(|(word, _)| word);
     let alike = table.rows.iter().filter(|row| participant(row).map(|(word, _)| word) == word);

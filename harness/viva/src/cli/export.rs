@@ -48,11 +48,19 @@ impl Export {
     fn feedback_lines(&self, written: feedback::WrittenFeedback) -> Vec<String> {
         let (path, pages) = (written.path.display(), counted(written.pages, "page"));
         let mut lines = vec![format!("Feedback: {path} ({pages})")];
+        let folder = self.out.join(feedback::FOLDER);
+        let folder = folder.display();
         if !written.not_in_zip.is_empty() {
             lines.push(format!(
-                "  These students uploaded nothing themselves, so their pages are only in {}: {}.",
-                self.out.join(feedback::FOLDER).display(),
+                "  The course system takes no file for these students, so their pages are only in {folder}: {}.",
                 written.not_in_zip.join(", ")
+            ));
+        }
+        if !written.through_teammate.is_empty() {
+            lines.push(format!(
+                "  If this is a group assignment in Canvas, these students get a teammate's file. \
+                 If not, send them their pages from {folder}: {}.",
+                written.through_teammate.join(", ")
             ));
         }
         lines

@@ -111,7 +111,7 @@ fn a_canvas_download_becomes_a_gradebook_and_feedback_in_three_commands() {
     assert_eq!(uploaded(week), gradebook(expected));
     let pages = feedback(week);
     assert_eq!(pages.len(), 58);
-    let page = &pages["sampleno1_LATE_101_9001_feedback.html"];
+    let page = &pages["sampleno1_LATE_101_9001_feedback.txt"];
     assert_says(page, "Say which prime.");
     assert_says(page, "2 days late");
     assert!(!page.contains("No2"));

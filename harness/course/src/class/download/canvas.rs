@@ -7,15 +7,9 @@ use std::sync::LazyLock;
 use anyhow::Result;
 use regex::Regex;
 
-use super::{Item, Parts, Upload, small_text};
-
-static NAME: LazyLock<Regex> = LazyLock::new(|| {
-    let pattern = r"(?x) ^
-        (?: (?<anon_late>LATE_)? (?<anon>anon_[0-9A-Za-z]{5})
-          | (?<student>.*?) (?<late>_LATE|_late)? _ (?<id>[1-9][0-9]*) ) _
-        (?: [1-9][0-9]* _ (?<file>.+) | (?<typed>(?:text|link)\.html) ) $";
-    Regex::new(pattern).expect("a valid pattern")
-});
+use super::canvas_names::{self, EITHER, Name};
+use super::{Entry, Item, Parts, Upload, small_text};
+use crate::heading::TEST_STUDENT;
 
 /// Matches the suffix that Canvas adds when a student uploads a file name for the second time.
 static RENAMED: LazyLock<Regex> = LazyLock::new(|| {
@@ -25,7 +19,9 @@ static RENAMED: LazyLock<Regex> = LazyLock::new(|| {
 });
 
 pub fn read(items: &[Item]) -> Result<Vec<Option<Upload>>> {
-    let uploads: Vec<Option<Upload>> = items.iter().map(upload).collect();
+    let names = canvas_names::split(&items.iter().map(|item| &*item.name).collect::<Vec<_>>());
+    let uploads: Vec<Option<Upload>> =
+        items.iter().zip(names).map(|(item, name)| Some(upload(item, name?))).collect();
     // Names such as `sam_2012_10_main.c` match too, but they give several students the same id.
     let mut names = HashMap::new();
     let mut all = uploads.iter().flatten();
@@ -34,19 +30,33 @@ pub fn read(items: &[Item]) -> Result<Vec<Option<Upload>>> {
     Ok(if ids_are_consistent { uploads } else { Vec::new() })
 }
 
-fn upload(item: &Item) -> Option<Upload> {
-    let found = NAME.captures(&item.name)?;
-    let file = found.name("file").or(found.name("typed"))?;
-    Some(Upload {
-        id: found.name("id").or(found.name("anon"))?.as_str().to_owned(),
-        student: found.name("student").map(|name| name.as_str().to_owned()),
-        // Canvas accepts feedback only if its name has the number of a file that the student
-        // uploaded.
-        prefix: found.name("file").map_or("", |file| &item.name[..file.start()]).to_owned(),
-        late: found.name("late").or(found.name("anon_late")).is_some(),
-        parts: vec![(file.as_str().to_owned(), item.path.clone())],
+fn upload(item: &Item, name: Name) -> Upload {
+    Upload {
+        prefix: name.feedback_prefix(),
+        id: name.id,
+        student: name.student,
+        late: name.late,
+        parts: vec![(name.file, item.path.clone())],
         ..Upload::default()
-    })
+    }
+}
+
+/// Leaves out the work of Canvas's Test Student, and reports work whose owner is not certain.
+pub fn check_owners(entries: &mut Vec<Entry>, notices: &mut Vec<String>) {
+    let is_test =
+        |entry: &mut Entry| entry.name.as_deref().is_some_and(|it| TEST_STUDENT.contains(&it));
+    notices.extend(
+        entries.extract_if(.., is_test).map(|entry| {
+            format!("The work of Canvas's Test Student ({}) was not graded.", entry.id)
+        }),
+    );
+    notices.extend(entries.iter().filter(|entry| entry.id.contains(EITHER)).map(|entry| {
+        format!(
+            "`{}`: the file's name does not show which number is the user's id. If the roster has \
+             just one of them, that one is used. Otherwise name the student under `[aliases]`.",
+            entry.id
+        )
+    }));
 }
 
 /// Turns `Prime-1.java` back into `Prime.java`. A student may have chosen a name such as

@@ -3,6 +3,7 @@
 mod blackboard;
 mod brightspace;
 mod canvas;
+mod canvas_names;
 mod gradescope;
 mod moodle;
 #[cfg(test)]
@@ -14,6 +15,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result};
 use serde::{Deserialize, Serialize};
 
+pub(crate) use self::canvas_names::EITHER;
 use super::{Entry, Moment, is_output_folder, safe_id};
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -109,7 +111,11 @@ pub fn list(folder: &Path, notices: &mut Vec<String>) -> Result<Option<Vec<Entry
                 item.name
             )
         }));
-        return Ok(Some(group_by_student(system, uploads.into_iter().flatten())));
+        let mut entries = group_by_student(system, uploads.into_iter().flatten());
+        if system == System::Canvas {
+            canvas::check_owners(&mut entries, notices);
+        }
+        return Ok(Some(entries));
     }
     match &items[..] {
         // Unpacking often puts the whole download inside one extra folder.

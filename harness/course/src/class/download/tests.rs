@@ -59,6 +59,45 @@ fn canvas_files_are_grouped_by_student_and_get_their_original_names() {
 }
 
 #[test]
+fn a_number_in_a_canvas_name_may_belong_to_the_group_or_to_the_file() {
+    for (files, expected) in [
+        ("team_1_101_9001_a.c team_2_102_9002_a.c", "101 team_1: a.c, 102 team_2: a.c"),
+        ("team_1_101_9001_a.c team_1_101_9002_b.c", "101 team_1: a.c b.c"),
+        ("red_7_101_9001_a.c blue_LATE_102_9002_a.c", "101 red_7: a.c, 102 blue: a.c"),
+        ("cs_2024_101_9001_a.c blue_102_9002_a.c", "101 cs_2024: a.c, 102 blue: a.c"),
+        ("team_1_101_text.html team_2_102_9002_a.c", "101 team_1: text.html, 102 team_2: a.c"),
+        ("sam_101_9001_2_a.c", "101 sam: 2_a.c"),
+        ("sam_101_9001_2024_a.c kim_102_9002_2024_a.c", "101 sam: 2024_a.c, 102 kim: 2024_a.c"),
+        ("sam_101_9001_5550123_a.c kim_102_9002_a.c", "101 sam: 5550123_a.c, 102 kim: a.c"),
+        ("sam_101_9001_500_a.c sam_101_9002_600_b.c", "101 sam: 500_a.c 600_b.c"),
+        ("sam_40101_9001_5550123_a.c", "40101 sam: 5550123_a.c"),
+        ("team_1_101_9001_a.c", "1-or-101 team_1: a.c"),
+    ] {
+        let files: Vec<_> = files.split(' ').map(|name| (name, "")).collect();
+        let (entries, notices) = listed(&files).unwrap();
+        assert_eq!(summary(&entries).join(", "), expected);
+        assert_eq!(notices.iter().any(|it| it.contains("[aliases]")), expected.contains("-or-"));
+    }
+}
+
+#[test]
+fn the_first_two_numbers_of_a_canvas_feedback_name_are_the_ids() {
+    let files = ["team_1_101_9001_a.c", "2_LATE_102_9002_a.c", "LATE_anon_a1B2c_9003_a.c"];
+    let (entries, _) = listed(&files.map(|name| (name, ""))).unwrap();
+    let prefixes = entries.iter().map(|it| &*it.origin.as_ref().unwrap().attempts[0].prefix);
+    let expected = ["team1_101_9001_", "group2_LATE_102_9002_", "LATE_anon_a1B2c_9003_"];
+    assert_eq!(prefixes.collect::<Vec<_>>(), expected);
+}
+
+#[test]
+fn canvass_test_student_is_not_graded() {
+    let (entries, notices) =
+        listed(&[("studenttest_109_9001_a.c", ""), ("sam_101_9002_a.c", "")]).unwrap();
+    assert_eq!(summary(&entries), ["101 sam: a.c"]);
+    assert_eq!(notices, ["The work of Canvas's Test Student (109) was not graded."]);
+}
+
+#[test]
 fn an_ordinary_folder_is_not_treated_as_a_download() {
     assert!(listed(&[("sam_2012_10_a.c", ""), ("kim_2012_10_a.c", "")]).is_none());
     assert!(listed(&[("sam.c", ""), ("kim.c", ""), ("lee_1_2_final.c", "")]).is_none());

@@ -2,6 +2,7 @@
 
 mod autograders;
 mod formats;
+mod uploads;
 
 use serde_json::Value;
 

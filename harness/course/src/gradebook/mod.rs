@@ -1,25 +1,21 @@
 //! Fills in one column of the gradebook that the instructor exported, and changes no other byte.
 
-use std::sync::LazyLock;
+mod column;
 
 use anyhow::{Result, bail, ensure};
-use regex::Regex;
 use viva_assignment::Assignment;
 use viva_model::result::Points;
 
+use self::column::ASSIGNMENT;
 use super::heading::{self, normalize};
 use super::roster::{Roster, Student, is_points_possible, only};
-use super::table::{Table, number};
-use super::{Grade, Grades};
+use super::table::{Row, Table, number};
+use super::{Grade, Grades, owners};
+use crate::class::Entry;
 
-/// An assignment's heading in Canvas, `Lab (42)`; in Blackboard, `Lab [Total Pts: 10 Score] |42`;
-/// and in Brightspace, `Lab Points Grade <Numeric MaxPoints:10>`.
-static ASSIGNMENT: LazyLock<Regex> = LazyLock::new(|| {
-    let pattern = r"(?xi) ^ (?<title>.+?) \s* (?: \([0-9]+\)
-        | (?: \[ [^\]0-9]* (?<total>[0-9][0-9.,]*)? [^\]]* \] \s* )? \|[0-9]+
-        | Points\ Grade (?: \s*< .*? MaxPoints: (?<max>[0-9.,]+) .* > )? ) $";
-    Regex::new(pattern).expect("a valid pattern")
-});
+/// How Moodle's worksheet says no, and how the status of a draft starts.
+const NO: [&str; 3] = ["no", "nein", "non"];
+const DRAFT: [&str; 4] = ["draft", "entwurf", "brouillon", "borrador"];
 
 pub struct Gradebook<'a> {
     table: &'a Table,
@@ -44,13 +40,13 @@ impl<'a> Gradebook<'a> {
         Ok(Gradebook {
             table,
             roster: Roster::of(table)?,
-            column: column(table, assignment, wanted)?,
+            column: column::find(table, assignment, wanted)?,
         })
     }
 
     /// Whether the table has a column that grades could be written to.
     pub fn has_grade_column(table: &Table, assignment: &Assignment) -> bool {
-        column(table, assignment, None).is_ok()
+        column::find(table, assignment, None).is_ok()
             || table
                 .header
                 .iter()
@@ -59,6 +55,15 @@ impl<'a> Gradebook<'a> {
 
     pub fn heading(&self) -> &str {
         &self.table.header[self.column]
+    }
+
+    /// Whether this is a Moodle worksheet whose numbers are the ones that feedback files need. For
+    /// group work, Moodle looks up the numbers of groups instead.
+    pub fn numbers_students(&self, entries: &[Entry]) -> bool {
+        let mut downloaded = entries.iter().filter(|entry| owners::is_from_moodle(entry));
+        self.roster.worksheet
+            && self.roster.students.iter().all(|student| student.group.is_none())
+            && (downloaded.next().is_none() || owners::has_participants(entries, &self.roster))
     }
 
     /// The maximum score of the column, if the gradebook states it.
@@ -75,21 +80,18 @@ impl<'a> Gradebook<'a> {
 
     /// Finds each grade's student in this gradebook, which may be newer than the roster.
     pub fn students(&self, grades: &Grades) -> Vec<Option<&Student>> {
-        let same = |known: &Student| {
-            let found = &self.roster.students[only(self.roster.with_key(&known.id))?];
-            // Two lists may use the same number for different students, so compare the names too.
-            let agrees = |name| {
-                self.roster
-                    .with_name(name)
-                    .iter()
-                    .any(|&one| self.roster.students[one].id == found.id)
-            };
-            let numbered = known.id.parse::<u64>().is_ok() && found.name.is_some();
+        let one = |found: &[usize]| only(found).map(|index| &self.roster.students[index]);
+        // Two lists may use the same number for different students, so compare the names too.
+        let checked = |known: &Student, key: &str| {
+            let index = only(self.roster.with_key(key))?;
+            let found = &self.roster.students[index];
+            let may_collide = key == known.id || self.roster.worksheet && key == found.id;
+            let numbered = may_collide && key.parse::<u64>().is_ok() && found.name.is_some();
+            let agrees = |name| self.roster.with_name(name).contains(&index);
             known.name.as_deref().filter(|_| numbered).is_none_or(agrees).then_some(found)
         };
-        let one = |found: &[usize]| only(found).map(|index| &self.roster.students[index]);
         let by_key = |known: &Student| {
-            same(known).or_else(|| known.keys.iter().find_map(|key| one(self.roster.with_key(key))))
+            [&known.id].into_iter().chain(&known.keys).find_map(|key| checked(known, key))
         };
         // Work that matched no student on the roster is not looked up in the gradebook.
         let listed = || {
@@ -134,7 +136,24 @@ impl<'a> Gradebook<'a> {
         );
         for (grade, student) in grades.students.iter().zip(students) {
             let rows = student.map_or(&[][..], |student| &student.rows);
-            let old = rows.first().map(|&row| self.table.rows[row].cell(self.column));
+            let row = rows.first().map(|&row| &self.table.rows[row]);
+            if grade.result.is_some()
+                && self
+                    .says(row, heading::STATUS, |cell| DRAFT.iter().any(|it| cell.starts_with(it)))
+            {
+                notices
+                    .add("Only a draft in Moodle, but graded as handed in", grade.student.label());
+            }
+            if grade.score.is_some()
+                && self.says(row, heading::CHANGEABLE, |cell| NO.contains(&cell))
+            {
+                notices.add(
+                    "Not changed, because the grade is locked or overridden in Moodle",
+                    grade.student.label(),
+                );
+                continue;
+            }
+            let old = row.map(|row| row.cell(self.column));
             let Some(score) = notices.score_to_write(grade, old, scale) else { continue };
             count += 1;
             for &row in rows {
@@ -159,6 +178,17 @@ impl<'a> Gradebook<'a> {
             count,
             notices: notices.notices(),
         })
+    }
+
+    /// Whether a row of Moodle's worksheet has a cell that passes a test after it is normalized.
+    fn says(
+        &self,
+        row: Option<&Row>,
+        headings: heading::Headings,
+        test: impl Fn(&str) -> bool,
+    ) -> bool {
+        let cell = || row?.get(self.table.column(headings));
+        self.roster.worksheet && cell().is_some_and(|cell| test(&normalize(cell)))
     }
 
     /// Blackboard cannot import feedback files, so feedback goes into this column. A cell that
@@ -227,55 +257,6 @@ impl FillNotices {
     fn notices(self) -> Vec<String> {
         self.0.into_iter().map(|(why, names)| format!("{why}: {}.", names.join(", "))).collect()
     }
-}
-
-fn column(table: &Table, assignment: &Assignment, wanted: Option<&str>) -> Result<usize> {
-    let all = 0..table.header.len();
-    let title = |column: usize| {
-        ASSIGNMENT.captures(&table.header[column]).map(|found| normalize(&found["title"]))
-    };
-    let assignments: Vec<usize> = all.clone().filter(|&column| title(column).is_some()).collect();
-    let names: Vec<String> = match wanted {
-        Some(wanted) => vec![normalize(wanted)],
-        None => [&assignment.name]
-            .into_iter()
-            .chain(&assignment.rubric.title)
-            .map(|name| normalize(name))
-            .collect(),
-    };
-    let titled = |test: &dyn Fn(&str, &str) -> bool| -> Vec<usize> {
-        let fits = |&column: &usize| {
-            let title = title(column).unwrap_or_else(|| normalize(&table.header[column]));
-            names.iter().any(|name| test(&title, name))
-        };
-        // If some columns are assignments, the others are totals that the course system computes,
-        // such as "Homework Final Score".
-        let writable = |column: &usize| assignments.is_empty() || assignments.contains(column);
-        all.clone().filter(writable).filter(fits).collect()
-    };
-    let mut tries = vec![
-        table.columns_where(|heading| names.iter().any(|name| name == heading)),
-        titled(&|title, name| title == name),
-        titled(&|title, name| title.contains(name)),
-    ];
-    if wanted.is_none() {
-        tries.push(assignments.clone());
-        tries.push(table.column(heading::GRADE).into_iter().collect());
-    }
-    if let Some(column) = tries.iter().find(|found| !found.is_empty()).and_then(|found| only(found))
-    {
-        return Ok(column);
-    }
-    let shown = |column: usize| format!("\n  {}", table.header[column]);
-    let choices: String = if assignments.is_empty() {
-        all.map(shown).collect()
-    } else {
-        assignments.into_iter().map(shown).collect()
-    };
-    bail!(
-        "{}: use --column to say which of these columns the grades go in:{choices}",
-        table.path.display()
-    )
 }
 
 /// Escapes text as ASCII-only HTML, so that an importer cannot misread its quotes or its encoding.
