@@ -23,14 +23,15 @@ fn is_sum(row: &Row) -> bool {
 /// translated, but it comes last, its login is a SHA-1 digest, and it has no SIS id.
 fn test_student(header: &[String], rows: &[Row]) -> Option<usize> {
     let column = |wanted: &str| header.iter().position(|heading| normalize(heading) == wanted);
-    let (id, login, sis_id) = (column("id")?, column("sisloginid"), column("sisuserid"));
-    login.or(column("section"))?;
+    let (login, sis_id) = (column("sisloginid"), column("sisuserid"));
+    column("id").and(login.or(column("section")))?;
+    let names = ["student", "lastname", "firstname"].map(column);
     let has_digest = |row: &Row| {
         row.get(login).is_some_and(|it| it.len() == 40 && it.chars().all(|c| c.is_ascii_hexdigit()))
     };
     let digests = rows.iter().filter(|row| has_digest(row)).count();
     let is_test_student = |(index, row): (usize, &Row)| {
-        let name = normalize(&row.cells[..id.min(row.cells.len())].concat());
+        let name = normalize(&names.iter().filter_map(|&at| row.get(at)).collect::<String>());
         let by_login = digests == 1 && index + 1 == rows.len() && has_digest(row);
         row.get(sis_id).is_none() && (heading::TEST_STUDENT.contains(&name.as_str()) || by_login)
     };

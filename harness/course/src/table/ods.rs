@@ -17,6 +17,8 @@ struct Survey {
     /// The cells whose format is not plain.
     formats: HashMap<Position, Format>,
     uncalculated: Option<Position>,
+    /// The cells that have text but no type, as scripts write them. The library skips those.
+    untyped: Vec<(Position, String)>,
 }
 
 /// `content` is the part that has the cells.
@@ -35,7 +37,7 @@ pub fn visible_sheets(bytes: &[u8], content: &str) -> Result<Vec<Sheet>> {
             let format = survey.formats.get(&position).copied().unwrap_or(Format::Plain);
             (position, cell::text(value, format))
         });
-        let cells = cells.filter(|(_, text)| !text.is_empty()).collect();
+        let cells = cells.filter(|(_, text)| !text.is_empty()).chain(survey.untyped).collect();
         sheets.push(Sheet { name: listed.name, cells, uncalculated: survey.uncalculated });
     }
     Ok(sheets)
@@ -72,21 +74,26 @@ fn survey(content: &str) -> Result<Vec<Survey>> {
                 if has_content {
                     reader.read_to_end(tag.name()).context("the workbook is damaged")?;
                 }
+                let xml = &content[start as usize..reader.buffer_position() as usize];
+                let (shown, has_value) = (shown_text(xml), tag.attributes_raw().contains("value"));
                 let is_formula = attribute(&tag, "table:formula").is_some();
-                let has_value = tag.attributes_raw().contains("value");
-                if !(has_value || is_formula) || rows.is_empty() {
+                if !has_value && !is_formula && shown.is_empty() {
                     continue;
                 }
                 let copies = rows.len() as u64 * columns.len() as u64;
-                let bytes = copies.saturating_mul(reader.buffer_position() - start);
-                size.add(&survey.name, (rows.end - 1, columns.end - 1), bytes)?;
+                let last = (rows.end.saturating_sub(1), columns.end - 1);
+                size.add(&survey.name, last, copies.saturating_mul(xml.len() as u64))?;
                 if !has_value && !has_content {
                     survey.uncalculated.get_or_insert((rows.start, columns.start));
                 }
-                let format =
-                    format(&tag, &content[start as usize..reader.buffer_position() as usize]);
-                for row in rows.clone().filter(|_| format != Format::Plain) {
-                    survey.formats.extend(columns.clone().map(|column| ((row, column), format)));
+                let positions =
+                    rows.clone().flat_map(|row| columns.clone().map(move |at| (row, at)));
+                match format(&tag, &shown) {
+                    _ if !has_value => {
+                        survey.untyped.extend(positions.map(|at| (at, shown.clone())))
+                    }
+                    Format::Plain => {}
+                    format => survey.formats.extend(positions.map(|at| (at, format))),
                 }
             }
             _ => {}
@@ -94,10 +101,16 @@ fn survey(content: &str) -> Result<Vec<Survey>> {
     }
 }
 
-/// Works out a cell's format from its type, and from the text that it showed when it was saved.
-fn format(tag: &BytesStart, xml: &str) -> Format {
-    let paragraph = xml.rsplit_once("<text:p>").and_then(|(_, rest)| rest.split('<').next());
-    let shown = paragraph.unwrap_or_default();
+/// The text that a cell showed when it was saved, without any comment on the cell.
+fn shown_text(xml: &str) -> String {
+    let own = xml.rsplit("</office:annotation>").next().unwrap_or(xml).replace("</text:p>", "\n");
+    let text: String =
+        own.split('<').map(|part| part.split_once('>').map_or("", |it| it.1)).collect();
+    quick_xml::escape::unescape(text.trim()).map_or(text.clone(), String::from)
+}
+
+/// Works out a cell's format from its type and the text that it showed.
+fn format(tag: &BytesStart, shown: &str) -> Format {
     match attribute(tag, "office:value-type").as_deref() {
         Some("percentage") => Format::Percentage,
         Some("date") if shown.contains(':') => Format::TimeOfDay,

@@ -85,5 +85,6 @@ fn canvass_test_student_is_left_out_in_any_language() {
         let table = parse(format!("Student,ID,SIS User ID,SIS Login ID,Section\n{rows}")).unwrap();
         assert_eq!(table.rows.len(), expected, "{rows}");
     }
+    assert!(parse("ID,Section,FirstName,LastName\n2,A,Test,Student").unwrap().rows.is_empty());
     assert_eq!(parse("name,id\nTest Student,1").unwrap().rows.len(), 1);
 }

@@ -132,6 +132,7 @@ fn an_ods_cell_is_read_as_it_is_meant() {
             r#"office:value-type="date" office:date-value="2012-02-07">2/7 0:00"#,
             "2012-02-07 00:00:00",
         ),
+        (">Sam <text:span>&amp;</text:span> Kim", "Sam & Kim"),
         (r#"office:time-value="PT09H05M00S""#, "09:05:00"),
         (r##"office:string-value="#WERT!" calcext:value-type="error""##, "#ERROR!"),
     ] {
