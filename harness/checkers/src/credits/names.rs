@@ -25,8 +25,15 @@ const ORDINARY: &str = "a about above after algorithm algorithms all alone also 
     worked write written xxx you your yourname yours january february march september october \
     november december";
 /// Ordinary words that are also people's names.
-const ALSO_NAMES: &str = "an bill bob can do eve example fish go grant guy he hope king lane long \
-    ma mark max may miles no page sample so song sun to will young";
+const ALSO_NAMES: &str = "an can do example fish go he king lane long ma no page sample so song sun \
+    to young";
+/// Ordinary words that are also given names.
+const GIVEN_NAMES: &str = "april art august bill bob chase dawn drew eve faith frank grace grant guy \
+    hope jack joy june mark max may miles pat ray rich rob rose sue summer will";
+/// Words that stand where a name has yet to be filled in.
+const PLACEHOLDERS: &str = "alone author authors everyone fill first fixme group here id insert just \
+    last me member members my myself n/a na name names nobody none nothing one only partner person \
+    self solo student students tbd team todo two unknown user xxx you your yourname yours";
 /// Lowercase words that can be part of a name.
 const PARTICLES: &str = "al bin da de del della den der di dos du el ibn la le ten ter van von y";
 
@@ -121,13 +128,16 @@ impl Vocabulary {
         let full = || words.iter().filter(|word| word.chars().count() > 1 || !word.is_ascii());
         let unknown = full().filter(|word| !self.is_ordinary(word)).count();
         let ordinary = full()
-            .filter(|word| self.is_ordinary(word) && !is_listed_in(ALSO_NAMES, word))
+            .filter(|word| self.is_ordinary(word) && !is_also_a_name(word))
             .filter(|word| !is_listed_in(PARTICLES, word))
             .count();
         let code = words.iter().any(|word| word.contains(['=', '(', '_', ':', '^', '{', '"']));
         let capitals = words.iter().all(|word| is_capital(word) || is_listed_in(PARTICLES, word));
-        if code || words.len() > 6 || unknown == 0 && (ordinary > 0 || !name_expected) {
+        if code || words.len() > 6 {
             return Confidence::No;
+        }
+        if unknown == 0 && (ordinary > 0 || !name_expected) {
+            return confidence_in_ordinary_words(words, capitals, name_expected);
         }
         if name_expected {
             return match ordinary {
@@ -157,12 +167,29 @@ impl Vocabulary {
             word.chars().count() > 1
                 && word.chars().all(char::is_alphabetic)
                 && is_capital(word)
-                && (!self.is_ordinary(word) || is_listed_in(ALSO_NAMES, word))
+                && (!self.is_ordinary(word) || is_also_a_name(word))
         };
-        words
-            .windows(2)
-            .any(|pair| pair.iter().all(name) && !pair.iter().all(|w| self.is_ordinary(w)))
+        words.windows(2).filter(|pair| pair.iter().all(name)).any(|pair| {
+            is_listed_in(GIVEN_NAMES, pair[0]) || !pair.iter().all(|w| self.is_ordinary(w))
+        })
     }
+}
+
+/// Any word can be a name, as in `Will Best`, so ordinary words after a label are never simply
+/// rejected.
+fn confidence_in_ordinary_words(words: &[&str], capitals: bool, name_expected: bool) -> Confidence {
+    let has_given_name = words.first().is_some_and(|word| is_listed_in(GIVEN_NAMES, word));
+    match words.len() {
+        _ if words.iter().any(|word| is_listed_in(PLACEHOLDERS, word)) => Confidence::No,
+        1 | 2 if name_expected && capitals && has_given_name => Confidence::Name,
+        1..=3 if name_expected && (capitals || has_given_name) => Confidence::Maybe,
+        1..=3 if capitals && has_given_name => Confidence::Maybe,
+        _ => Confidence::No,
+    }
+}
+
+fn is_also_a_name(word: &str) -> bool {
+    is_listed_in(ALSO_NAMES, word) || is_listed_in(GIVEN_NAMES, word)
 }
 
 fn is_listed_in(list: &str, word: &str) -> bool {

@@ -7,6 +7,7 @@ use viva_model::submission::{File, Submission};
 use super::*;
 
 const STARTER_TEXT: &str = "// Team: Firstname Lastname\n// Helpers: none\n";
+const HANDOUT_TEXT: &str = "You will mark a page, and may bill the long green hill that you drew.";
 const SIX: [&str; 6] = ["Ana Uno", "Ben Dos", "Cy Tres", "Di Cuatro", "Ed Cinco", "Flo Seis"];
 
 fn file(path: &str, text: &str) -> File {
@@ -16,7 +17,8 @@ fn file(path: &str, text: &str) -> File {
 fn check(language: &str, text: &str, files: Vec<File>) -> Verdict {
     let source = Source { path: "main".into(), language: language.into(), text: text.into() };
     let submission = Submission { files, refused: None };
-    let assignment = [file(&format!("{}/Main.java", viva_assignment::STARTER), STARTER_TEXT)];
+    let starter = file(&format!("{}/Main.java", viva_assignment::STARTER), STARTER_TEXT);
+    let assignment = [starter, file(HANDOUT_FILE, HANDOUT_TEXT)];
     let work = Work {
         shell: &viva_assignment::checker::teacher::NoShell,
         student: None,
@@ -61,6 +63,18 @@ fn usual_layouts_give_their_members() {
 }
 
 #[test]
+fn names_that_are_also_ordinary_words_never_fail() {
+    for team in ["Will", "Will Best", "Will Green, May Hill", "Drew Hand, Mark Long, Ana Uno"] {
+        assert_eq!(comment(&format!("Team: {team}")).message, format!("Your team: {team}."));
+    }
+    for text in
+        ["Will Page", "Will and Mark", "team: will best", "Author: Green Hill", "Name: Xiaoming"]
+    {
+        assert_ne!(comment(text).status, Status::Failed, "{text}");
+    }
+}
+
+#[test]
 fn the_team_may_be_listed_in_a_docstring_or_a_readme() {
     assert_eq!(check("python", "\"\"\"Ana Uno\"\"\"\n", Vec::new()).status, Status::Passed);
     assert_eq!(check("python", "__author__ = 'Ana Uno'\n", Vec::new()).status, Status::Passed);
@@ -79,6 +93,9 @@ fn descriptions_placeholders_and_helpers_are_not_members() {
         "Team: Firstname Lastname\nHelpers: none",
         "Team: (your names here)",
         "Author: TODO",
+        "Author: Your Name Here",
+        "Team: Student One, Student Two",
+        "Will print the hand.",
         "Team:\nHelpers: Cy Tres",
         "Name: ________",
     ] {
