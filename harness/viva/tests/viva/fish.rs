@@ -227,6 +227,29 @@ fn a_failure_shows_the_ignored_message_and_the_correct_hand() {
     }
 }
 
+#[test]
+fn a_failure_marks_the_step_at_which_it_went_wrong() {
+    if !installed("gcc") {
+        return;
+    }
+    for (sample, id, step) in [
+        ("skips-its-turn.c", "finishes", "YOUR_TURN"),
+        ("spins-when-asked.c", "finishes", "ASKED"),
+        ("quits-on-empty-hand.c", "finishes", "BOOKED"),
+        ("reads-past-the-end.c", "finishes", "GAME_OVER"),
+        ("floods-at-the-end.c", "finishes", "GAME_OVER"),
+        ("ignores-error.c", "finishes", "ERROR"),
+        ("tie-is-a-loss.c", "winner", "tie"),
+        ("says-game-over.c", "winner", "Game over"),
+    ] {
+        let result = check("go-fish", faulty(sample));
+        let table = &verdict(&result, id)["exhibits"][0];
+        let mut marked = table["marked"].as_array().expect(sample).iter();
+        let row = |at: &Value| table["rows"][at.as_u64().unwrap() as usize].to_string();
+        assert!(marked.any(|at| row(at).contains(step)), "{sample}: {table}");
+    }
+}
+
 fn tournament(class: &Path, out: &Path, jobs: &str) -> Value {
     let mut command = viva();
     command.args(["tournament", "go-fish"]).arg(class).arg("--out").arg(out);

@@ -78,6 +78,11 @@ fn unfinished_game(game: &GradedGame, mistake: Option<HandMistake>) -> Option<Ve
     }
     let read = game.messages.len();
     let blamed = mistake.and_then(|mistake| mistake.last_mishandled(game, None, read));
+    let blamed = blamed.map_or_else(|| game.stopping_points(), |index| index..index + 1);
+    if blamed.len() > 1 {
+        verdict =
+            verdict.note("It stopped at one of the marked messages, but I cannot tell which.");
+    }
     verdict.exhibits.insert(0, game.message_table(read, blamed));
     Some(match mistake {
         Some(mistake) => verdict.possibly(mistake.hint()),
@@ -115,7 +120,7 @@ fn stopped_midway(game: &GradedGame) -> Verdict {
 fn bad_exit(game: &GradedGame) -> Option<Verdict> {
     let last = game.messages.last().filter(|message| message.is_last() && !game.is_unfinished())?;
     let name = last.name();
-    let verdict = match (&game.stopped, &game.transcript.end) {
+    let mut verdict = match (&game.stopped, &game.transcript.end) {
         (Some(StopReason::ReadAfterEnd), _) => {
             let message = format!("After `{last}` your program waited for another message.");
             let verdict = Verdict::failed(FINISHES, "keeps-asking", message)
@@ -132,6 +137,8 @@ fn bad_exit(game: &GradedGame) -> Option<Verdict> {
         _ => ending::fault(FINISHES, &game.caption(), &game.transcript)?
             .note(format!("The game's last message was `{last}`.")),
     };
+    let read = game.messages.len();
+    verdict.exhibits.insert(0, game.message_table(read, [read - 1]));
     Some(verdict)
 }
 

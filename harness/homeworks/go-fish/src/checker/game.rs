@@ -1,6 +1,9 @@
 //! The record of one graded game: the messages that the client was sent, its requests and its
 //! output.
 
+use std::collections::BTreeSet;
+use std::ops::Range;
+
 use viva_model::dialogue::{End, Limit, Transcript};
 use viva_model::result::{Exhibit, Verdict};
 
@@ -119,12 +122,21 @@ impl GradedGame {
         hand
     }
 
+    /// Returns the indexes of the messages at which the client may have stopped. Unless it waited
+    /// for another message, it is only known to have got as far as its last request.
+    pub fn stopping_points(&self) -> Range<usize> {
+        let last = self.messages.len().saturating_sub(1);
+        let has_read_all = self.stopped == Some(StopReason::SkippedTurn);
+        let first = if has_read_all { last } else { self.read_at_last_request().min(last) };
+        first..self.messages.len()
+    }
+
     /// Builds a table of the last few of the first `read` messages, each beside the true hand. The
-    /// message at the index `blamed` is marked, and is always included.
-    pub fn message_table(&self, read: usize, blamed: Option<usize>) -> Exhibit {
+    /// messages at the indexes `blamed` are marked, and are always included.
+    pub fn message_table(&self, read: usize, blamed: impl IntoIterator<Item = usize>) -> Exhibit {
+        let blamed = BTreeSet::from_iter(blamed);
         let recent = read.saturating_sub(MESSAGES_SHOWN)..read;
-        let earlier = blamed.filter(|blamed| !recent.contains(blamed));
-        let shown: Vec<usize> = earlier.into_iter().chain(recent).collect();
+        let shown: BTreeSet<usize> = blamed.iter().copied().chain(recent).collect();
         let row = |&index: &usize| {
             let request = self.requests.iter().find(|request| request.read == index + 1);
             vec![
@@ -138,7 +150,11 @@ impl GradedGame {
             caption: format!("The last messages of {}", self.title),
             header: ["No.", "message", "your true hand", "you requested"].map(String::from).into(),
             rows: shown.iter().map(row).collect(),
-            marked: shown.iter().position(|&index| Some(index) == blamed).into_iter().collect(),
+            marked: (0..)
+                .zip(&shown)
+                .filter(|(_, at)| blamed.contains(at))
+                .map(|it| it.0)
+                .collect(),
         }
     }
 

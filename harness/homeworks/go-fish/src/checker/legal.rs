@@ -81,7 +81,7 @@ fn rank_not_held(game: &GradedGame, rank: i64, read: usize, games: &[GradedGame]
     });
     let mut verdict = Verdict::failed(LEGAL, "rank-not-held", message)
         .expected(format!("A rank from your hand, which was {}.", game.hand_after(read)))
-        .showing(game.message_table(read, blamed.or(gave_up)));
+        .showing(game.message_table(read, blamed.or(gave_up).or(read.checked_sub(1))));
     if mistake.is_none() {
         verdict = verdict.hint(
             "Keep a count of each rank, from 0 to 12. Add to it on `DEALT`, `RECEIVED` and `DREW`, \

@@ -239,9 +239,10 @@ fn same_after_different_results(endings: &[ClosingOutput]) -> Option<Verdict> {
     if one.lines.is_empty() || shared_by_all && !claims_any {
         return Some(no_result(one, endings));
     }
-    let (said, one, other) = (one.said(), one.outcome.noun(), other.outcome.noun());
-    let message = format!("Your program said the same after a {one} and after a {other}: `{said}`");
-    Some(failed("wrong-winner", message, endings))
+    let (said, first, second) = (one.said(), one.outcome.noun(), other.outcome.noun());
+    let message =
+        format!("Your program said the same after a {first} and after a {second}: `{said}`");
+    Some(failed("wrong-winner", message, endings, &[one, other]))
 }
 
 /// Decides on a client that names the players only by labels such as "you". It returns `None` if
@@ -271,7 +272,7 @@ fn unusual_labels(endings: &[ClosingOutput], opponent_words: &OpponentWords) -> 
             decided.said()
         ),
     };
-    Some(Verdict::review(WINNER, message).showing(wording_table(endings)))
+    Some(Verdict::review(WINNER, message).showing(wording_table(endings, &[])))
 }
 
 fn right(endings: &[ClosingOutput]) -> Verdict {
@@ -280,34 +281,40 @@ fn right(endings: &[ClosingOutput]) -> Verdict {
 
 fn wrong(ending: &ClosingOutput, endings: &[ClosingOutput]) -> Verdict {
     let message = format!("After {}, your program said `{}`", ending.result(), ending.said());
-    failed("wrong-winner", message, endings)
+    failed("wrong-winner", message, endings, &[ending])
 }
 
 fn no_result(ending: &ClosingOutput, endings: &[ClosingOutput]) -> Verdict {
     let message = format!("After {}, your program did not say who won.", ending.result());
-    failed("no-result", message, endings)
+    failed("no-result", message, endings, &[ending])
 }
 
-fn failed(cause: &str, message: String, endings: &[ClosingOutput]) -> Verdict {
+fn failed(
+    cause: &str,
+    message: String,
+    endings: &[ClosingOutput],
+    blamed: &[&ClosingOutput],
+) -> Verdict {
     Verdict::failed(WINNER, cause, message)
         .hint("`GAME_OVER` gives your books, then your opponent's. More is a win, fewer is a loss, and equal is a tie.")
-        .showing(wording_table(endings))
+        .showing(wording_table(endings, blamed))
 }
 
 fn unreadable(endings: &[ClosingOutput]) -> Verdict {
     Verdict::review(WINNER, "I cannot tell whether these last lines name the right winner.")
-        .showing(wording_table(endings))
+        .showing(wording_table(endings, &[]))
 }
 
-/// Builds a table with one row for each wording that followed each kind of result.
-fn wording_table(endings: &[ClosingOutput]) -> Exhibit {
+/// Builds a table with one row for each wording that followed each kind of result. The
+/// `blamed` endings come first, and are marked.
+fn wording_table(endings: &[ClosingOutput], blamed: &[&ClosingOutput]) -> Exhibit {
     let mut seen = HashSet::new();
     let new = |it: &&ClosingOutput| seen.insert((it.outcome.noun(), it.wording(it.said())));
     let row = |ending: &ClosingOutput| vec![ending.result(), ending.said().to_owned()];
     Exhibit::Table {
         caption: "What it said after each kind of result".to_owned(),
         header: vec!["result".to_owned(), "last line".to_owned()],
-        rows: endings.iter().filter(new).take(9).map(row).collect(),
-        marked: Vec::new(),
+        rows: blamed.iter().copied().chain(endings).filter(new).take(9).map(row).collect(),
+        marked: (0..blamed.len()).collect(),
     }
 }
