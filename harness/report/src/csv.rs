@@ -13,16 +13,25 @@ pub fn render(grades: &Grades, bugs: &[Bug]) -> String {
     let checks = check_ids(grades);
     let of_checks = checks.iter().map(|id| quoted(&format!("check:{id}")));
     let header = COLUMNS.into_iter().map(str::to_owned).chain(of_checks);
-    // It comes last, so that the other columns stay where earlier releases had them.
-    let header: Vec<_> = header.chain(["bugs".to_owned()]).collect();
+    // These come last, so that the other columns stay where earlier releases had them.
+    let header: Vec<_> = header.chain(["bugs", "check_causes"].map(str::to_owned)).collect();
     let mut headings = vec![Vec::new(); grades.students.len()];
     for bug in bugs {
         bug.students.iter().for_each(|&student| headings[student].push(bug.heading.for_count(1)));
     }
     let rows = grades.students.iter().zip(headings).map(|(grade, headings)| {
-        [row(grade, &checks), vec![quoted(&headings.join("; "))]].concat()
+        [row(grade, &checks), vec![quoted(&headings.join("; ")), quoted(&check_causes(grade))]]
+            .concat()
     });
     std::iter::once(header).chain(rows).map(|cells| cells.join(",") + "\n").collect()
+}
+
+/// Lists `CHECK:CAUSE` for each group of failures that the report puts the student in.
+fn check_causes(grade: &Grade) -> String {
+    let verdicts = grade.result.iter().flat_map(|result| &result.checks).map(|it| &it.verdict);
+    let failed = verdicts.filter(|it| it.status == Status::Failed && it.blocked_by.is_none());
+    let causes = failed.map(|it| format!("{}:{}", it.id, it.cause.as_deref().unwrap_or("failed")));
+    Vec::from_iter(causes).join(" ")
 }
 
 fn row(grade: &Grade, checks: &[&str]) -> Vec<String> {

@@ -1,7 +1,7 @@
 //! Statistics on a class's scores.
 
 use viva_course::{Grade, Grades};
-use viva_model::result::{Points, Status};
+use viva_model::result::{CheckResult, Points, Status};
 
 /// Whether a student has a final grade, and if not, why not.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -32,6 +32,14 @@ impl GradeStatus {
             GradeStatus::Error => "error",
             GradeStatus::Missing => "missing",
         }
+    }
+}
+
+/// The word that pages show for a check's status. A failed check that earned points is `partial`.
+pub fn shown_status(check: &CheckResult) -> &'static str {
+    match check.verdict.status {
+        Status::Failed if check.score > Some(Points::ZERO) => "partial",
+        status => status.name(),
     }
 }
 

@@ -5,13 +5,13 @@ use std::collections::{HashMap, HashSet};
 use std::path::Path;
 
 use anyhow::Result;
-use viva_assignment::Assignment;
+use viva_assignment::{Assignment, HANDOUT_FILE, RUBRIC_FILE};
 use viva_course::class::safe_id;
 use viva_course::{Grade, Grades};
 use viva_languages::Source;
 
 use super::file_stem;
-use crate::Destination;
+use crate::{Destination, similarity};
 
 const SOURCES: &str = "report/sources";
 /// The folders of an assignment that students were given.
@@ -23,6 +23,8 @@ pub struct ClassPrograms<'a> {
     pub sources: Vec<Vec<Source>>,
     /// The teacher's code in the languages of those programs.
     pub starter: Vec<Source>,
+    /// The words of the handout and the rubric, which any student may have used.
+    pub handout: String,
 }
 
 impl<'a> ClassPrograms<'a> {
@@ -33,7 +35,7 @@ impl<'a> ClassPrograms<'a> {
         let (authors, sources): (Vec<_>, Vec<_>) =
             distinct.map(|grade| (grade, sources(grade))).filter(|(_, it)| !it.is_empty()).unzip();
         let starter = starter(assignment, &sources);
-        ClassPrograms { authors, sources, starter }
+        ClassPrograms { authors, sources, starter, handout: handout(assignment) }
     }
 
     /// Writes `LANGUAGE/ID/FILE`, and the teacher's code as `LANGUAGE-starter/FILE`.
@@ -66,6 +68,12 @@ fn sources(grade: &Grade) -> Vec<Source> {
             Some(Source { path, text, language: result.language.clone()? })
         })
         .collect()
+}
+
+fn handout(assignment: &Assignment) -> String {
+    let texts =
+        assignment.files.iter().filter(|it| [HANDOUT_FILE, RUBRIC_FILE].contains(&&*it.path));
+    Vec::from_iter(texts.flat_map(|file| similarity::words(&file.text()))).join(" ")
 }
 
 /// Returns the files given to students that have the same extension as a student's source file.

@@ -8,12 +8,21 @@ use viva_model::result::CheckResult;
 
 use super::first_sentence;
 use super::student::is_finding;
+use crate::figures::shown_status;
+
+/// The cause of a check that a person marked below full marks.
+const MARKED: &str = "marked";
 
 pub struct Group<'a> {
     /// Never empty.
     pub members: Vec<(&'a Grade, &'a CheckResult)>,
     /// A member with the message that most of the group got.
     pub example: (&'a Grade, &'a CheckResult),
+}
+
+/// The check's cause, or its status if it has no cause.
+pub fn name(check: &CheckResult) -> &str {
+    check.verdict.cause.as_deref().unwrap_or(check.verdict.status.name())
 }
 
 /// Returns the groups with failed checks first, and with larger groups first within each status.
@@ -42,9 +51,30 @@ impl<'a> Group<'a> {
         Group { example: *example.expect("a group has a member"), members }
     }
 
-    /// Whether the first sentence of the example's message is true of every member.
-    pub fn has_one_message(&self) -> bool {
-        let sentence = |check: &'a CheckResult| first_sentence(&check.verdict.message);
-        self.members.iter().all(|(_, check)| sentence(check) == sentence(self.example.1))
+    /// Whether a person took the points off. The members then need not have the same mistake.
+    pub fn is_marked(&self) -> bool {
+        name(self.example.1) == MARKED
+    }
+
+    /// It is `partial` only if every member has part marks.
+    pub fn status(&self) -> &'static str {
+        let status = shown_status(self.example.1);
+        let is_shared = self.members.iter().all(|(_, check)| shown_status(check) == status);
+        if is_shared { status } else { self.example.1.verdict.status.name() }
+    }
+
+    /// A sentence that is true of every member.
+    pub fn heading(&self) -> String {
+        let sentence = |check: &'a CheckResult| first_sentence(&check.verdict.message).trim_end();
+        let example = self.example.1;
+        if self.is_marked() {
+            "A person gave less than full marks. The reasons may differ.".to_owned()
+        } else if self.members.iter().all(|(_, check)| sentence(check) == sentence(example)) {
+            sentence(example).to_owned()
+        } else if example.rule.is_empty() {
+            "The details differ from student to student.".to_owned()
+        } else {
+            format!("The details differ. The rule is: {}", first_sentence(&example.rule))
+        }
     }
 }

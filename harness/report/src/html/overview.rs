@@ -5,25 +5,20 @@ use std::collections::HashMap;
 use askama::Template;
 use viva_assignment::{Assignment, Rubric};
 use viva_course::{Grade, Grades};
-use viva_model::result::{CheckResult, Points, Status};
+use viva_model::result::{CheckResult, Points};
 
 use super::bugs::BugSection;
 use super::causes::{self, Group};
+use super::pairs::Listed;
 use super::student::Finding;
-use super::{Link, first_sentence, label, prose, title};
+use super::{Link, label, prose, title};
 use crate::bugs::Bug;
-use crate::figures::{GradeStatus, ScoreStatistics, check_ids, counted};
+use crate::figures::{GradeStatus, ScoreStatistics, check_ids, counted, shown_status};
 
 /// The maximum number of intervals in the chart of scores.
 const MAX_INTERVALS: f64 = 12.0;
-const STATUSES: [Status; 6] = [
-    Status::Passed,
-    Status::Waived,
-    Status::Review,
-    Status::Error,
-    Status::Blocked,
-    Status::Failed,
-];
+/// The parts of a check's bar, as [`shown_status`] names them.
+const STATUSES: [&str; 7] = ["passed", "waived", "review", "error", "blocked", "partial", "failed"];
 
 #[derive(Template)]
 #[template(path = "overview.html")]
@@ -31,7 +26,7 @@ pub struct Overview<'a> {
     title: &'a str,
     rubric: &'a Rubric,
     grades: &'a Grades,
-    similar_pairs: usize,
+    similar: Listed,
     figures: ScoreStatistics,
     rates: Vec<Rate<'a>>,
     bugs: BugSection<'a>,
@@ -51,7 +46,7 @@ struct Bar {
 /// The number of students with each status on one check.
 struct Rate<'a> {
     id: &'a str,
-    counts: Vec<(Status, usize)>,
+    counts: Vec<(&'static str, usize)>,
 }
 
 impl<'a> Overview<'a> {
@@ -59,7 +54,7 @@ impl<'a> Overview<'a> {
         assignment: &'a Assignment,
         grades: &'a Grades,
         bugs: &'a [Bug],
-        similar_pairs: usize,
+        similar: Listed,
     ) -> Self {
         let groups = causes::groups(grades);
         let mut memberships = HashMap::<_, String>::new();
@@ -77,7 +72,7 @@ impl<'a> Overview<'a> {
         let rates = check_ids(grades).into_iter().map(|id| Rate::of(id, grades)).collect();
         let figures = ScoreStatistics::of(grades);
         let (title, rubric) = (title(assignment), &assignment.rubric);
-        Overview { title, rubric, grades, similar_pairs, figures, rates, bugs, groups, memberships }
+        Overview { title, rubric, grades, similar, figures, rates, bugs, groups, memberships }
     }
 
     /// Counts the students who have no grade, for each reason.
@@ -126,7 +121,7 @@ fn bars(figures: &ScoreStatistics) -> Vec<Bar> {
 impl<'a> Rate<'a> {
     fn of(id: &'a str, grades: &Grades) -> Self {
         let checks = grades.students.iter().filter_map(|grade| grade.result.as_ref()?.check(id));
-        let statuses: Vec<_> = checks.map(|check| check.verdict.status).collect();
+        let statuses: Vec<_> = checks.map(shown_status).collect();
         let count = |status| (status, statuses.iter().filter(|&&it| it == status).count());
         Rate { id, counts: STATUSES.into_iter().map(count).filter(|&(_, n)| n > 0).collect() }
     }
@@ -135,8 +130,8 @@ impl<'a> Rate<'a> {
     /// down, so that 100% means everyone.
     fn percent(&self) -> Option<usize> {
         let count = |wanted| self.counts.iter().find(|it| it.0 == wanted).map_or(0, |it| it.1);
-        let passed = count(Status::Passed);
-        (100 * passed).checked_div(passed + count(Status::Failed) + count(Status::Blocked))
+        let passed = count("passed");
+        (100 * passed).checked_div(passed + count("partial") + count("failed") + count("blocked"))
     }
 }
 

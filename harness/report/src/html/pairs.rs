@@ -1,4 +1,4 @@
-//! The page that shows similar programs side by side. Comparing a large class is slow, so the page
+//! The page that shows groups of copies and pairs of similar programs. Comparing a large class is slow, so the page
 //! is kept for as long as nothing that it is made from has changed.
 
 use std::fs;
@@ -12,42 +12,53 @@ use viva_languages::Source;
 
 use super::student::Listing;
 use super::{finish, label, title};
+use crate::figures::counted;
 use crate::programs::ClassPrograms;
-use crate::similarity::{self, Pair};
+use crate::similarity::{self, Group, Likeness, Match};
 use crate::{Destination, Similarity, file_stem};
 
 const PAGE: &str = "report/similar.html";
 const CACHE: &str = ".viva/similarity.json";
 /// Increase this when the comparison or the page changes, so that stored pages are replaced.
-const CACHE_FORMAT: u32 = 1;
+const CACHE_FORMAT: u32 = 2;
 
-/// Writes the page unless it is up to date, and returns the number of pairs on it.
+/// How many groups and pairs the page shows.
+#[derive(Clone, Copy)]
+pub struct Listed {
+    pub groups: usize,
+    pub pairs: usize,
+}
+
+/// Writes the page unless it is up to date.
 pub fn publish(
     output: &dyn Destination,
     assignment: &Assignment,
     programs: &ClassPrograms,
-) -> Result<(usize, Similarity)> {
+) -> Result<(Listed, Similarity)> {
     let inputs = digest_of_inputs(assignment, programs);
-    // The checksum covers the page and the number too, so damage to either file is harmless.
-    let record = |pairs: usize, page: &[u8]| {
+    // The checksum covers the page and the numbers too, so damage to either file is harmless.
+    let record = |Listed { groups, pairs }, page: &[u8]| {
         let mut hasher = blake3::Hasher::new_keyed(inputs.as_bytes());
-        let checksum = hasher.update(&(pairs as u64).to_le_bytes()).update(page).finalize();
-        json!({ "format": CACHE_FORMAT, "pairs": pairs, "checksum": checksum.to_string() })
+        hasher.update(format!("{groups} {pairs} ").as_bytes());
+        let checksum = hasher.update(page).finalize().to_string();
+        json!({ "format": CACHE_FORMAT, "groups": groups, "pairs": pairs, "checksum": checksum })
     };
-    let cached_pairs = || {
+    let cached = || {
         let read = |name| fs::read(output.path().join(name)).ok();
         let cached: Value = serde_json::from_slice(&read(CACHE)?).ok()?;
-        let pairs = usize::try_from(cached["pairs"].as_u64()?).ok()?;
-        (cached == record(pairs, &read(PAGE)?)).then_some(pairs)
+        let count = |name: &str| usize::try_from(cached[name].as_u64()?).ok();
+        let listed = Listed { groups: count("groups")?, pairs: count("pairs")? };
+        (cached == record(listed, &read(PAGE)?)).then_some(listed)
     };
-    if let Some(pairs) = cached_pairs() {
-        return Ok((pairs, Similarity::Reused));
+    if let Some(listed) = cached() {
+        return Ok((listed, Similarity::Reused));
     }
     let page = PairsPage::of(title(assignment), programs);
-    let (pairs, text) = (page.pairs.len(), finish(&page)?);
+    let listed = Listed { groups: page.groups.len(), pairs: page.pairs.len() };
+    let text = finish(&page)?;
     output.write(PAGE, text.as_bytes())?;
-    output.write(CACHE, record(pairs, text.as_bytes()).to_string().as_bytes())?;
-    Ok((pairs, Similarity::Computed))
+    output.write(CACHE, record(listed, text.as_bytes()).to_string().as_bytes())?;
+    Ok((listed, Similarity::Computed))
 }
 
 fn digest_of_inputs(assignment: &Assignment, programs: &ClassPrograms) -> blake3::Hash {
@@ -58,7 +69,8 @@ fn digest_of_inputs(assignment: &Assignment, programs: &ClassPrograms) -> blake3
     let students = programs.authors.iter().zip(&programs.sources);
     let students: Value = students.map(|(it, own)| json!([it.id, it.name, files(own)])).collect();
     let version = assignment.catalog.version;
-    let inputs = json!([version, title(assignment), files(&programs.starter), students]);
+    let inputs =
+        json!([version, title(assignment), files(&programs.starter), programs.handout, students]);
     blake3::hash(inputs.to_string().as_bytes())
 }
 
@@ -66,31 +78,50 @@ fn digest_of_inputs(assignment: &Assignment, programs: &ClassPrograms) -> blake3
 #[template(path = "pairs.html")]
 struct PairsPage<'a> {
     title: &'a str,
-    pairs: Vec<Compared<'a>>,
+    groups: Vec<ShownGroup<'a>>,
+    /// Each pair with its percentage.
+    pairs: Vec<(f64, SideBySide<'a>)>,
 }
 
-struct Compared<'a> {
-    percent: f64,
+struct ShownGroup<'a> {
+    members: Vec<&'a Grade>,
+    likeness: Likeness,
+    example: SideBySide<'a>,
+}
+
+#[derive(Template)]
+#[template(path = "side_by_side.html")]
+struct SideBySide<'a> {
     sides: [(&'a Grade, Vec<Listing<'a>>); 2],
 }
 
+impl askama::filters::HtmlSafe for SideBySide<'_> {}
+
 impl<'a> PairsPage<'a> {
     fn of(title: &'a str, programs: &'a ClassPrograms) -> Self {
-        let pairs = similarity::pairs(&programs.sources, &programs.starter);
-        PairsPage { title, pairs: pairs.iter().map(|pair| Compared::of(pair, programs)).collect() }
+        let found = similarity::compare(&programs.sources, &programs.starter, &programs.handout);
+        let group = |Group { mut members, likeness, shown }| {
+            members.sort_unstable();
+            let members = members.into_iter().map(|member| programs.authors[member]).collect();
+            ShownGroup { members, likeness, example: SideBySide::of(&shown, programs) }
+        };
+        let pairs = (found.pairs.iter())
+            .map(|it| ((100.0 * it.similarity).round(), SideBySide::of(&it.shown, programs)))
+            .collect();
+        PairsPage { title, groups: found.groups.into_iter().map(group).collect(), pairs }
     }
 }
 
-impl<'a> Compared<'a> {
-    fn of(pair: &Pair, programs: &'a ClassPrograms) -> Self {
+impl<'a> SideBySide<'a> {
+    fn of(shown: &Match, programs: &'a ClassPrograms) -> Self {
         let side = |program: usize| {
             let listings = programs.sources[program].iter().map(|source| {
-                let shared = pair.shared_lines(source);
+                let shared = shown.shared_lines(source);
                 Listing::of(&source.path, &source.text, |line| shared.contains(&line))
             });
             (programs.authors[program], listings.collect())
         };
-        Compared { percent: (100.0 * pair.similarity).round(), sides: pair.programs.map(side) }
+        SideBySide { sides: shown.programs.map(side) }
     }
 }
 
@@ -132,7 +163,8 @@ mod tests {
         let compare = |id: &str, text, starter| {
             let author = Grade { id: id.into(), ..Grade::default() };
             let (sources, starter) = (vec![vec![source(text)]], vec![source(starter)]);
-            let programs = ClassPrograms { authors: vec![&author], sources, starter };
+            let programs =
+                ClassPrograms { authors: vec![&author], sources, starter, handout: String::new() };
             publish(&output, &assignment, &programs).unwrap().1
         };
         for (id, text, starter) in [

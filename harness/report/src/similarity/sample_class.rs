@@ -84,13 +84,16 @@ impl Generator {
         }
     }
 
+    /// Changes the names and strings.
+    pub fn rename(&mut self, program: &str) -> String {
+        let renamed = |copy: String, name| copy.replace(name, &format!("my_{}", self.0.next_u32()));
+        NAMES.into_iter().fold(program.to_owned(), renamed)
+    }
+
     /// Changes the names, strings, comments, layout and order of statements. Also adds an unused
     /// assignment and a final `print`.
     pub fn disguise(&mut self, program: &str) -> String {
-        let mut copy = program.to_owned();
-        for name in NAMES {
-            copy = copy.replace(name, &format!("my_{}", self.0.next_u32()));
-        }
+        let copy = self.rename(program);
         let mut lines: Vec<_> = copy.lines().filter(|line| !line.trim().is_empty()).collect();
         self.reorder(&mut lines);
         let statements: Vec<_> = (0..lines.len()).filter(|&at| !lines[at].ends_with(':')).collect();

@@ -8,6 +8,8 @@ use tree_sitter::Node;
 use viva_languages::Source;
 use viva_languages::syntax::{self, NodeReader};
 
+use super::phrases::{self, Phrase};
+
 /// A statement is paired with at most this many other statements for each name that it uses.
 const MAX_PARTNERS: usize = 8;
 /// Only this many tokens of a statement are compared.
@@ -40,8 +42,28 @@ enum Token<'a> {
     Word(&'a str),
 }
 
-pub fn links(source: &Source) -> Vec<Link> {
-    let all = statements(source);
+/// What is compared of one file.
+#[derive(Default)]
+pub struct Outline {
+    /// The shape of each statement.
+    pub statements: Vec<u64>,
+    pub links: Vec<Link>,
+    pub phrases: Vec<Phrase>,
+}
+
+pub fn outline(source: &Source) -> Outline {
+    let parsed = (source.text.len() <= MAX_FILE_BYTES).then(|| NodeReader::parse(source)).flatten();
+    let Some((nodes, tree)) = parsed else { return Outline::default() };
+    let all = statements(&nodes, tree.root_node(), source);
+    let with_tokens = all.iter().filter(|statement| !statement.tokens.is_empty());
+    Outline {
+        statements: with_tokens.map(|statement| shape(&[statement])).collect(),
+        links: links(&all),
+        phrases: phrases::of(tree.root_node(), source),
+    }
+}
+
+fn links(all: &[Statement]) -> Vec<Link> {
     let link =
         |a: &Statement, b: &Statement| Link { shape: shape(&[a, b]), lines: [a.line, b.line] };
     let mut sorted: Vec<_> = all.iter().filter(|statement| !statement.tokens.is_empty()).collect();
@@ -76,14 +98,12 @@ fn shape(statements: &[&Statement]) -> u64 {
     hasher.finish()
 }
 
-fn statements(source: &Source) -> Vec<Statement<'_>> {
-    let parsed = (source.text.len() <= MAX_FILE_BYTES).then(|| NodeReader::parse(source)).flatten();
-    let Some((nodes, tree)) = parsed else { return Vec::new() };
+fn statements<'a>(nodes: &NodeReader, root: Node, source: &'a Source) -> Vec<Statement<'a>> {
     let mut all: Vec<Statement> = Vec::new();
     // The indexes of the statements around the current node, each with the byte at which it ends.
     let mut open: Vec<(usize, usize)> = Vec::new();
     let mut token_end = 0;
-    for node in syntax::descendants(tree.root_node()) {
+    for node in syntax::descendants(root) {
         while open.pop_if(|(_, end)| *end <= node.start_byte()).is_some() {}
         let within = open.last().map(|&(index, _)| index);
         if nodes.is_statement(node) {
@@ -103,7 +123,7 @@ fn statements(source: &Source) -> Vec<Statement<'_>> {
     all
 }
 
-fn is_string(node: Node) -> bool {
+pub fn is_string(node: Node) -> bool {
     node.is_named() && (node.kind().contains("string") || node.kind().starts_with("char"))
 }
 
@@ -125,7 +145,7 @@ mod tests {
 
     fn shapes(language: &str, text: &str) -> std::collections::BTreeSet<u64> {
         let source = Source { path: String::new(), language: language.into(), text: text.into() };
-        links(&source).iter().map(|link| link.shape).collect()
+        outline(&source).links.iter().map(|link| link.shape).collect()
     }
 
     #[test]

@@ -49,6 +49,15 @@ impl Browser {
         self.post("/url", json!({"url": format!("file://{}", page.display())}));
     }
 
+    pub fn back(&self) {
+        self.post("/back", json!({}));
+    }
+
+    pub fn resize(&self, width: usize) {
+        let size = json!({"width": width, "height": 740, "deviceScaleFactor": 1, "mobile": false});
+        self.devtools("Emulation.setDeviceMetricsOverride", size);
+    }
+
     /// The value of a JavaScript expression, in which `$` and `$$` find elements.
     pub fn value(&self, expression: &str) -> Value {
         let script = format!(

@@ -52,9 +52,9 @@ fn teacher(rubric: &str) -> TeacherFolder {
 
 fn bugs_column(teacher: &TeacherFolder) -> Vec<String> {
     let mut table = csv::Reader::from_path(teacher.path("out/grades.csv")).unwrap();
-    assert_eq!(table.headers().unwrap().iter().next_back(), Some("bugs"));
+    assert_eq!(table.headers().unwrap().iter().nth_back(1), Some("bugs"));
     let rows = table.records().map(Result::unwrap);
-    rows.map(|row| format!("{}: {}", &row[0], &row[row.len() - 1])).collect()
+    rows.map(|row| format!("{}: {}", &row[0], &row[row.len() - 2])).collect()
 }
 
 /// The ids of the students under each heading of the report's section on bugs.

@@ -38,9 +38,9 @@ fn each_command_opens_an_old_folder_with_its_marks_weights_and_course_file() {
                 let grades = teacher.read(&format!("{out}/grades.csv"));
                 teacher.run(&format!("{command} {out}"));
                 assert_contains(&teacher.run(&format!("rescore {out}")), "No grade changed.");
-                // The column `bugs` has been added at the end.
+                // The columns `bugs` and `check_causes` have been added at the end.
                 let new = teacher.read(&format!("{out}/grades.csv"));
-                let kept = new.lines().map(|line| line.rsplit_once(',').unwrap().0);
+                let kept = new.lines().map(|line| line.rsplitn(3, ',').last().unwrap());
                 assert_eq!(Vec::from_iter(kept), Vec::from_iter(grades.lines()));
             }
             teacher.assert_same_file("graded/.viva/assignment", "convert", "assignment.toml");

@@ -6,6 +6,7 @@ mod evidence;
 mod format_1;
 mod listing;
 mod output_folder;
+mod overview;
 mod report;
 mod resume;
 mod shards;

@@ -68,14 +68,15 @@ fn the_report_works_in_a_browser() {
         return;
     }
     let (teacher, browser) = (graded(), Browser::start());
-    let phone = json!({"width": 360, "height": 740, "deviceScaleFactor": 1, "mobile": false});
-    browser.devtools("Emulation.setDeviceMetricsOverride", phone);
+    browser.resize(360);
     browser.open(&teacher.path("out/report.html"));
     is_text_and_fits(&browser);
     groups_open_by_keyboard(&browser);
     table_sorts_and_filters(&browser);
     follows_dark_mode(&browser);
 
+    // Opening the same page again would keep its search.
+    browser.open(&teacher.path("out/report/similar.html"));
     browser.open(&teacher.path("out/report.html"));
     browser.press(".students a", &ENTER.to_string());
     assert_eq!(browser.texts("h1"), [ODD_ID]);
@@ -86,6 +87,8 @@ fn the_report_works_in_a_browser() {
     browser.open(&teacher.path("out/report/similar.html"));
     is_text_and_fits(&browser);
     assert_eq!(browser.texts("h3"), [ODD_ID, "bo"]);
+    assert_eq!(browser.texts("#groups .members a"), [ODD_ID, "bo"]);
+    assert!(browser.texts(".evidence code").iter().any(|it| it.contains(MARKUP)));
     assert!(browser.texts("mark").contains(&"low = guess + 1;".to_owned()));
     assert_eq!(browser.complaints(), json!([]));
 }
@@ -142,6 +145,7 @@ fn replay_steps_by_keyboard(browser: &Browser) {
     browser.press("[type=range]", "\u{e012}");
     assert_eq!(browser.texts(".screen .c1"), [MARKUP]);
     assert_eq!(browser.texts(".screen .typed"), [MARKUP]);
+    assert_eq!(browser.value("$('.screen').scrollWidth <= $('.screen').clientWidth"), true);
     browser.press(".whole", &ENTER.to_string());
     assert_eq!(browser.texts(".transcript").len(), 1);
 }
