@@ -112,6 +112,7 @@ fn the_printed_table_fits(browser: &Browser) {
     browser.devtools("Emulation.setEmulatedMedia", json!({"media": "print"}));
     assert_eq!(browser.value("$('.students').getBoundingClientRect().right <= 718"), true);
     assert_eq!(browser.value("$('.scrolls').offsetHeight >= $('.students').offsetHeight"), true);
+    assert_eq!(browser.value("$('.students tbody tr:last-child').offsetHeight < 40"), true);
     browser.devtools("Emulation.setEmulatedMedia", json!({"media": ""}));
 }
 

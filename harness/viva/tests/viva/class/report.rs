@@ -8,6 +8,7 @@ use crate::support::installed;
 
 /// Would make an element if it got out of text, an attribute, a script or a template.
 const MARKUP: &str = "\"'></template></script></pre></title><b class=pwned>&lt;";
+const REMARK: &str = "/* <b class=pwned> is our peculiar remark */";
 const ODD_ID: &str = "a\"><b class=pwned> #1?%41";
 
 fn exhibits() -> Value {
@@ -34,7 +35,7 @@ fn graded() -> TeacherFolder {
         ("zoë.py", SIGNED),
     ]);
     teacher.run("grade lab class --out out");
-    let program = format!("/* {MARKUP}\x1b\u{202e} */\n{}", super::guesser(100));
+    let program = format!("/* {MARKUP}\x1b\u{202e} */\n{}{REMARK}", super::guesser(100));
     for id in [ODD_ID, "bo"] {
         teacher.edit_findings(id, |findings| {
             let result = &mut findings["programs"][0];
@@ -88,7 +89,7 @@ fn the_report_works_in_a_browser() {
     is_text_and_fits(&browser);
     assert_eq!(browser.texts("h3"), [ODD_ID, "bo"]);
     assert_eq!(browser.texts("#groups .members a"), [ODD_ID, "bo"]);
-    assert!(browser.texts(".evidence code").iter().any(|it| it.contains(MARKUP)));
+    assert!(browser.texts(".evidence code").contains(&REMARK.to_owned()));
     assert!(browser.texts("mark").contains(&"low = guess + 1;".to_owned()));
     assert_eq!(browser.complaints(), json!([]));
 }
