@@ -9,7 +9,7 @@ use std::io::Result;
 use std::path::{Path, PathBuf};
 
 /// The crates that cannot change a verdict. Any other crate counts, including a new one.
-const NOT_JUDGING: [&str; 5] = ["app", "course", "draft", "report", "viva"];
+const NOT_JUDGING: [&str; 8] = ["app", "course", "draft", "host", "report", "store", "viva", "web"];
 
 fn main() -> Result<()> {
     // The binary contains the bundled assignments.

@@ -12,6 +12,7 @@ use viva_engine::{Grader, PreparedAssignment, error_findings, intake, is_current
 use viva_model::jobs;
 use viva_model::progress::{Cancelled, Observer};
 use viva_model::result::{Audience, Findings, Status, SubmissionResult};
+use viva_model::submission::Submission;
 use viva_sandbox::Machine;
 
 use crate::folder::{OutputFolder, ResultState, StoredFindings};
@@ -39,6 +40,8 @@ pub struct Counts {
     /// The number of submissions that this run searched for a repair, and of those that have one.
     pub searched: usize,
     pub repaired: usize,
+    /// The run was cancelled after every submission had its verdicts.
+    pub lacks_searches: bool,
 }
 
 impl Counts {
@@ -53,7 +56,11 @@ impl Counts {
     }
 }
 
+/// Looks elsewhere for findings on an entry whose files have this digest.
+pub type KnownFindings<'a> = dyn Fn(&Entry, &str) -> Option<Findings> + Sync + 'a;
+
 pub struct Batch<'a> {
+    pub known: &'a KnownFindings<'a>,
     pub assignment: &'a Assignment,
     /// The rubric that all stored results were derived with, if that is known.
     pub previous_rubric: Option<&'a Rubric>,
@@ -94,7 +101,9 @@ impl Batch<'_> {
         let grader = Grader::new(&prepared, self.machine);
         jobs::try_map(&waiting, self.machine.jobs().saturating_add(EXTRA_THREADS), |entry| {
             let _share = self.machine.register_submission();
-            let stored = StoredFindings::new(&entry.id, &grade(&grader, entry, observer)?)?;
+            let (findings, submission) = grade(&grader, entry, observer)?;
+            self.output.keep_originals(&findings, &submission)?;
+            let stored = StoredFindings::new(&entry.id, &findings)?;
             let result = self.output.store(&entry.id, &stored, &self.assignment.rubric)?;
             count(&entry.id, &stored.findings, &result, Action::Graded);
             anyhow::Ok(())
@@ -104,7 +113,12 @@ impl Batch<'_> {
         if !failing.is_empty() {
             observer.notify_class(ClassEvent::SearchStarted { submissions: failing.len() });
             let found =
-                jobs::try_map(&failing, self.machine.jobs(), |it| self.search(&grader, it))?;
+                match jobs::try_map(&failing, self.machine.jobs(), |it| self.search(&grader, it)) {
+                    Err(error) if error.is::<Cancelled>() => {
+                        return Ok(Counts { lacks_searches: true, ..counts });
+                    }
+                    found => found?,
+                };
             counts.searched = found.iter().flatten().count();
             counts.repaired = found.iter().filter(|it| **it == Some(true)).count();
         }
@@ -140,7 +154,7 @@ impl Batch<'_> {
         let (session, judging_digest) = (self.output.session, self.assignment.judging_digest());
         let reasons = jobs::try_map(entries, self.machine.jobs(), |entry| {
             session.observer.check_cancelled()?;
-            let stored = self.stored(entry, &judging_digest);
+            let stored = self.stored(entry, &judging_digest)?;
             let Stored::Valid(valid, action) = stored else { return Ok(Some(stored)) };
             let (findings, result) = *valid;
             if action == Action::Rescored {
@@ -165,34 +179,51 @@ impl Batch<'_> {
         Ok(waiting)
     }
 
-    fn stored(&self, entry: &Entry, judging_digest: &str) -> Stored {
-        let findings = match self.output.findings(&entry.id) {
-            Ok(Some(stored)) => stored.findings,
-            Ok(None) => return Stored::Nothing,
-            Err(error) => return Stored::DamagedFindings(error),
+    fn stored(&self, entry: &Entry, judging_digest: &str) -> Result<Stored> {
+        let (id, rubric) = (&entry.id, &self.assignment.rubric);
+        let findings = match self.output.findings(id) {
+            Ok(stored) => stored.map(|it| it.findings),
+            Err(error) => return Ok(Stored::DamagedFindings(error)),
         };
-        let is_valid =
-            |submission| is_current(&findings, &submission, self.assignment, judging_digest);
-        if !intake::read_parts(&entry.parts).is_ok_and(is_valid) {
-            return Stored::Nothing;
+        let Ok(submission) = intake::read_parts(&entry.parts) else { return Ok(Stored::Nothing) };
+        let is_valid = |it: &Findings| is_current(it, &submission, self.assignment, judging_digest);
+        let findings = findings.filter(is_valid);
+        let is_searched = |it: &Findings| !repair::is_needed(rubric, it);
+        if !findings.as_ref().is_some_and(is_searched)
+            && let Some(known) = (self.known)(entry, &submission.digest()).filter(is_valid)
+            && (findings.is_none() || is_searched(&known))
+        {
+            self.output.keep_originals(&known, &submission)?;
+            let stored = StoredFindings::new(id, &known)?;
+            let result = self.output.store(id, &stored, rubric)?;
+            return Ok(Stored::Valid((stored.findings, result).into(), Action::Graded));
         }
+        let Some(findings) = findings else { return Ok(Stored::Nothing) };
+        self.output.keep_originals(&findings, &submission)?;
         let result = self.assignment.rubric.result(&findings, Audience::Student);
-        match self.output.result_state(&entry.id, &findings, &result, self.previous_rubric) {
+        Ok(match self.output.result_state(&entry.id, &findings, &result, self.previous_rubric) {
             ResultState::Current => Stored::Valid((findings, result).into(), Action::Unchanged),
             ResultState::OutOfDate => Stored::Valid((findings, result).into(), Action::Rescored),
             // Deleting a result is how a teacher asks for that student to be graded again.
             ResultState::Missing => Stored::Nothing,
             ResultState::Changed => Stored::ChangedResult,
-        }
+        })
     }
 }
 
 /// An unreadable file or a bug in viva affects only this entry.
-fn grade(grader: &Grader, entry: &Entry, observer: &dyn Observer) -> Result<Findings, Cancelled> {
+fn grade(
+    grader: &Grader,
+    entry: &Entry,
+    observer: &dyn Observer,
+) -> Result<(Findings, Submission), Cancelled> {
     let attempt = || -> Result<_> {
-        Ok(grader.grade(Some(&entry.id), &intake::read_parts(&entry.parts)?, observer))
+        let submission = intake::read_parts(&entry.parts)?;
+        Ok(grader.grade(Some(&entry.id), &submission, observer).map(|it| (it, submission)))
     };
     catch_unwind(AssertUnwindSafe(attempt))
         .unwrap_or_else(|_| Err(anyhow!("viva crashed on this submission, which is a bug")))
-        .unwrap_or_else(|error| Ok(error_findings(grader.assignment(), &error)))
+        .unwrap_or_else(|error| {
+            Ok((error_findings(grader.assignment(), &error), Submission::default()))
+        })
 }

@@ -18,6 +18,18 @@ pub enum Conclusion {
     NotGraded,
 }
 
+impl Conclusion {
+    pub fn of(result: &SubmissionResult) -> Conclusion {
+        if result.has(Status::Error) {
+            Conclusion::NotGraded
+        } else if result.has(Status::Failed) || result.has(Status::Blocked) {
+            Conclusion::Failed
+        } else {
+            Conclusion::NothingFailed
+        }
+    }
+}
+
 /// A submission with its verdicts. The search for a repair is a step of its own, so that the caller
 /// can show the verdicts first.
 pub struct Checked<'a> {
@@ -45,14 +57,7 @@ impl Checked<'_> {
 
     /// A search for a repair does not change it.
     pub fn conclusion(&self) -> Conclusion {
-        let result = self.result();
-        if result.has(Status::Error) {
-            Conclusion::NotGraded
-        } else if result.has(Status::Failed) || result.has(Status::Blocked) {
-            Conclusion::Failed
-        } else {
-            Conclusion::NothingFailed
-        }
+        Conclusion::of(&self.result())
     }
 
     /// Whether a search could add anything to the result.

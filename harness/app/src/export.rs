@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, bail, ensure};
 use serde::{Deserialize, Serialize};
 use viva_course::{Gradebook, Grades, Records, ReportedGrades, Table, notices};
-use viva_model::result::Points;
+use viva_model::result::{Audience, Points};
 use viva_report::{Destination, feedback};
 
 use crate::folder::{FORMAT, OutputFolder, digest};
@@ -56,7 +56,10 @@ impl ExportRecord {
         let contents = grades.students.iter().map(|grade| {
             let result = grade.result.as_ref().map(|it| (&it.checks, &it.submission));
             let contents = (&grade.id, grade.score, &grade.notes, result);
-            digest([&serde_json::to_vec(&contents).expect("a grade is plain data")[..]])
+            let contents = serde_json::to_vec(&contents).expect("a grade is plain data");
+            let comments =
+                grade.comments.iter().flat_map(|it| [it.key.as_bytes(), it.text.as_bytes()]);
+            digest([&contents[..]].into_iter().chain(comments))
         });
         ExportRecord { format: FORMAT, grades: digest([contents.collect::<String>().as_bytes()]) }
     }
@@ -69,6 +72,10 @@ impl ExportRecord {
 /// Everything that is exported is the students' view.
 pub fn export(session: &Session, request: &ExportRequest) -> Result<Exported> {
     let (output, mut manifest) = OutputFolder::open_finished(session, request.out)?;
+    let mut as_marked = ClassRecords::load(&output, &manifest, output.assignment(&manifest)?)?;
+    if as_marked.lacks_only_marks_from_pages(&output)? {
+        as_marked.publish(&output, Audience::Student)?;
+    }
     let assignment = weights::for_rescoring(&output, &mut manifest, None)?;
     let stored = output.assignment(&manifest)?;
     let class = ClassRecords::load(&output, &manifest, assignment)?;
@@ -92,11 +99,13 @@ pub fn export(session: &Session, request: &ExportRequest) -> Result<Exported> {
     }
     // A roster that is only a list of names has no column to fill in.
     let is_requested = request.gradebook.is_some() || request.column.is_some();
-    let table = table
-        .filter(|table| is_requested || Gradebook::has_grade_column(table, &records.assignment));
-    let open = |table| Gradebook::open(table, &records.assignment, request.column);
+    // In a term, the gradebook knows the assignment by its name there.
+    let mut named = records.assignment.clone();
+    named.name = records.course.from_term.name.clone().unwrap_or(named.name);
+    let table = table.filter(|table| is_requested || Gradebook::has_grade_column(table, &named));
+    let open = |table| Gradebook::open(table, &named, request.column);
     let book = table.as_ref().map(open).transpose()?;
-    let max = records.assignment.rubric.checks.iter().map(|check| check.points).sum();
+    let max = records.assignment.rubric.max_score();
     let gradebook = match table.as_ref().zip(book.as_ref()) {
         Some((table, book)) => Some(fill(&output, table, book, &grades, max, request.out_of)?),
         None => None,

@@ -10,7 +10,7 @@ use viva_model::result::Audience;
 use viva_report::Destination;
 use viva_sandbox::Machine;
 
-use crate::batch::Batch;
+use crate::batch::{Batch, KnownFindings};
 use crate::folder::{Manifest, OutputFolder, paths};
 use crate::publish::ClassRecords;
 use crate::{Counts, Published, Session, identity, weights};
@@ -43,13 +43,28 @@ pub struct Graded {
 /// Grades whatever is missing or has changed. If the session's observer cancels, the error is
 /// [`viva_model::progress::Cancelled`], and the same request continues from there.
 pub fn grade(session: &Session, request: &GradeRequest, machine: &Machine) -> Result<Graded> {
+    with_known_findings(session, request, machine, &|_, _| None)
+}
+
+pub(crate) fn with_known_findings(
+    session: &Session,
+    request: &GradeRequest,
+    machine: &Machine,
+    known: &KnownFindings,
+) -> Result<Graded> {
     let (output, mut plan, class) = prepare(session, request)?;
     let (manifest, assignment) = (&mut plan.manifest, &plan.assignment);
     output.begin(manifest, assignment)?;
     let previous_rubric = plan.previous_rubric.as_ref();
     let searches_for_repairs = request.searches_for_repairs;
-    let batch =
-        Batch { assignment, previous_rubric, machine, output: &output, searches_for_repairs };
+    let batch = Batch {
+        assignment,
+        previous_rubric,
+        machine,
+        output: &output,
+        searches_for_repairs,
+        known,
+    };
     let counts = batch.grade_all(&class.entries).context(RESUME)?;
     manifest.finished = true;
     output.write_manifest(manifest).context(RESUME)?;

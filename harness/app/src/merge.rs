@@ -60,6 +60,7 @@ pub fn merge(session: &Session, request: &MergeRequest) -> Result<Graded> {
     for shard in shards {
         for (entry, findings) in shard.manifest.entries.iter().zip(&shard.findings) {
             let result = output.store(&entry.id, findings, &assignment.rubric)?;
+            output.copy_originals(&findings.findings, shard.path)?;
             counts.add(&entry.id, &result, Action::Graded);
         }
         shard.copy_marks(&output)?;

@@ -81,6 +81,18 @@ impl ClassRecords {
         Ok(())
     }
 
+    /// Whether only marks from the marking pages have changed the grades since they were written.
+    /// That is so if the pages' server was killed.
+    pub fn lacks_only_marks_from_pages(&mut self, output: &OutputFolder) -> Result<bool> {
+        let Ok(shown) = ReportedGrades::read(output.path()) else { return Ok(false) };
+        let all = self.records.marks.clone();
+        self.records.marks.retain(|mark| !mark.in_browser || Some(mark.when) <= shown.last_mark);
+        let lacks = self.records.marks.len() < all.len()
+            && shown.changes_to(&self.records.grades()?).is_empty();
+        self.records.marks = all;
+        Ok(lacks)
+    }
+
     /// The id of a check whose rule was reworded so that some verdict may no longer hold.
     pub fn reworded_check(&self) -> Option<&str> {
         self.findings.iter().find_map(|it| self.records.assignment.rubric.reworded_check(it))
@@ -121,7 +133,9 @@ impl ClassRecords {
         self.warn_about_missing_searches(output);
         let grades = self.records.grades()?;
         let moves = ReportedGrades::read(output.path()).ok().map(|shown| shown.changes_to(&grades));
+        let shown = ReportedGrades::of(&grades, &self.records.marks);
         let bugs = self.bugs(&grades, Audience::Student);
+        output.publish_originals(&self.findings)?;
         output.write("grades.csv", viva_report::csv::render(&grades, &bugs).as_bytes())?;
         let similarity = match report {
             Audience::Student => {
@@ -140,7 +154,7 @@ impl ClassRecords {
                 )?
             }
         };
-        output.write(ReportedGrades::FILE, &serde_json::to_vec(&ReportedGrades::of(&grades))?)?;
+        output.write(ReportedGrades::FILE, &serde_json::to_vec(&shown)?)?;
         export::warn_if_out_of_date(output, &grades);
         Ok(Published { grades, bugs, moves, similarity })
     }

@@ -33,7 +33,7 @@ impl ClassObserver for Unobserved {}
 
 /// What one command or one request passes to each use case that it calls.
 pub struct Session<'a> {
-    pub(crate) catalog: &'static Catalog,
+    pub catalog: &'static Catalog,
     pub(crate) observer: &'a dyn ClassObserver,
     warnings: Mutex<Vec<String>>,
 }

@@ -8,13 +8,14 @@ use serde::{Deserialize, Serialize};
 use toml::{Table, Value};
 use viva_languages::build::BuildSettings;
 use viva_model::dialogue::Limits;
-use viva_model::result::{Findings, Points, Verdict};
+use viva_model::result::{Findings, Item, Points, Verdict};
 
 use crate::checker::{Checker, CheckerKind, KeyPlace, Subject};
 use crate::{Catalog, RUBRIC_FILE, RepairSettings, TomlFile, settings};
 
 /// The keys of a check that only scoring reads.
-const SCORING_KEYS: [&str; 6] = ["points", "rule", "step", "max_after_miss", "hints", "hidden"];
+const SCORING_KEYS: [&str; 8] =
+    ["points", "rule", "step", "max_after_miss", "hints", "hidden", "bonus", "item"];
 
 /// A viva assignment.
 #[derive(Clone, Debug, Deserialize, JsonSchema)]
@@ -33,6 +34,9 @@ pub struct Rubric {
     /// The checks, in the order that reports show them.
     #[serde(default, rename = "check")]
     pub checks: Vec<Check>,
+    /// Flat deductions that a marker can give, each with the points that it costs.
+    #[serde(default, rename = "deduction")]
+    pub deductions: Vec<Item>,
     /// The checkers that the file has keys for, in the catalog's order.
     #[serde(skip)]
     pub(crate) checkers: Vec<(&'static CheckerKind, Box<dyn Checker>)>,
@@ -60,6 +64,12 @@ pub struct Check {
     /// Shows only the status, the points, the rule and `hints`.
     #[serde(default)]
     pub hidden: bool,
+    /// Its points are added to the score, and not to the maximum.
+    #[serde(default)]
+    pub bonus: bool,
+    /// Remarks with points that a marker can give.
+    #[serde(default, rename = "item")]
+    pub items: Vec<Item>,
     /// How much of the check `viva kit` left out. Those points show as hidden.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub withheld: Option<Withheld>,
@@ -89,6 +99,13 @@ impl Rubric {
         }
         rubric.values = text.parse()?;
         rubric.checks.iter_mut().for_each(|check| check.hidden &= !reveal);
+        let of_checks = rubric.checks.iter_mut().flat_map(|check| &mut check.items);
+        for item in of_checks.chain(&mut rubric.deductions).filter(|item| item.id.is_empty()) {
+            item.id = item.text.clone();
+        }
+        for deduction in &mut rubric.deductions {
+            deduction.points = Points::new(deduction.points.as_f64().abs());
+        }
         let is_run = rubric.checkers().any(|checker| checker.needs().subject == Subject::Program);
         rubric.build.as_library = rubric.has_subject(Subject::Library) && !is_run;
         rubric.build.functions = rubric.checkers().flat_map(|it| it.needs().functions).collect();
@@ -97,6 +114,11 @@ impl Rubric {
 
     pub fn check(&self, id: &str) -> Option<&Check> {
         self.checks.iter().find(|check| check.id == id)
+    }
+
+    /// The points of all checks that are no bonus.
+    pub fn max_score(&self) -> Points {
+        self.checks.iter().filter(|check| !check.bonus).map(|check| check.points).sum()
     }
 
     /// The checkers that decide at least one check.
@@ -177,12 +199,13 @@ impl Rubric {
         digest(&self.values)
     }
 
-    /// Like [`Rubric::digest`], but it ignores the title, the points, the rules, the hints and
-    /// `[repair]`.
+    /// Like [`Rubric::digest`], but it ignores the title, the points, the rules, the hints, the
+    /// rubric items and `[repair]`.
     pub(crate) fn judging_digest(&self) -> String {
         let mut values = self.values.clone();
         values.remove("title");
         values.remove("repair");
+        values.remove("deduction");
         let keys = || self.checkers.iter().flat_map(|(kind, _)| kind.keys);
         let remove_shown_only = |table: &mut Table, place| {
             for key in keys().filter(|key| key.place == place) {

@@ -43,6 +43,7 @@ impl Rubric {
             notes: Vec::new(),
             language: program.language.clone(),
             files: program.files.clone(),
+            other_files: program.other_files.clone(),
             submission: findings.submission.clone(),
             rubric: self.digest(),
             judged_by: findings.judged_by.clone(),
@@ -65,7 +66,9 @@ impl Rubric {
         let step = check.step.or(checker.map(|it| it.credit_step())).unwrap_or_default();
         CheckResult {
             score: points(check, &verdict, step),
-            max_score: check.points,
+            max_score: if check.bonus { Points::ZERO } else { check.points },
+            bonus: check.bonus.then_some(check.points),
+            items: Vec::new(),
             rule: check.rule.clone(),
             verdict: view::shown(check, verdict, case_hint, audience),
             repair_hint: None,

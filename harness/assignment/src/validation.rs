@@ -2,7 +2,7 @@
 
 use viva_languages::build::BuildSettings;
 use viva_model::dialogue::Limits;
-use viva_model::result::{BUILDS, Points};
+use viva_model::result::{BUILDS, Item, Points};
 
 use crate::checker::{Key, KeyPlace};
 use crate::mistake::{Mistake, each, nearest, require};
@@ -17,6 +17,7 @@ pub fn validate(assignment: &Assignment) -> Result<(), Mistake> {
     validate_limits(&rubric.limits).map_err(|mistake| mistake.at("limits"))?;
     validate_build(&rubric.build).map_err(|mistake| mistake.at("build"))?;
     rubric.repair.validate().map_err(|mistake| mistake.at("repair"))?;
+    validate_items("deduction", &rubric.deductions)?;
     let mut ids = Vec::new();
     each("check", &rubric.checks, |check| {
         let twice = format!("there is already a check `{}`", check.id);
@@ -57,6 +58,7 @@ fn validate_check(check: &Check, rubric: &Rubric) -> Result<(), Mistake> {
         "`max_after_miss` is more than the check is worth",
         "lower it, or raise `points`",
     )?;
+    validate_items("item", &check.items)?;
     let Some(cause) = check.hints.keys().find(|cause| cause.contains(['_', ' '])) else {
         return Ok(());
     };
@@ -67,6 +69,21 @@ fn validate_check(check: &Check, rubric: &Rubric) -> Result<(), Mistake> {
     });
     let help = format!("write `{}`", cause.replace(['_', ' '], "-"));
     require(!has_own_causes, "hints", &format!("no cause is called `{cause}`"), &help)
+}
+
+fn validate_items(key: &str, items: &[Item]) -> Result<(), Mistake> {
+    let mut ids = Vec::new();
+    each(key, items, |item| {
+        require(
+            !item.text.trim().is_empty(),
+            "text",
+            "the text is empty",
+            "say what the points are for",
+        )?;
+        let is_new = !ids.contains(&item.id);
+        ids.push(item.id.clone());
+        require(is_new, "text", "there is already such an item", "give it another text or `id`")
+    })
 }
 
 fn ensure_one_checker(check: &Check, rubric: &Rubric) -> Result<(), Mistake> {
@@ -80,7 +97,7 @@ fn ensure_one_checker(check: &Check, rubric: &Rubric) -> Result<(), Mistake> {
             let unused = decided.iter().map(String::as_str).filter(|id| rubric.check(id).is_none());
             let help = match nearest(id, &unused.collect::<Vec<_>>()) {
                 Some(near) => format!("did you mean `{near}`?"),
-                None => "give it a [[check.case]], `source` or `tests`, or list it under [judge]"
+                None => "give it a [[check.case]], `source` or `tests`, or list it under [judge]. If a person marks it, add manual = true"
                     .to_owned(),
             };
             (format!("nothing decides the check `{id}`"), help)

@@ -6,6 +6,7 @@ pub mod cases;
 pub mod credits;
 pub mod generate;
 pub mod judge;
+pub mod manual;
 pub mod memory;
 pub mod source;
 pub mod style;

@@ -4,9 +4,11 @@ use std::collections::BTreeMap;
 use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
+use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 use viva_model::result::{Points, Status};
 
+use super::marks::Mark;
 use super::{Grade, Grades};
 
 const FORMAT: u32 = 1;
@@ -16,6 +18,9 @@ const FORMAT: u32 = 1;
 pub struct ReportedGrades {
     format: u32,
     students: BTreeMap<String, ReportedGrade>,
+    /// The time of the latest mark that these grades include.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub last_mark: Option<Timestamp>,
 }
 
 #[derive(Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -37,10 +42,11 @@ pub struct GradeChange {
 impl ReportedGrades {
     pub const FILE: &str = ".viva/shown.json";
 
-    pub fn of(grades: &Grades) -> ReportedGrades {
+    pub fn of(grades: &Grades, marks: &[Mark]) -> ReportedGrades {
         let students =
             grades.students.iter().map(|grade| (grade.id.clone(), ReportedGrade::of(grade)));
-        ReportedGrades { format: FORMAT, students: students.collect() }
+        let last_mark = marks.iter().map(|mark| mark.when).max();
+        ReportedGrades { format: FORMAT, students: students.collect(), last_mark }
     }
 
     pub fn read(output: &Path) -> Result<ReportedGrades> {
@@ -81,7 +87,7 @@ impl ReportedGrade {
     fn of(grade: &Grade) -> ReportedGrade {
         let checks = grade.result.iter().flat_map(|result| &result.checks);
         let checks = checks.map(|check| {
-            (check.verdict.id.clone(), (check.verdict.status, check.score, check.max_score))
+            (check.verdict.id.clone(), (check.verdict.status, check.score, check.worth()))
         });
         ReportedGrade {
             score: grade.score,
@@ -132,6 +138,11 @@ impl ReportedGrade {
                 format_points(self.penalty),
                 format_points(new.penalty)
             ));
+        }
+        if reasons.is_empty() && self.score != new.score {
+            reasons.push(
+                if grade.is_excused { "excused" } else { "bonus, deduction or excuse" }.to_owned(),
+            );
         }
         reasons
     }

@@ -1,15 +1,14 @@
 //! Matches the students in the course file to the entries. The resulting index says who works with
 //! whom, what they handed in and when, and when it was due.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, HashMap, HashSet};
 
 use anyhow::{Result, bail};
 use jiff::{Timestamp, ToSpan, ZonedDateTime};
 
 use super::clock::TimeRange;
-use super::file::AttemptRule;
 use super::lists::Extension;
-use super::roster::{Roster, Student, StudentRef};
+use super::roster::{Roster, Student, StudentRef, only};
 use super::{Course, owners};
 use crate::class::Entry;
 use crate::class::download::{Attempt, Origin, System};
@@ -22,6 +21,7 @@ pub struct ClassIndex<'a> {
     pub roster: Roster,
     pub teams: Vec<Team>,
     pub notices: Vec<String>,
+    pub excused: HashSet<usize>,
     /// For each student, the teams that they are in. There is one, unless the groups have a
     /// mistake.
     teams_of: Vec<Vec<usize>>,
@@ -29,6 +29,8 @@ pub struct ClassIndex<'a> {
     owners: Vec<Vec<usize>>,
     times: HashMap<usize, TimeRange>,
     extensions: HashMap<usize, Vec<&'a Extension>>,
+    /// The days that are added to every deadline of a student.
+    accommodations: HashMap<usize, u16>,
 }
 
 /// A group, or a student who works alone.
@@ -52,12 +54,22 @@ impl<'a> ClassIndex<'a> {
             owners,
             times: HashMap::new(),
             extensions: HashMap::new(),
+            accommodations: HashMap::new(),
+            excused: HashSet::new(),
         };
         class_index.form_teams()?;
         class_index.note_unusual_groups();
         for (who, extension) in &course.extensions {
             let student = class_index.student(who)?;
             class_index.extensions.entry(student).or_default().push(extension);
+        }
+        for (who, days) in &course.accommodations {
+            let student = class_index.student(who)?;
+            class_index.accommodations.insert(student, *days);
+        }
+        for who in &course.excused {
+            let student = class_index.student(who)?;
+            class_index.excused.insert(student);
         }
         for (who, time) in &course.times {
             match class_index.roster.find(who)? {
@@ -106,6 +118,10 @@ impl<'a> ClassIndex<'a> {
             groups.push(
                 group.members.iter().map(|who| self.student(who)).collect::<Result<Vec<_>>>()?,
             );
+        }
+        // A member may have left the roster since the group was formed.
+        for ids in &self.course.from_term.groups {
+            groups.push(ids.iter().filter_map(|id| only(self.roster.with_key(id))).collect());
         }
         // Students who handed in together also form a group, unless they are part of a larger one.
         let mut together = self.owners.clone();
@@ -178,16 +194,24 @@ impl<'a> ClassIndex<'a> {
     }
 
     /// Returns the course's deadline or the members' latest extension, whichever is later. An
-    /// extension therefore never makes anyone late, even if the deadline is moved past it.
+    /// extension therefore never makes anyone late, even if the deadline is moved past it. Days of
+    /// extension are added to those of an accommodation.
     pub fn deadline(&self, members: &[usize], on_paper: bool) -> Option<ZonedDateTime> {
         let paper = self.course.paper_deadline.as_ref().filter(|_| on_paper);
         let common = paper.or(self.course.deadline.as_ref())?;
-        let extensions = members.iter().filter_map(|member| self.extensions.get(member)).flatten();
-        let extended = extensions.map(|extension| match extension {
-            Extension::Until(date) => date.clone(),
-            Extension::Days(days) => common.saturating_add(i64::from(*days).days()),
-        });
-        extended.chain([common.clone()]).max()
+        let later = |from: &ZonedDateTime, days: u16| from.saturating_add(i64::from(days).days());
+        let of_member = |member: &usize| {
+            let own = later(common, self.accommodations.get(member).copied().unwrap_or(0));
+            let extended = self.extensions.get(member).into_iter().flatten().map(|it| match it {
+                Extension::Until(date) => date.clone(),
+                Extension::Days(days) => later(&own, *days),
+            });
+            let id = &self.roster.students[*member].id;
+            let on_host = self.course.from_term.extensions.get(id);
+            let on_host = on_host.map(|it| it.to_zoned_datetime(self.course.clock.zone.clone()));
+            extended.chain(on_host).fold(own.clone(), Ord::max)
+        };
+        members.iter().map(of_member).max()
     }
 
     /// The latest time that the course's list has for any of these students.
@@ -219,14 +243,8 @@ impl<'a> ClassIndex<'a> {
         let choose = |index: usize, origin: &Origin| {
             let team = &self.teams[self.teams_with(&self.owners[index])[0]];
             let deadline = self.deadline(&team.members, false);
-            let on_time = |attempt: &Attempt| {
-                let known = deadline.as_ref().zip(self.attempt_time(attempt));
-                known.is_some_and(|(due, time)| self.course.clock.days_late(due, time.first) == 0)
-            };
-            let chosen = origin.attempts.iter().rposition(on_time);
-            chosen
-                .filter(|_| self.course.attempt == AttemptRule::LastOnTime)
-                .unwrap_or(origin.attempts.len().saturating_sub(1))
+            let times = origin.attempts.iter().map(|it| Some(self.attempt_time(it)?.first));
+            self.course.attempt_that_counts(deadline.as_ref(), &times.collect::<Vec<_>>())
         };
         let origins =
             entries.iter().enumerate().filter_map(|(at, entry)| Some((at, entry.origin.as_ref()?)));

@@ -66,6 +66,22 @@ impl Clock {
         (at_least..MAX_DAYS).find(within).unwrap_or(MAX_DAYS)
     }
 
+    /// Counts late hours in the same way as [`Clock::days_late`] counts days.
+    pub fn hours_late(&self, deadline: &ZonedDateTime, handed_in: Timestamp) -> u32 {
+        let slack = SignedDuration::from_mins(i64::from(self.grace_minutes) + 1);
+        let over = handed_in.duration_since(deadline.timestamp()) - slack;
+        if over.is_negative() {
+            0
+        } else {
+            (over.as_hours() + 1).min(24 * i64::from(MAX_DAYS)) as u32
+        }
+    }
+
+    /// Reads a deadline as a person typed it.
+    pub fn parse_deadline(&self, text: &str) -> Result<Timestamp> {
+        Ok(self.deadline(Moment::parse(text, None)?)?.timestamp())
+    }
+
     pub fn show(&self, time: Timestamp) -> String {
         time.to_zoned_datetime(self.zone.clone()).strftime("%-d %B %Y at %H:%M").to_string()
     }

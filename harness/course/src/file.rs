@@ -1,17 +1,19 @@
 //! Reads the course file, which sets one assignment's deadline, late penalty, groups and
 //! amendments.
 
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
 use jiff::tz::TimeZone;
 use jiff::{Timestamp, ZonedDateTime};
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 use toml::Value;
 use viva_assignment::{Assignment, TomlFile};
-use viva_model::result::Points;
 
 use super::clock::{Clock, TimeRange};
+use super::late_policy::LatePolicy;
+use super::lateness::FreeDays;
 use super::lists::{self, Extension, Group};
 use super::roster::{Roster, StudentRef};
 use super::table::Table;
@@ -30,6 +32,11 @@ pub struct Course {
     pub late: Option<LatePolicy>,
     pub times: Vec<(StudentRef, TimeRange)>,
     pub extensions: Vec<(StudentRef, Extension)>,
+    /// The days that are added to each deadline of a student.
+    pub accommodations: Vec<(StudentRef, u16)>,
+    pub excused: Vec<StudentRef>,
+    pub free_late_days: u32,
+    pub from_term: FromTerm,
     pub groups: Vec<Group>,
     /// Pairs of an entry's id and the student that the entry belongs to.
     pub aliases: Vec<(String, StudentRef)>,
@@ -46,14 +53,21 @@ pub enum AttemptRule {
     LastOnTime,
 }
 
-#[derive(Clone, Copy, Debug, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub struct LatePolicy {
-    points_per_day: Option<Points>,
-    /// A percentage of the assignment's maximum score.
-    percent_per_day: Option<f64>,
-    /// Work that is more than this many days late earns no points.
-    max_days: Option<u32>,
+/// What `viva term` adds to the course file that it writes for each assignment. Students are given
+/// by their exact ids.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct FromTerm {
+    /// The assignment's name in the term.
+    pub name: Option<String>,
+    /// The term file's folder, which the paths of tables are relative to.
+    pub folder: PathBuf,
+    /// The free late days of the students who do not have `free_late_days` left.
+    pub free_days: BTreeMap<String, FreeDays>,
+    /// The extensions that staff gave on a host.
+    pub extensions: BTreeMap<String, Timestamp>,
+    /// The groups that students formed on a host.
+    pub groups: Vec<Vec<String>>,
 }
 
 /// A rule that was added after the handout was published.
@@ -80,35 +94,52 @@ pub fn is_setting(key: &str, value: &Value) -> bool {
     !value.is_table() && line.try_into::<CourseFile>().is_ok()
 }
 
-/// The course file as it is parsed from TOML. A date may be a TOML date or a string, and a list may
-/// be the name of a file.
-#[derive(Deserialize)]
-#[serde(deny_unknown_fields)]
-struct CourseFile {
-    /// `TomlFile` checks it.
-    #[serde(rename = "format")]
-    _format: Option<u32>,
-    roster: Option<String>,
-    time_zone: Option<String>,
-    date_order: Option<DateOrder>,
-    deadline: Option<Value>,
-    paper_deadline: Option<Value>,
-    #[serde(default)]
-    grace_minutes: u32,
-    #[serde(default)]
-    attempt: AttemptRule,
-    late: Option<LatePolicy>,
-    times: Option<Value>,
-    extensions: Option<Value>,
-    groups: Option<Value>,
-    aliases: Option<Value>,
-    #[serde(default, rename = "amendment")]
-    amendments: Vec<AmendmentSection>,
+/// Defines a TOML table with the keys of a course file and some more. A date may be a TOML date or a
+/// string, and a list may be the name of a file.
+macro_rules! with_course_keys {
+    ($(#[$meta:meta])* struct $name:ident { $($more:tt)* }) => {
+        $(#[$meta])*
+        #[derive(serde::Deserialize)]
+        #[serde(deny_unknown_fields)]
+        struct $name {
+            $($more)*
+            roster: Option<String>,
+            time_zone: Option<String>,
+            date_order: Option<$crate::class::DateOrder>,
+            deadline: Option<toml::Value>,
+            paper_deadline: Option<toml::Value>,
+            #[serde(default)]
+            grace_minutes: u32,
+            #[serde(default)]
+            attempt: $crate::file::AttemptRule,
+            late: Option<$crate::late_policy::LatePolicy>,
+            free_late_days: Option<u16>,
+            times: Option<toml::Value>,
+            extensions: Option<toml::Value>,
+            accommodations: Option<toml::Value>,
+            excused: Option<toml::Value>,
+            groups: Option<toml::Value>,
+            aliases: Option<toml::Value>,
+            #[serde(default, rename = "amendment")]
+            amendments: Vec<$crate::file::AmendmentSection>,
+        }
+    };
+}
+pub(crate) use with_course_keys;
+
+with_course_keys! {
+    struct CourseFile {
+        /// `TomlFile` checks it.
+        #[serde(rename = "format")]
+        _format: Option<u32>,
+        #[serde(default)]
+        from_term: FromTerm,
+    }
 }
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
-struct AmendmentSection {
+pub struct AmendmentSection {
     check: String,
     announced: Value,
     #[serde(default)]
@@ -117,8 +148,10 @@ struct AmendmentSection {
 
 /// What is needed to read the dates and lists in a course file.
 pub struct ReadContext<'a> {
-    pub file: &'a Path,
-    pub assignment: &'a Assignment,
+    /// The folder that paths are relative to.
+    pub folder: PathBuf,
+    /// The heading of the assignment's column, in a table for the whole term.
+    pub name: &'a str,
     pub clock: Clock,
     pub order: Option<DateOrder>,
 }
@@ -137,15 +170,37 @@ impl Course {
         Course::from(&written, file, assignment).context(name)
     }
 
+    /// Reads the keys that a term file has for one assignment.
+    pub(crate) fn from_keys(
+        keys: toml::Table,
+        file: &Path,
+        assignment: &Assignment,
+    ) -> Result<Course> {
+        Course::from(&keys.try_into()?, file, assignment)
+    }
+
+    /// The free late days that the student with this id can spend on the assignment.
+    pub fn free_days_of(&self, id: &str) -> FreeDays {
+        self.from_term.free_days.get(id).copied().unwrap_or(FreeDays::exactly(self.free_late_days))
+    }
+
     fn from(written: &CourseFile, file: &Path, assignment: &Assignment) -> Result<Course> {
         written.check()?;
-        let clock = Clock { zone: written.zone()?, grace_minutes: written.grace_minutes };
-        let context = ReadContext { file, assignment, clock, order: written.date_order };
+        let dates = [&written.deadline, &written.paper_deadline, &written.times];
+        let has_dates = dates.iter().any(|key| key.is_some()) || !written.amendments.is_empty();
+        let zone = zone(written.time_zone.as_deref(), has_dates)?;
+        let context = ReadContext {
+            folder: file.with_file_name("").join(&written.from_term.folder),
+            name: written.from_term.name.as_ref().unwrap_or(&assignment.name),
+            clock: Clock { zone, grace_minutes: written.grace_minutes },
+            order: written.date_order,
+        };
         let deadline = |key: &str, value: &Option<Value>| {
             let read = |value| context.clock.deadline(context.moment(value)?);
             value.as_ref().map(read).transpose().with_context(|| format!("`{key}`"))
         };
-        let amendments = written.amendments.iter().map(|amendment| amendment.read(&context));
+        let amendments =
+            written.amendments.iter().map(|amendment| amendment.read(&context, assignment));
         let mut course = Course {
             clock: context.clock.clone(),
             deadline: deadline("deadline", &written.deadline)?,
@@ -153,6 +208,12 @@ impl Course {
             attempt: written.attempt,
             late: written.late,
             extensions: optional(&written.extensions, &context, lists::extensions)?,
+            accommodations: optional(&written.accommodations, &context, |list, context| {
+                lists::days("accommodations", list, context)
+            })?,
+            excused: optional(&written.excused, &context, lists::excused)?,
+            free_late_days: written.free_late_days.unwrap_or(0).into(),
+            from_term: written.from_term.clone(),
             groups: optional(&written.groups, &context, lists::groups)?,
             aliases: optional(&written.aliases, &context, lists::aliases)?,
             amendments: amendments.collect::<Result<_>>()?,
@@ -172,12 +233,7 @@ impl Course {
 
     /// Adds a notice for each setting that is valid but is probably a mistake.
     fn note_likely_mistakes(&mut self) {
-        let percent = self.late.and_then(|late| late.percent_per_day).unwrap_or_default();
-        if 0.0 < percent && percent < 1.0 {
-            let hint =
-                format!("percent_per_day is {percent}%. For a tenth of the points, write 10.");
-            self.notices.push(hint);
-        }
+        self.notices.extend(self.late.and_then(|late| late.likely_mistake()));
         for (who, extension) in &self.extensions {
             if let (Extension::Until(until), Some(deadline)) = (extension, &self.deadline)
                 && until < deadline
@@ -197,7 +253,7 @@ impl Course {
     }
 }
 
-fn optional<T>(
+pub fn optional<T>(
     value: &Option<Value>,
     context: &ReadContext,
     read: fn(&Value, &ReadContext) -> Result<Vec<T>>,
@@ -211,6 +267,7 @@ impl CourseFile {
         for (key, used) in [
             ("[late]", self.late.is_some()),
             ("extensions", self.extensions.is_some()),
+            ("accommodations", self.accommodations.is_some()),
             ("attempt", self.attempt == AttemptRule::LastOnTime),
         ] {
             let has_deadline = self.deadline.is_some() || self.paper_deadline.is_some();
@@ -219,45 +276,29 @@ impl CourseFile {
                 "`{key}` needs a deadline, such as deadline = 2012-02-06 12:00"
             );
         }
-        if let Some(LatePolicy { points_per_day, percent_per_day, max_days }) = self.late {
-            let rates =
-                usize::from(points_per_day.is_some()) + usize::from(percent_per_day.is_some());
-            ensure!(
-                rates == 1 || rates == 0 && max_days.is_some(),
-                "`[late]` takes either points_per_day or percent_per_day, and may take max_days"
-            );
-            let percent = percent_per_day.unwrap_or(0.0);
-            ensure!((0.0..=100.0).contains(&percent), "percent_per_day must be from 0 to 100");
-        }
-        Ok(())
+        self.late.map_or(Ok(()), |late| late.check())
     }
+}
 
-    fn zone(&self) -> Result<TimeZone> {
-        const EXAMPLE: &str = "time_zone = \"America/New_York\"";
-        let dates = [&self.deadline, &self.paper_deadline, &self.times];
-        match self.time_zone.as_deref().map(str::trim) {
-            // "EST" is a valid zone, but it has no daylight saving time, so it is rarely what was
-            // meant.
-            Some(name) if !name.contains('/') && !name.eq_ignore_ascii_case("utc") => {
-                bail!(
-                    "`time_zone` takes a region and a city, not `{name}`; write it like {EXAMPLE}"
-                )
-            }
-            Some(name) => TimeZone::get(&name.replace(' ', "_")).ok().with_context(|| {
-                format!("this machine's tzdata has no zone `{name}`; write it like {EXAMPLE}")
-            }),
-            None if dates.iter().any(|key| key.is_some()) || !self.amendments.is_empty() => {
-                bail!("dates need a time zone; add a line like {EXAMPLE} at the top")
-            }
-            None => Ok(TimeZone::UTC),
+pub fn zone(name: Option<&str>, has_dates: bool) -> Result<TimeZone> {
+    const EXAMPLE: &str = "time_zone = \"America/New_York\"";
+    match name.map(str::trim) {
+        // "EST" is a valid zone, but it has no daylight saving time, so it is rarely what was meant.
+        Some(name) if !name.contains('/') && !name.eq_ignore_ascii_case("utc") => {
+            bail!("`time_zone` takes a region and a city, not `{name}`; write it like {EXAMPLE}")
         }
+        Some(name) => TimeZone::get(&name.replace(' ', "_")).ok().with_context(|| {
+            format!("this machine's tzdata has no zone `{name}`; write it like {EXAMPLE}")
+        }),
+        None if has_dates => bail!("dates need a time zone; add a line like {EXAMPLE} at the top"),
+        None => Ok(TimeZone::UTC),
     }
 }
 
 impl AmendmentSection {
-    fn read(&self, context: &ReadContext) -> Result<Amendment> {
+    fn read(&self, context: &ReadContext, assignment: &Assignment) -> Result<Amendment> {
         let read = || -> Result<Amendment> {
-            let check = super::check_named(&self.check, &context.assignment.rubric)?.id.clone();
+            let check = super::check_named(&self.check, &assignment.rubric)?.id.clone();
             let announced = context.clock.time_range(context.moment(&self.announced)?)?.first;
             Ok(Amendment { check, announced, waived_for: self.waived_for })
         };
@@ -268,22 +309,10 @@ impl AmendmentSection {
 impl ReadContext<'_> {
     /// Reads a table that the course file names.
     pub fn table(&self, name: &str) -> Result<Table> {
-        Table::read(&self.file.parent().unwrap_or(Path::new("")).join(name))
+        Table::read(&self.folder.join(name))
     }
 
-    fn moment(&self, value: &Value) -> Result<Moment> {
+    pub fn moment(&self, value: &Value) -> Result<Moment> {
         Moment::parse(&lists::text(value), self.order)
-    }
-}
-
-impl LatePolicy {
-    /// Returns the penalty for this many late days on an assignment that is worth `max`.
-    pub fn penalty(&self, days: u32, max: Points) -> Points {
-        if self.max_days.is_some_and(|most| days > most) {
-            return max;
-        }
-        let share = self.percent_per_day.unwrap_or(0.0) / 100.0 * max.as_f64();
-        let daily = self.points_per_day.map_or(share, Points::as_f64);
-        Points::new(daily * f64::from(days)).min(max)
     }
 }

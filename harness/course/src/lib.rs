@@ -7,6 +7,7 @@
 //!
 //! This crate is internal to viva. Its public items may change in any release.
 
+mod adjustments;
 mod changes;
 pub mod class;
 mod class_index;
@@ -14,6 +15,8 @@ mod clock;
 mod file;
 mod gradebook;
 mod heading;
+mod items;
+mod late_policy;
 mod lateness;
 mod latest;
 mod lists;
@@ -25,21 +28,26 @@ mod questions;
 mod roster;
 pub mod sheet;
 mod table;
+pub mod term;
 #[cfg(test)]
 mod tests;
 mod text;
 mod work;
 
+pub use adjustments::Comment;
 use anyhow::{Context, Result};
 pub use changes::{GradeChange, ReportedGrades};
-pub use file::Course;
+pub use clock::Clock;
+pub use file::{AttemptRule, Course};
 pub use gradebook::Gradebook;
 pub use heading::normalize;
-use jiff::Timestamp;
-pub use lateness::Lateness;
-pub use policy::Records;
-pub use questions::{Answer, Question, questions};
-pub use roster::{Student, StudentRef};
+pub use items::{REPAIR_ITEM, SharedItems};
+use jiff::{Timestamp, ZonedDateTime};
+pub use late_policy::Charge;
+pub use lateness::{FreeDays, Lateness};
+pub use policy::{ClassWork, HandedIn, Records};
+pub use questions::{Answer, Question, grouping_key, questions};
+pub use roster::{Roster, Student, StudentRef};
 pub use table::{Table, number};
 pub use text::TextFile;
 use viva_assignment::{Check, Rubric};
@@ -60,7 +68,16 @@ pub struct Grade {
     pub score: Option<Points>,
     /// Sentences for the student that explain how the course's policy affected this grade.
     pub notes: Vec<String>,
+    /// Notices for staff about this work's marks.
+    pub flags: Vec<String>,
+    pub comments: Vec<Comment>,
+    /// A bonus or a deduction that a person must settle, with the reason.
+    pub unsettled: Vec<(&'static str, String)>,
+    /// An excused student has no score, whatever they handed in.
+    pub is_excused: bool,
     pub lateness: Lateness,
+    /// The free late days that the student spends on this work.
+    pub free_days: FreeDays,
     /// The deadline, after any extension.
     pub due: Option<Timestamp>,
     pub student: Student,
@@ -93,6 +110,27 @@ impl Course {
             entries[entry].take_attempt(attempt);
         }
         Ok(())
+    }
+
+    /// The index of the attempt that is graded. `times` has the oldest first.
+    pub fn attempt_that_counts(
+        &self,
+        deadline: Option<&ZonedDateTime>,
+        times: &[Option<Timestamp>],
+    ) -> usize {
+        let is_on_time = |time: &Option<Timestamp>| {
+            deadline.zip(*time).is_some_and(|(due, time)| self.clock.days_late(due, time) == 0)
+        };
+        let chosen =
+            times.iter().rposition(is_on_time).filter(|_| self.attempt == AttemptRule::LastOnTime);
+        chosen.unwrap_or(times.len().saturating_sub(1))
+    }
+
+    /// The ids of the members of each group.
+    pub fn group_members(&self) -> Result<Vec<Vec<String>>> {
+        let index = class_index::ClassIndex::new(self, &[])?;
+        let id = |&member: &usize| index.roster.students[member].id.clone();
+        Ok(index.teams.iter().map(|team| team.members.iter().map(id).collect()).collect())
     }
 }
 

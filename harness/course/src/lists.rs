@@ -75,6 +75,41 @@ pub fn extensions(list: &Value, context: &ReadContext) -> Result<Vec<(StudentRef
     })
 }
 
+/// Reads a whole number of days for each student.
+pub fn days(key: &str, list: &Value, context: &ReadContext) -> Result<Vec<(StudentRef, u16)>> {
+    let written = pairs(key, list, context, |table| {
+        let column =
+            table.column(&["days", "extradays", "latedays", "extralatedays", "accommodation"]);
+        Ok(vec![column.ok_or_else(|| table.missing_column("`days`"))?])
+    })?;
+    parse_dates(written, context, |text, _| {
+        match number(text.to_lowercase().trim_end_matches(['d', 'a', 'y', 's', ' '])) {
+            Some(days @ 0.0..=366.0) if days.fract() == 0.0 => Ok(days as u16),
+            _ => bail!("`{text}` is not a number of whole days from 0 to 366"),
+        }
+    })
+}
+
+/// Reads a date for each student. In a table, its column is headed `key` or `date`.
+pub fn dates(
+    key: &str,
+    list: &Value,
+    context: &ReadContext,
+) -> Result<Vec<(StudentRef, TimeRange)>> {
+    let written = pairs(key, list, context, |table| {
+        let column = table.column(&[key, "date"]);
+        Ok(vec![column.ok_or_else(|| table.missing_column(&format!("`{key}` or `date`")))?])
+    })?;
+    parse_dates(written, context, |text, order| {
+        context.clock.time_range(Moment::parse(text, order)?)
+    })
+}
+
+pub fn excused(list: &Value, _: &ReadContext) -> Result<Vec<StudentRef>> {
+    let students = list.as_array().context("`excused` takes a list like [\"sam\", \"kim\"]")?;
+    Ok(students.iter().map(|student| StudentRef::new(&text(student), "`excused`")).collect())
+}
+
 pub fn aliases(list: &Value, _: &ReadContext) -> Result<Vec<(String, StudentRef)>> {
     let table =
         list.as_table().context("write `[aliases]`, then lines like \"entry\" = \"student\"")?;
@@ -138,7 +173,7 @@ fn group_key(name: &str) -> String {
 /// Finds the column that is named after the assignment, or else one with a heading in `otherwise`.
 /// This lets a course use one table for the whole term.
 fn assignment_column(table: &Table, context: &ReadContext, otherwise: Headings) -> Option<usize> {
-    table.column(&[&normalize(&context.assignment.name)]).or(table.column(otherwise))
+    table.column(&[&normalize(context.name)]).or(table.column(otherwise))
 }
 
 /// Reads pairs of a student and a value. `list` is either the name of a table or a TOML section.

@@ -8,8 +8,9 @@ use std::path::Path;
 use anyhow::{Context, Result, ensure};
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
-use viva_model::result::Points;
+use viva_model::result::{Item, Points};
 
+use super::SharedItems;
 use super::text::TextFile;
 
 pub const FORMAT: u32 = 1;
@@ -17,8 +18,26 @@ pub const FOLDER: &str = "marks";
 /// The name under which late days are marked. It is used like a check's id, with days as the
 /// points.
 pub const DAYS_LATE: &str = "days-late";
+/// These names are used like a check's id too. No check can have a colon in its id.
+pub const BONUS: &str = ":bonus";
+pub const DEDUCTION: &str = ":deduction";
+/// The deduction for an accepted repair. Its `out_of` is what the repair gained.
+pub const REPAIR: &str = ":repair";
+pub const COMMENT: &str = ":comment";
+/// A new or changed rubric item. It is about no student.
+pub const ITEM: &str = ":item";
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+/// Whether this is the id of a real check.
+pub fn is_on_a_check(check: &str) -> bool {
+    check != DAYS_LATE && !check.starts_with(':')
+}
+
+/// The name of a check, or of something else that is marked, as people read it.
+pub fn title(check: &str) -> &str {
+    if check == REPAIR { "deduction for a repair" } else { check.trim_start_matches(':') }
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Mark {
     pub format: u32,
     pub student: String,
@@ -37,6 +56,50 @@ pub struct Mark {
     /// The ids of the earlier marks that the marker saw and replaced with this one.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub replaces: Vec<String>,
+    /// The rubric items, as they were when they were given.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub items: Vec<Item>,
+    /// The points that the items are added to.
+    #[serde(
+        default,
+        deserialize_with = "Points::deserialize_signed",
+        skip_serializing_if = "is_default"
+    )]
+    pub start: Points,
+    /// Tells one comment or one rubric item from the others.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub key: String,
+    /// The line that a comment is on.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub place: Option<LinePlace>,
+    /// For [`ITEM`]: its check, and the item as `assignment.toml` had it at the time.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub item_of: Option<String>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub declared: Option<Item>,
+    /// It only removes the marks that it replaces.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub withdrawn: bool,
+    /// The time of the marker's own change that this one undoes.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub undoes: Option<Timestamp>,
+    /// It was given to a whole group at once.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub with_group: bool,
+    /// It was given on the marking pages.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub in_browser: bool,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub struct LinePlace {
+    pub file: String,
+    /// Counted from 1.
+    pub line: usize,
+}
+
+fn is_default<T: Default + PartialEq>(value: &T) -> bool {
+    *value == T::default()
 }
 
 /// The combined effect of all marks on one check of one submission.
@@ -53,16 +116,30 @@ pub enum MarkState<'a> {
 impl Mark {
     pub fn id(&self) -> String {
         let Mark { student, check, points, by, when, comment, .. } = self;
-        let text = format!("{student}\n{check}\n{points}\n{by}\n{when}\n{comment}");
+        let text = format!("{student}\n{check}\n{points}\n{by}\n{when}\n{comment}{}", self.key);
         blake3::hash(text.as_bytes()).to_hex()[..16].to_owned()
     }
 
-    /// Scales the points to a check that is now worth `max`.
-    pub fn points_of(&self, max: Points) -> Points {
-        if self.out_of == Points::ZERO {
-            return if self.check == DAYS_LATE { self.points } else { max };
+    /// The points today, for a check that is now worth `max`, and with the items as they are now.
+    pub fn points_of(&self, max: Points, items: &SharedItems) -> Points {
+        let start = if self.items.is_empty() { self.points } else { self.start };
+        let of_items: Points = items.given_in(self).iter().map(|item| item.points).sum();
+        if !is_on_a_check(&self.check) {
+            let points = (start + of_items).max(Points::ZERO);
+            return if self.check == REPAIR { points.min(self.out_of) } else { points };
         }
-        Points::new(self.points.as_f64() * max.as_f64() / self.out_of.as_f64()).min(max)
+        if self.out_of == Points::ZERO {
+            return max;
+        }
+        (self.scaled(start, max) + of_items).clamp(Points::ZERO, max)
+    }
+
+    /// Converts points out of what the check was worth into points out of `max`.
+    pub fn scaled(&self, points: Points, max: Points) -> Points {
+        match self.out_of {
+            Points::ZERO => points,
+            out_of => Points::new(points.as_f64() * max.as_f64() / out_of.as_f64()),
+        }
     }
 }
 
@@ -98,13 +175,17 @@ pub fn active_marks<'a>(marks: &[&'a Mark], check: &str) -> Vec<&'a Mark> {
 }
 
 /// Combines the active marks on one check. `digest` is the digest of the current submission.
-pub fn mark_state<'a>(active_marks: Vec<&'a Mark>, max: Points, digest: &str) -> MarkState<'a> {
-    let (current, stale): (Vec<_>, Vec<_>) =
-        active_marks.into_iter().partition(|mark| mark.submission == digest);
+pub fn mark_state<'a>(
+    active_marks: Vec<&'a Mark>,
+    points: impl Fn(&Mark) -> Points,
+    digest: &str,
+) -> MarkState<'a> {
+    let given = active_marks.into_iter().filter(|mark| !mark.withdrawn);
+    let (current, stale): (Vec<_>, Vec<_>) = given.partition(|mark| mark.submission == digest);
     match current.last() {
         None if stale.is_empty() => MarkState::Unmarked,
         None => MarkState::Stale(stale),
-        Some(last) if current.iter().all(|mark| mark.points_of(max) == last.points_of(max)) => {
+        Some(last) if current.iter().all(|mark| points(mark) == points(last)) => {
             MarkState::Agreed(current.iter().rfind(|mark| !mark.comment.is_empty()).unwrap_or(last))
         }
         Some(_) => MarkState::Conflict(current),
@@ -134,14 +215,16 @@ pub fn is_marks_file(path: &Path) -> bool {
 
 /// Reads one marker's file.
 pub fn read(path: &Path) -> Result<Vec<Mark>> {
-    let parse = |line: &str| -> Result<Mark> {
-        let mark: Mark = serde_json::from_str(line)?;
-        ensure!(mark.format == FORMAT, "this viva reads format {FORMAT}, not {}", mark.format);
-        Ok(mark)
-    };
     let text = TextFile::read(path)?.text;
     let lines = (1..).zip(text.lines()).filter(|(_, line)| !line.trim().is_empty());
     lines
         .map(|(at, line)| parse(line).with_context(|| format!("{}, line {at}", path.display())))
         .collect()
+}
+
+/// Reads one line of a marker's file.
+pub fn parse(line: &str) -> Result<Mark> {
+    let mark: Mark = serde_json::from_str(line)?;
+    ensure!(mark.format == FORMAT, "this viva reads format {FORMAT}, not {}", mark.format);
+    Ok(mark)
 }

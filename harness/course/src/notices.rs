@@ -12,8 +12,8 @@ const NO_TIME_NOTICE: &str =
     "Work with no hand-in time counts as on time unless Canvas marked it LATE.";
 
 /// Lists who an amendment affected, who was late, and who handed in nothing.
-pub fn about_class(records: &Records, class_index: &ClassIndex, grades: &[Grade]) -> Vec<String> {
-    let mut notices = about_attempts(records, class_index);
+pub fn about_class(records: &Records, grades: &[Grade]) -> Vec<String> {
+    let mut notices = Vec::new();
     let mut list = |what: &str, test: &dyn Fn(&Grade) -> bool| {
         let found = grades.iter().filter(|grade| test(grade));
         let names: Vec<_> = found.map(|grade| grade.student.label()).collect();
@@ -21,7 +21,8 @@ pub fn about_class(records: &Records, class_index: &ClassIndex, grades: &[Grade]
             notices.push(format!("{what} ({}): {}.", names.len(), names.join(", ")));
         }
     };
-    list("Handed in nothing", &|grade| grade.result.is_none());
+    list("Handed in nothing", &|grade| grade.result.is_none() && !grade.is_excused);
+    list("Excused", &|grade| grade.is_excused);
     for amendment in &records.course.amendments {
         let (check, day) = (&amendment.check, records.course.clock.show_day(amendment.announced));
         let waived =
@@ -35,15 +36,17 @@ pub fn about_class(records: &Records, class_index: &ClassIndex, grades: &[Grade]
     }
     list("Late", &|grade| grade.lateness.cost() > Some(Points::ZERO));
     list("Perhaps late", &|grade| matches!(grade.lateness, Lateness::Unknown(_)));
+    notices
+}
+
+pub fn about_missing_times(records: &Records, class_index: &ClassIndex) -> Option<String> {
     let untimed = |(index, entry): (usize, &Entry)| {
         let canvas = entry.origin.as_ref().filter(|origin| origin.system == System::Canvas);
         canvas.is_some_and(|origin| !origin.late)
             && class_index.listed_time(&[class_index.owner(index)]).is_none()
     };
-    if records.course.late.is_some() && records.entries.iter().enumerate().any(untimed) {
-        notices.push(NO_TIME_NOTICE.to_owned());
-    }
-    notices
+    let applies = records.course.late.is_some() && records.entries.iter().enumerate().any(untimed);
+    applies.then(|| NO_TIME_NOTICE.to_owned())
 }
 
 /// Lists the students for whom the course file now selects a different attempt. Rescoring runs no

@@ -6,7 +6,7 @@ use std::collections::{HashMap, HashSet};
 use jiff::Timestamp;
 use viva_model::result::{CheckResult, Points, Status};
 
-use super::marks::{self, DAYS_LATE, Mark};
+use super::marks::{self, DAYS_LATE, Mark, REPAIR};
 use super::work::NO_TIME;
 use super::{Grade, Lateness, Records};
 
@@ -33,7 +33,7 @@ pub fn questions<'a>(
         .iter()
         .filter(|entry| entry.origin.as_ref().is_some_and(|origin| origin.late));
     let late: HashSet<&String> = late.map(|entry| &entry.id).collect();
-    for grade in grades.filter(|grade| teams.insert(grade.team)) {
+    for grade in grades.filter(|grade| !grade.is_excused && teams.insert(grade.team)) {
         let marked_late = grade.entry.as_ref().is_some_and(|entry| late.contains(entry));
         let checks = grade.result.iter().flat_map(|result| &result.checks);
         let waiting = checks.filter(|check| check.verdict.status == Status::Review);
@@ -42,6 +42,7 @@ pub fn questions<'a>(
         if let Lateness::Unknown(why) = &grade.lateness {
             open.push((DAYS_LATE, if marked_late { grade.id.clone() } else { why.clone() }));
         }
+        open.extend(grade.unsettled.iter().map(|(check, _)| (*check, grade.id.clone())));
         for (check, grouping_key) in open {
             let place = *places.entry((check, grouping_key)).or_insert(questions.len());
             if place == questions.len() {
@@ -58,7 +59,7 @@ pub fn questions<'a>(
 
 /// Returns a key that is equal for answers that must get the same mark. Those are answers with the
 /// same evidence, ignoring letter case and spacing, or with the same open wording.
-fn grouping_key(grade: &Grade, check: &CheckResult) -> String {
+pub fn grouping_key(grade: &Grade, check: &CheckResult) -> String {
     let verdict = &check.verdict;
     let digest = grade.result.as_ref().map_or("", |result| &result.submission);
     // A question about a hand-in time, or about work on paper, applies to only one student.
@@ -80,7 +81,7 @@ fn grouping_key(grade: &Grade, check: &CheckResult) -> String {
 }
 
 /// A marker's decision on one check.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub struct Answer {
     pub check: String,
     pub points: Points,
@@ -98,7 +99,10 @@ impl Answer {
             student: grade.id.clone(),
             check: self.check.clone(),
             points: self.points,
-            out_of: rule.map_or(Points::ZERO, |rule| rule.points),
+            out_of: match self.check.as_str() {
+                REPAIR => self.points,
+                _ => rule.map_or(Points::ZERO, |rule| rule.points),
+            },
             comment: self.comment.clone(),
             by: self.by.clone(),
             when: self.when,
@@ -108,7 +112,7 @@ impl Answer {
                 .map(|result| result.submission.clone())
                 .unwrap_or_default(),
             due: grade.due.filter(|_| self.check == DAYS_LATE),
-            replaces: Vec::new(),
+            ..Mark::default()
         }
     }
 

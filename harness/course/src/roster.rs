@@ -120,6 +120,11 @@ impl Roster {
         self.by_key.entry(key(known)).or_insert(vec![student]);
     }
 
+    /// The student who has exactly this id.
+    pub fn with_id(&self, id: &str) -> Option<&Student> {
+        self.with_key(id).iter().map(|&it| &self.students[it]).find(|student| student.id == id)
+    }
+
     /// The students with this id, or else with this login or address.
     pub fn with_key(&self, text: &str) -> &[usize] {
         let text = key(text);

@@ -5,7 +5,7 @@ use viva_assignment::Rubric;
 use viva_model::result::{BUILDS, Points};
 
 use super::heading::{self, normalize};
-use super::marks::DAYS_LATE;
+use super::marks::{self, BONUS, COMMENT, DAYS_LATE, DEDUCTION, REPAIR};
 use super::roster::{PersonColumns, StudentRef};
 use super::table::{Row, Table, number};
 
@@ -30,7 +30,10 @@ pub fn read(table: &Table, rubric: &Rubric) -> Result<(Vec<SheetMark>, Vec<Strin
         for (check, cell, comment) in cells {
             let read = || -> Result<SheetMark> {
                 let who = people.who(table, row).context("the row names no student")?;
-                let (check, points) = points(check, cell, rubric)?;
+                let (check, points) = match check {
+                    COMMENT => (COMMENT.to_owned(), Points::ZERO),
+                    _ => points(check, cell, rubric)?,
+                };
                 Ok(SheetMark {
                     who,
                     check,
@@ -56,6 +59,15 @@ pub fn points(check: &str, text: &str, rubric: &Rubric) -> Result<(String, Point
         let days = number(text).filter(|days| (0.0..1e4).contains(days) && days.fract() == 0.0);
         let days = days.with_context(|| format!("`{text}` is not a whole number of days"))?;
         return Ok((DAYS_LATE.to_owned(), Points::new(days)));
+    }
+    let found = super::check_named(check, rubric).ok().filter(|_| marks::is_on_a_check(check));
+    let is_named = |name: &&str| normalize(name) == normalize(check);
+    if let (None, Some(name)) = (found, [BONUS, DEDUCTION, REPAIR].into_iter().find(is_named)) {
+        // People write a deduction with or without its sign.
+        let points = number(text).map(|it| if name == BONUS { it } else { it.abs() });
+        let points = points.filter(|points| (0.0..=1e6).contains(points));
+        let wrong = || format!("a {} takes a number of points, not `{text}`", marks::title(name));
+        return Ok((name.to_owned(), Points::new(points.with_context(wrong)?)));
     }
     let rule = super::check_named(check, rubric)?;
     let max = rule.points.as_f64();
@@ -97,7 +109,9 @@ impl Layout {
         for (column, written) in table.header.iter().enumerate() {
             // People add the maximum, as in "a-why (1)".
             let stripped = normalize(written.split(['(', '[', '/']).next().unwrap_or_default());
-            if let Some(id) = ids.iter().chain(&[BUILDS]).find(|id| normalize(id) == stripped) {
+            if let Some(id) =
+                ids.iter().chain(&[BUILDS, BONUS, DEDUCTION]).find(|id| normalize(id) == stripped)
+            {
                 let is_own = |heading: &str| {
                     heading
                         .strip_prefix(&stripped)
@@ -130,11 +144,19 @@ impl Layout {
         };
         cells.retain(|(_, points, _)| !["", "-"].contains(points));
         ensure!(cells.iter().all(|(check, ..)| !check.is_empty()), "the row names no check");
-        // A comment on the whole row is attached to the first mark, so that it is shown only once.
-        if let (Some(comment), Some((.., first))) = (row.get(self.comment), cells.first_mut()) {
-            *first = format!("{first} {comment}").trim().to_owned();
+        match (row.get(self.comment), &mut cells[..]) {
+            (None, _) => {}
+            (Some(comment), [(.., own)]) if self.has_one_check() => {
+                *own = format!("{own} {comment}").trim().to_owned();
+            }
+            (Some(comment), _) => cells.push((COMMENT, "", comment.to_owned())),
         }
         Ok(cells)
+    }
+
+    /// If it has, a row's comment is about that check. Otherwise it is about the work as a whole.
+    fn has_one_check(&self) -> bool {
+        !matches!(&self.shape, Shape::ColumnPerCheck(checks) if checks.len() > 1)
     }
 
     fn has_points_in(&self, column: usize) -> bool {

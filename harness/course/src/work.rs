@@ -1,13 +1,13 @@
-//! Computes one team's score from its result. It applies waivers, then marks, then the late
-//! penalty.
+//! Computes one team's score from its result. It applies waivers, then marks, then bonus
+//! points and deductions, then the late penalty.
 
-use jiff::{Timestamp, ZonedDateTime};
+use jiff::ZonedDateTime;
 use viva_model::result::{CheckResult, Points, Status, SubmissionResult, Verdict};
 
 use super::clock::TimeRange;
 use super::file::{Amendment, WaivedFor};
 use super::marks::{self, Mark, MarkState};
-use super::{Course, Lateness};
+use super::{Comment, Course, FreeDays, Lateness, SharedItems};
 
 /// The cause of a `review` verdict on a check that cannot be decided without the hand-in time.
 pub const NO_TIME: &str = "no-hand-in-time";
@@ -21,13 +21,17 @@ pub struct TeamWork<'a> {
     pub deadline: Option<ZonedDateTime>,
     /// All the marks that the team's members were ever given.
     pub marks: Vec<&'a Mark>,
+    pub items: &'a SharedItems,
+    /// The free late days of the member who is being scored.
+    pub free_days: FreeDays,
 }
 
 pub struct ScoredWork {
     pub result: SubmissionResult,
     pub score: Option<Points>,
     pub lateness: Lateness,
-    pub due: Option<Timestamp>,
+    pub free_days: FreeDays,
+    pub comments: Vec<Comment>,
     pub remarks: Remarks,
 }
 
@@ -37,6 +41,8 @@ pub struct Remarks {
     pub notes: Vec<String>,
     /// Notices for staff about marks that conflict or are out of date.
     pub flags: Vec<String>,
+    /// See [`super::Grade::unsettled`].
+    pub unsettled: Vec<(&'static str, String)>,
 }
 
 impl TeamWork<'_> {
@@ -60,10 +66,14 @@ impl TeamWork<'_> {
         self.result.checks = checks;
         // If a waived check bore the loss that `max_loss` leaves, the other repaired checks do now.
         self.result.limit_loss(self.result.loss_after_refunds() + waived_loss);
-        let lateness = self.lateness(&mut remarks);
-        let score = self.result.score.zip(lateness.cost()).map(|(score, cost)| score - cost);
-        let due = self.deadline.map(|due| due.timestamp());
-        ScoredWork { result: self.result, score, lateness, due, remarks }
+        let adjustment = self.adjustment(&mut remarks);
+        let adjusted = |points: Points| (points + adjustment.unwrap_or_default()).max(Points::ZERO);
+        let at_best = self.result.checks.iter().map(|it| it.score.unwrap_or(it.worth())).sum();
+        let (lateness, free_days) = self.lateness(adjusted(at_best), &mut remarks);
+        let score = adjustment.and(self.result.score).zip(lateness.cost());
+        let score = score.map(|(score, cost)| adjusted(score) - cost);
+        let comments = self.comments();
+        ScoredWork { result: self.result, score, lateness, free_days, comments, remarks }
     }
 
     /// Applies an amendment to a check. Returns a note for the student if the rule is waived.
@@ -85,7 +95,7 @@ impl TeamWork<'_> {
                 let question = format!(
                     "This rule was announced on {day}, and it is not known whether the work was \
                      handed in before then. If it was, it earns {}; if not, {otherwise}.",
-                    check.max_score
+                    check.worth()
                 );
                 send_to_review(check, NO_TIME, question);
                 return None;
@@ -98,18 +108,19 @@ impl TeamWork<'_> {
             Status::Failed => waived.note(&check.verdict.message),
             _ => waived,
         };
-        (check.score, check.refund, check.repair_hint) = (Some(check.max_score), None, None);
+        (check.score, check.refund, check.repair_hint) = (Some(check.worth()), None, None);
         Some(format!("`{id}` is waived: the rule was {why}"))
     }
 
     pub fn mark_state(&self, check: &str, max: Points) -> MarkState<'_> {
-        marks::mark_state(marks::active_marks(&self.marks, check), max, &self.result.submission)
+        let points = |mark: &Mark| mark.points_of(max, self.items);
+        marks::mark_state(marks::active_marks(&self.marks, check), points, &self.result.submission)
     }
 
     /// Applies the marks on a check. Returns a notice for staff if they conflict or are out of
     /// date.
     fn apply_marks(&self, check: &mut CheckResult) -> Option<String> {
-        let mark_state = self.mark_state(&check.verdict.id, check.max_score);
+        let mark_state = self.mark_state(&check.verdict.id, check.worth());
         if let MarkState::Agreed(mark) = mark_state {
             self.apply_mark(check, mark);
         }
@@ -119,7 +130,9 @@ impl TeamWork<'_> {
     }
 
     fn apply_mark(&self, check: &mut CheckResult, mark: &Mark) {
-        let points = mark.points_of(check.max_score);
+        let worth = check.worth();
+        let points = mark.points_of(worth, self.items);
+        check.items = self.items.given_in(mark);
         let verdict = &mut check.verdict;
         let mut action = "Marked".to_owned();
         if let Some(automatic) = check.score {
@@ -132,7 +145,7 @@ impl TeamWork<'_> {
         let kept = verdict.cause.take().filter(|_| verdict.status == Status::Failed);
         (verdict.blocked_by, verdict.credit, check.score) = (None, None, Some(points));
         check.refund = None;
-        if points == check.max_score {
+        if points == worth {
             (verdict.status, verdict.hint, check.repair_hint) = (Status::Passed, None, None);
             verdict.failed_secrets.clear();
             verdict.pattern = None;

@@ -17,7 +17,7 @@ use viva_sandbox::Machine;
 use crate::memory::Inspector;
 use crate::starters::{self, CandidatePrograms};
 use crate::version::graded_with;
-use crate::{Builder, PreparedAssignment, lost_letters, running};
+use crate::{Builder, PreparedAssignment, documents, lost_letters, running};
 
 /// Any number of threads may grade with one `Grader` at the same time.
 pub struct Grader<'a> {
@@ -36,11 +36,11 @@ pub fn grade_once(
 
 impl<'a> Grader<'a> {
     pub fn new(prepared: &'a PreparedAssignment<'a>, machine: &'a Machine) -> Self {
-        Grader { prepared, builder: Builder { assignment: prepared.assignment, machine } }
+        Grader { prepared, builder: Builder { assignment: &prepared.assignment, machine } }
     }
 
     pub fn assignment(&self) -> &'a Assignment {
-        self.prepared.assignment
+        &self.prepared.assignment
     }
 
     /// Grades a submission to the end, and returns the student's view of it.
@@ -61,7 +61,13 @@ impl<'a> Grader<'a> {
         let submission = &starters::files_to_check(handed_in, assignment);
         let work = self.work(student, submission);
         let mut findings = empty_findings(assignment, handed_in);
-        let mut add = |program: ProgramFindings| {
+        let has_marker = assignment.rubric.checkers().any(|checker| checker.needs().person);
+        let mut add = |mut program: ProgramFindings| {
+            if has_marker && assignment.rubric.needs_program() {
+                let is_listed = |path: &str| program.files.iter().any(|it| it.path == path);
+                let others = submission.files.iter().filter(|file| !is_listed(&file.path));
+                program.other_files = documents::for_reading(others);
+            }
             observer.notify(Event::Decided { verdicts: &program.verdicts });
             findings.programs.push(program);
         };
@@ -106,11 +112,7 @@ impl<'a> Grader<'a> {
             Err(error) => with_error(assignment, &error),
         };
         if !assignment.rubric.needs_program() {
-            let files = work.submission.files.iter().map(|file| GradedFile {
-                path: file.path.clone(),
-                text: String::from_utf8(file.bytes.clone()).unwrap_or_default(),
-            });
-            findings.files = files.collect();
+            findings.files = documents::for_reading(work.submission.files.iter());
         }
         findings
     }
@@ -128,10 +130,9 @@ impl<'a> Grader<'a> {
         findings.language = Some(candidate.language.clone());
         findings.graded_with = graded_with(self.assignment(), Some(&candidate.language));
         let sources = candidate.sources.iter();
-        findings.files =
-            sources.map(|it| GradedFile { path: it.path.clone(), text: it.text.clone() }).collect();
+        findings.files = sources.map(|it| GradedFile::of_text(&it.path, &it.text)).collect();
         if findings.files.is_empty() {
-            findings.files.push(GradedFile { path: candidate.main.clone(), text: String::new() });
+            findings.files.push(GradedFile::of_text(&candidate.main, ""));
         }
         Ok(findings)
     }

@@ -6,6 +6,8 @@
 mod answer_cache;
 mod builder;
 mod calls;
+mod documents;
+mod exposure;
 mod grader;
 pub mod intake;
 pub mod kit;
@@ -24,6 +26,7 @@ pub mod verify;
 mod version;
 
 pub use builder::Builder;
+pub use exposure::first_readable_by_programs;
 pub use grader::{Grader, error_findings, grade_once};
 pub use prepared::PreparedAssignment;
 pub use program::BuiltProgram;

@@ -1,5 +1,7 @@
 //! An assignment whose checkers have done all the work that is the same for every student.
 
+use std::borrow::Cow;
+
 use anyhow::{Error, Result};
 use viva_assignment::Assignment;
 use viva_assignment::checker::Checker;
@@ -10,7 +12,7 @@ use viva_sandbox::Machine;
 use crate::Builder;
 
 pub struct PreparedAssignment<'a> {
-    pub assignment: &'a Assignment,
+    pub assignment: Cow<'a, Assignment>,
     checkers: Result<Vec<Box<dyn Checker>>>,
 }
 
@@ -26,7 +28,13 @@ impl<'a> PreparedAssignment<'a> {
         let retry =
             Retry { applies_to: |error| !error.is::<TeachersMistake>(), ..AFTER_ANY_FAILURE };
         let checkers = retry.run(|| assignment.rubric.checkers().map(prepare).collect());
-        PreparedAssignment { assignment, checkers }
+        PreparedAssignment { assignment: Cow::Borrowed(assignment), checkers }
+    }
+
+    /// For a caller that keeps it for a long time.
+    pub fn into_owned(self) -> PreparedAssignment<'static> {
+        let assignment = Cow::Owned(self.assignment.into_owned());
+        PreparedAssignment { assignment, checkers: self.checkers }
     }
 
     /// The checkers that are ready to run programs, or why there are none.

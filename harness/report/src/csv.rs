@@ -72,7 +72,7 @@ pub fn text_cell(text: &str) -> String {
 
 /// Quotes every cell that is not empty. Otherwise, a spreadsheet that splits cells at `;` could
 /// find a formula after one.
-fn quoted(text: &str) -> String {
+pub fn quoted(text: &str) -> String {
     if text.is_empty() {
         return String::new();
     }

@@ -9,7 +9,7 @@ use anstream::adapter::strip_str;
 use anyhow::{Context, Result};
 use viva_course::class::download::System;
 use viva_course::class::{Entry, distinct, safe_id};
-use viva_course::{Grade, Gradebook, Grades, Records, normalize};
+use viva_course::{Comment, Grade, Gradebook, Grades, Records, normalize};
 use viva_model::dialogue::text::visible;
 use zip::ZipWriter;
 use zip::write::SimpleFileOptions;
@@ -150,7 +150,7 @@ fn upload_name(entry: &Entry) -> Option<(System, String)> {
         System::Moodle => for_moodle(entry.name.as_deref(), &entry.id),
         System::Canvas => format!("{}{TEXT}", prefix?),
         System::Brightspace => format!("{}{PAGE}", prefix?),
-        System::Blackboard | System::Gradescope => return None,
+        System::Blackboard | System::Gradescope | System::Viva => return None,
     };
     Some((origin.system, name))
 }
@@ -181,6 +181,11 @@ fn plain_text(grade: &Grade) -> String {
     let name = grade.name.as_ref().unwrap_or(&grade.id);
     let heading = format!("Feedback on {} for {name}", result.assignment);
     let total = format!("Your grade: {score} of {}", result.max_score);
-    let lines = [&heading, &total].into_iter().chain(&grade.notes).map(|line| visible(line) + "\n");
+    let comments = grade.comments.iter().map(|Comment { place, text, by, .. }| match place {
+        Some(place) => format!("{}, line {}: {text} ({by})", place.file, place.line),
+        None => format!("{text} ({by})"),
+    });
+    let lines = [heading, total].into_iter().chain(grade.notes.clone()).chain(comments);
+    let lines = lines.map(|line| visible(&line) + "\n");
     format!("{}\n{}", lines.collect::<String>(), strip_str(&terminal::body(result)))
 }

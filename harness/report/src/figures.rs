@@ -1,7 +1,7 @@
 //! Statistics on a class's scores.
 
 use viva_course::{Grade, Grades};
-use viva_model::result::{CheckResult, Points, Status};
+use viva_model::result::{Points, Status};
 
 /// Whether a student has a final grade, and if not, why not.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -13,11 +13,14 @@ pub enum GradeStatus {
     Error,
     /// Nothing was handed in.
     Missing,
+    /// The assignment does not count for this student.
+    Excused,
 }
 
 impl GradeStatus {
     pub fn of(grade: &Grade) -> GradeStatus {
         match (&grade.result, grade.score) {
+            _ if grade.is_excused => GradeStatus::Excused,
             (_, Some(_)) => GradeStatus::Graded,
             (None, None) => GradeStatus::Missing,
             (Some(result), None) if result.has(Status::Error) => GradeStatus::Error,
@@ -31,15 +34,8 @@ impl GradeStatus {
             GradeStatus::Review => "review",
             GradeStatus::Error => "error",
             GradeStatus::Missing => "missing",
+            GradeStatus::Excused => "excused",
         }
-    }
-}
-
-/// The word that pages show for a check's status. A failed check that earned points is `partial`.
-pub fn shown_status(check: &CheckResult) -> &'static str {
-    match check.verdict.status {
-        Status::Failed if check.score > Some(Points::ZERO) => "partial",
-        status => status.name(),
     }
 }
 

@@ -12,6 +12,7 @@ mod repair;
 mod screens;
 mod similarity;
 pub mod systems;
+pub mod term;
 pub mod terminal;
 
 use anyhow::Result;

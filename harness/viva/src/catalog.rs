@@ -17,6 +17,7 @@ pub static CATALOG: Catalog = Catalog {
         viva_checkers::cases::KIND,
         viva_checkers::source::KIND,
         viva_checkers::style::KIND,
+        viva_checkers::manual::KIND,
         viva_checkers::memory::KIND,
     ],
     bundled: &BUNDLED,

@@ -9,7 +9,7 @@ use viva_assignment::Assignment;
 use viva_course::class::{ClassShard, Entry};
 use viva_report::Destination;
 
-use super::{CopyRecord, FORMAT, OutputFolder, is_from_later_viva, paths};
+use super::{CopyRecord, FORMAT, OutputFolder, Stamp, is_from_later_viva, paths};
 use crate::Session;
 use crate::session::fixable;
 
@@ -140,6 +140,19 @@ impl<'a> OutputFolder<'a> {
             Some(_) => self.write_manifest(&manifest)?,
         }
         Ok(Some(manifest))
+    }
+
+    /// Reads the manifest, and repairs nothing.
+    pub fn manifest_as_it_is(&self) -> Result<Manifest> {
+        let missing = || format!("nothing has been graded into {} yet", self.path().display());
+        self.read_json::<Manifest>(MANIFEST)?.with_context(missing)?.validated()
+    }
+
+    /// It changes when the class is graded again, or gets other weights or another course file.
+    pub fn stamp(&self) -> Result<Stamp> {
+        let own =
+            [self.join(MANIFEST), self.join(super::copy::COPY).join(viva_assignment::RUBRIC_FILE)];
+        Ok(Stamp::of(own.into_iter().chain(self.manifest_as_it_is()?.course)))
     }
 
     fn manifest_or_backup(&self) -> Result<Option<Manifest>> {

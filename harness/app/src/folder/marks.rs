@@ -1,16 +1,16 @@
 //! The marks in an output folder. Grading again cannot recreate them, so viva keeps a backup and
 //! reports any mark that has disappeared.
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::HashSet;
 
 use anyhow::Result;
 use viva_course::TextFile;
-use viva_course::class::safe_id;
 use viva_course::marks::{self, FOLDER, Mark};
 use viva_report::Destination;
 use viva_report::figures::counted;
 
-use super::OutputFolder;
+use super::marks_log::lines;
+use super::{MarksLock, OutputFolder};
 use crate::session::fixable;
 
 /// All the marks that viva last saw.
@@ -21,6 +21,7 @@ const LOST: &str = ".viva/lost-marks.jsonl";
 impl OutputFolder<'_> {
     /// Reads all marks, and brings the backup up to date.
     pub fn marks(&self) -> Result<Vec<Mark>> {
+        let _lock = MarksLock::take(self.path())?;
         let all = marks::read_all(self.path()).map_err(|error| {
             let remedy = "restore that file from a copy, or delete the damaged line and run this \
                           again. viva then says how to get back any mark that it had seen there";
@@ -50,12 +51,7 @@ impl OutputFolder<'_> {
 
     /// Adds marks to their markers' files, and returns all marks.
     pub fn add_marks(&self, marks: &[Mark]) -> Result<Vec<Mark>> {
-        let mut by_file = BTreeMap::<String, Vec<Mark>>::new();
-        for mark in marks {
-            let name = format!("{FOLDER}/{}.jsonl", safe_id(&mark.by));
-            by_file.entry(name).or_default().push(mark.clone());
-        }
-        by_file.iter().try_for_each(|(name, marks)| self.append(name, marks))?;
+        MarksLock::take(self.path())?.append(marks)?;
         self.marks()
     }
 
@@ -64,9 +60,4 @@ impl OutputFolder<'_> {
         let old = if path.exists() { TextFile::read(&path)?.text } else { String::new() };
         self.write(name, format!("{}\n{}", old.trim_end(), lines(marks)).trim_start().as_bytes())
     }
-}
-
-fn lines(marks: &[Mark]) -> String {
-    let line = |mark| serde_json::to_string(mark).expect("a mark is plain data") + "\n";
-    marks.iter().map(line).collect()
 }

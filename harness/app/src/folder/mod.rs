@@ -5,7 +5,10 @@ mod copy;
 mod findings;
 mod manifest;
 mod marks;
+mod marks_log;
+mod originals;
 pub mod paths;
+mod stamp;
 mod upgrade;
 
 use std::collections::HashSet;
@@ -18,8 +21,11 @@ use anyhow::{Context, Result, ensure};
 pub use copy::CopyRecord;
 pub use findings::{ResultState, StoredFindings};
 pub use manifest::{Manifest, Original};
+pub use marks_log::{MarksLock, Position};
+pub use originals::original_path;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
+pub use stamp::Stamp;
 use viva_course::class::is_output_folder;
 use viva_report::Destination;
 use walkdir::WalkDir;
@@ -39,7 +45,7 @@ pub struct OutputFolder<'a> {
     pub session: &'a Session<'a>,
     path: PathBuf,
     drafts: AtomicUsize,
-    _lock: File,
+    _lock: Option<File>,
 }
 
 impl<'a> OutputFolder<'a> {
@@ -66,9 +72,15 @@ impl<'a> OutputFolder<'a> {
             Ok(lock)
         };
         let lock = lock().with_context(|| format!("cannot write in {shown}"))?;
-        let output = OutputFolder { session, path: path.to_owned(), drafts: 0.into(), _lock: lock };
+        let output =
+            OutputFolder { session, path: path.to_owned(), drafts: 0.into(), _lock: Some(lock) };
         output.keep_only(DRAFTS, Vec::new())?;
         Ok(output)
+    }
+
+    /// For reading only. Another viva may be writing to the folder.
+    pub fn unlocked(session: &'a Session, path: &Path) -> Self {
+        OutputFolder { session, path: path.to_owned(), drafts: 0.into(), _lock: None }
     }
 
     fn join(&self, relative: &str) -> PathBuf {
@@ -100,51 +112,57 @@ impl Destination for OutputFolder<'_> {
         &self.path
     }
 
-    /// A file that already has these bytes is not touched.
     fn write(&self, relative: &str, bytes: &[u8]) -> Result<()> {
-        let path = self.join(relative);
-        if fs::read(&path).is_ok_and(|old| old == bytes) {
-            return Ok(());
-        }
         let number = self.drafts.fetch_add(1, Ordering::Relaxed);
         let draft = self.join(DRAFTS).join(format!("{}-{number}", std::process::id()));
-        let written = fs::create_dir_all(path.parent().unwrap_or(&self.path))
-            .and_then(|()| fs::write(&draft, bytes))
-            .and_then(|()| fs::rename(&draft, &path));
-        if written.is_err() {
-            // If the disk is full, the incomplete file would waste space.
-            let _ = fs::remove_file(&draft);
-        }
-        written.with_context(|| format!("cannot write {}", path.display()))
+        write_whole(&self.join(relative), &draft, bytes)
     }
 
     fn keep_only(&self, relative: &str, names: Vec<String>) -> Result<()> {
-        let folder = self.join(relative);
-        if !folder.exists() {
-            return Ok(());
-        }
-        let kept: HashSet<_> = names.into_iter().map(|name| folder.join(name)).collect();
-        for found in WalkDir::new(&folder).min_depth(1).contents_first(true) {
-            let found = found?;
-            let path = found.path();
-            if found.file_type().is_dir() {
-                // This removes the folder only if it is empty.
-                let _ = fs::remove_dir(path);
-            } else if !kept.contains(path) {
-                fs::remove_file(path)
-                    .with_context(|| format!("cannot remove {}", path.display()))?;
-            }
-        }
-        Ok(())
+        keep_only(&self.join(relative), names)
     }
 }
 
-fn to_json(value: &impl Serialize) -> Vec<u8> {
+/// Writes a draft and renames it. A file that already has these bytes is not touched.
+pub fn write_whole(path: &Path, draft: &Path, bytes: &[u8]) -> Result<()> {
+    if fs::read(path).is_ok_and(|old| old == bytes) {
+        return Ok(());
+    }
+    let written = fs::create_dir_all(path.with_file_name(""))
+        .and_then(|()| fs::write(draft, bytes))
+        .and_then(|()| fs::rename(draft, path));
+    if written.is_err() {
+        // If the disk is full, the incomplete file would waste space.
+        let _ = fs::remove_file(draft);
+    }
+    written.with_context(|| format!("cannot write {}", path.display()))
+}
+
+/// Removes the files in a folder that are not in `names`.
+pub fn keep_only(folder: &Path, names: Vec<String>) -> Result<()> {
+    if !folder.exists() {
+        return Ok(());
+    }
+    let kept: HashSet<_> = names.into_iter().map(|name| folder.join(name)).collect();
+    for found in WalkDir::new(folder).min_depth(1).contents_first(true) {
+        let found = found?;
+        let path = found.path();
+        if found.file_type().is_dir() {
+            // This removes the folder only if it is empty.
+            let _ = fs::remove_dir(path);
+        } else if !kept.contains(path) {
+            fs::remove_file(path).with_context(|| format!("cannot remove {}", path.display()))?;
+        }
+    }
+    Ok(())
+}
+
+pub fn to_json(value: &impl Serialize) -> Vec<u8> {
     (serde_json::to_string_pretty(value).expect("records are plain data") + "\n").into_bytes()
 }
 
 /// Parses a record, unless a later version of viva wrote it.
-fn parse<T: DeserializeOwned>(bytes: &[u8]) -> Result<T> {
+pub fn parse<T: DeserializeOwned>(bytes: &[u8]) -> Result<T> {
     #[derive(Deserialize)]
     struct Versioned {
         format: u32,

@@ -85,7 +85,7 @@ fn was_moved_away(assignment: &str, path: &Path, relative: &Path) -> bool {
 }
 
 /// The path that leads from the folder `from` to `to`. Both are absolute and contain no `..`.
-fn relative(from: &Path, to: &Path) -> PathBuf {
+pub fn relative(from: &Path, to: &Path) -> PathBuf {
     let shared = from.components().zip(to.components()).take_while(|(a, b)| a == b).count();
     let up = from.components().skip(shared).map(|_| Component::ParentDir);
     up.chain(to.components().skip(shared)).collect()

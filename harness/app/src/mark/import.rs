@@ -86,7 +86,11 @@ fn spreadsheet_marks(
         let id = &class_index.roster.students[student].id;
         let without_work = Grade { id: id.clone(), ..Grade::default() };
         let answer = Answer { check, points, comment, by: by.unwrap_or(marker.to_owned()), when };
-        Ok(answer.to_mark(grades.of(id).unwrap_or(&without_work), records))
+        let mut mark = answer.to_mark(grades.of(id).unwrap_or(&without_work), records);
+        if mark.check == marks::COMMENT {
+            mark.key = mark.id();
+        }
+        Ok(mark)
     };
     Ok((typed.into_iter().map(mark).collect::<Result<_>>()?, ignored))
 }

@@ -102,6 +102,11 @@ impl MarkerView {
     }
 }
 
+/// Upgrades the folder and finds its files, and checks that it can be marked.
+pub fn prepare(session: &Session, out: &Path) -> Result<()> {
+    open(session, out).map(drop)
+}
+
 /// Writes the grades and the report with all marks so far, including those of other markers.
 pub fn publish(session: &Session, out: &Path) -> Result<Published> {
     let (output, class) = open(session, out)?;

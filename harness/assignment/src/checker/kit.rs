@@ -6,7 +6,7 @@ use viva_model::submission::File;
 use crate::{Assignment, HANDOUT_FILE, RUBRIC_FILE, STARTER, SUPPLIED, Withheld};
 
 /// The only keys that are left of a check that is withheld completely.
-const ANNOUNCED: [&str; 3] = ["id", "points", "rule"];
+const ANNOUNCED: [&str; 4] = ["id", "points", "rule", "bonus"];
 
 /// It starts with the handout, the starter files and the supplied files, so that any other
 /// file in the teacher's folder stays there unless a checker asks for it.
@@ -22,6 +22,11 @@ impl<'a> KitDraft<'a> {
     pub fn new(assignment: &'a Assignment) -> Self {
         let paths = [HANDOUT_FILE, STARTER, SUPPLIED].map(str::to_owned).to_vec();
         let mut draft = KitDraft { assignment, values: assignment.rubric.values.clone(), paths };
+        // A rubric item may give away the answer.
+        draft.values.remove("deduction");
+        for check in crate::tables(draft.values.get_mut("check")) {
+            check.remove("item");
+        }
         for check in assignment.rubric.checks.iter().filter(|check| check.hidden) {
             draft.withhold(&check.id, Withheld::All);
         }

@@ -179,6 +179,8 @@ pub struct Needs {
     pub functions: Vec<String>,
     /// Whether it calls [`Program::check_memory`], for which all runs must be recorded.
     pub memory: bool,
+    /// Whether a person always reads the work, for whom all of its files must be kept.
+    pub person: bool,
 }
 
 /// The part of a submission that a checker looks at.

@@ -130,6 +130,9 @@ impl Rubric {
             edits: repair.edits.clone(),
             slips: repair.slips.clone(),
             candidates: None,
+            check_scores: (repaired.checks.iter())
+                .filter_map(|check| Some((check.verdict.id.clone(), check.score?)))
+                .collect(),
         }
     }
 

@@ -34,6 +34,9 @@ pub struct ProgramFindings {
     pub dialogues: usize,
     pub language: Option<String>,
     pub files: Vec<GradedFile>,
+    /// See [`SubmissionResult::other_files`].
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub other_files: Vec<GradedFile>,
     /// See [`SubmissionResult::graded_with`].
     pub graded_with: String,
     pub conditions: Option<Conditions>,
@@ -43,6 +46,12 @@ pub struct ProgramFindings {
 }
 
 impl Findings {
+    /// The names of the copies that an output folder keeps of files that are not plain text.
+    pub fn originals(&self) -> impl Iterator<Item = &str> {
+        let files = self.programs.iter().flat_map(|it| it.files.iter().chain(&it.other_files));
+        files.filter_map(|file| file.original.as_deref())
+    }
+
     pub fn has(&self, status: Status) -> bool {
         self.programs.iter().flat_map(|it| &it.verdicts).any(|verdict| verdict.status == status)
     }
@@ -64,6 +73,7 @@ impl From<SubmissionResult> for Findings {
             dialogues: result.dialogues,
             language: result.language,
             files: result.files,
+            other_files: result.other_files,
             graded_with: result.graded_with,
             conditions: result.conditions,
             repair_search: None,

@@ -4,6 +4,8 @@
 mod exhibit;
 mod failed_runs;
 mod findings;
+mod graded_file;
+mod item;
 mod points;
 mod repair;
 mod verdict;
@@ -11,6 +13,8 @@ mod verdict;
 pub use exhibit::{Branch, Exhibit, SearchNode};
 pub use failed_runs::{FailedRuns, IndexSet, RunRecord};
 pub use findings::{Findings, ProgramFindings};
+pub use graded_file::GradedFile;
+pub use item::Item;
 pub use points::Points;
 pub use repair::{
     LineEdit, PendingScore, Refund, Repair, RepairResult, RepairSearch, Slip, possibility,
@@ -30,7 +34,7 @@ pub enum Audience {
     Staff,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct SubmissionResult {
     pub format: u32,
     pub assignment: String,
@@ -52,6 +56,9 @@ pub struct SubmissionResult {
     /// The files that were graded.
     #[serde(default)]
     pub files: Vec<GradedFile>,
+    /// If a person marks a part of the work: the files that are no part of the program.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub other_files: Vec<GradedFile>,
     /// A digest of the submission's names and contents.
     #[serde(default)]
     pub submission: String,
@@ -85,21 +92,34 @@ pub struct CheckResult {
     pub repair_hint: Option<String>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub refund: Option<Refund>,
+    /// For a check that gives bonus points: the most that it gives. Its `max_score` is zero.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub bonus: Option<Points>,
+    /// The rubric items that a marker gave.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub items: Vec<Item>,
 }
 
 impl CheckResult {
+    /// The most that the check can give.
+    pub fn worth(&self) -> Points {
+        self.bonus.unwrap_or(self.max_score)
+    }
+
+    /// The status as pages show it: a failed check that earns some points is `partial`.
+    pub fn shown_status(&self) -> &'static str {
+        match self.verdict.status {
+            Status::Failed if self.score > Some(Points::ZERO) => "partial",
+            Status::Review if self.verdict.cause.as_deref() == Some(WITHHELD) => "hidden",
+            status => status.name(),
+        }
+    }
+
     /// Says how many points the assignment's `max_loss` gave back, if it gave any.
     pub fn refund_note(&self) -> Option<String> {
         let returned = self.refund.map(|it| it.returned).filter(|it| *it > Points::ZERO)?;
         Some(format!("Of this check's points, {returned} came from the rule on small mistakes."))
     }
-}
-
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct GradedFile {
-    pub path: String,
-    /// Empty for a file that is not text.
-    pub text: String,
 }
 
 /// How the program was run.
@@ -114,6 +134,10 @@ pub struct Conditions {
 impl SubmissionResult {
     pub fn check(&self, id: &str) -> Option<&CheckResult> {
         self.checks.iter().find(|check| check.verdict.id == id)
+    }
+
+    pub fn all_files(&self) -> impl Iterator<Item = &GradedFile> {
+        self.files.iter().chain(&self.other_files)
     }
 
     pub fn has(&self, status: Status) -> bool {

@@ -27,6 +27,20 @@ impl Points {
         self.0
     }
 
+    /// Reads points that may be negative.
+    pub fn deserialize_signed<'de, D: Deserializer<'de>>(
+        deserializer: D,
+    ) -> Result<Self, D::Error> {
+        let points = Some(f64::deserialize(deserializer)?).filter(|points| points.abs() <= 1e6);
+        let too_large = || serde::de::Error::custom("a number from -1000000 to 1000000 is needed");
+        points.map(Points::new).ok_or_else(too_large)
+    }
+
+    /// Such as `+1` or `−0.5`.
+    pub fn signed(self) -> String {
+        format!("{}{}", if self.0 < 0 { '−' } else { '+' }, Points(self.0.abs()))
+    }
+
     /// `earned / of` of these points, rounded down to a multiple of `step`.
     pub fn share(self, earned: usize, of: usize, step: Points) -> Points {
         let exact = self.0 * earned as i64 / of.max(1) as i64;

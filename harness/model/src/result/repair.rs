@@ -38,6 +38,9 @@ pub struct RepairResult {
     /// How many edited versions were tried. Only staff see it.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub candidates: Option<usize>,
+    /// What the repaired program earns in each check that is not pending.
+    #[serde(skip)]
+    pub check_scores: Vec<(String, Points)>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]

@@ -8,7 +8,6 @@ use viva_model::result::CheckResult;
 
 use super::first_sentence;
 use super::student::is_finding;
-use crate::figures::shown_status;
 
 /// The cause of a check that a person marked below full marks.
 const MARKED: &str = "marked";
@@ -58,8 +57,8 @@ impl<'a> Group<'a> {
 
     /// It is `partial` only if every member has part marks.
     pub fn status(&self) -> &'static str {
-        let status = shown_status(self.example.1);
-        let is_shared = self.members.iter().all(|(_, check)| shown_status(check) == status);
+        let status = self.example.1.shown_status();
+        let is_shared = self.members.iter().all(|(_, check)| check.shown_status() == status);
         if is_shared { status } else { self.example.1.verdict.status.name() }
     }
 

@@ -4,6 +4,8 @@ mod bugs;
 mod causes;
 mod diff;
 mod exhibit;
+mod highlight;
+mod listing;
 mod overview;
 mod pairs;
 mod replay;
@@ -12,8 +14,10 @@ mod tree;
 
 use anyhow::Result;
 use askama::Template;
+pub use listing::{Listing, MAX_LINES};
 use overview::Overview;
 use student::StudentPage;
+pub use student::{Feedback, Finding, RepairCard};
 pub(crate) use tree::spans;
 use viva_assignment::Assignment;
 use viva_course::{Grade, Grades};
@@ -27,14 +31,16 @@ use crate::bugs::Bug;
 use crate::{Destination, Similarity};
 
 const STUDENTS: &str = "report/students";
+/// The folder with the PDFs, pictures and Word files that students' pages link to.
+pub const ORIGINALS: &str = "report/files";
 
 const STAFF_BANNER: &str = "<p role=\"note\"><b>For staff only.</b> This page may show repairs, and the \
                         evidence of hidden checks and cases. Do not give it to students.</p>";
 
-const PAGE_CSS: &str = include_str!("assets/page.css");
-const EVIDENCE_CSS: &str = include_str!("assets/evidence.css");
+pub const PAGE_CSS: &str = include_str!("assets/page.css");
+pub const EVIDENCE_CSS: &str = include_str!("assets/evidence.css");
 const CLASS_CSS: &str = include_str!("assets/class.css");
-const REPLAY_JS: &str = include_str!("assets/replay.js");
+pub const REPLAY_JS: &str = include_str!("assets/replay.js");
 const TABLE_JS: &str = include_str!("assets/table.js");
 
 /// Writes `report.html`, and under `report/` the pages that it links to.
@@ -55,7 +61,8 @@ pub fn publish(
     };
     let file = |grade: &Grade| format!("{}.html", file_stem(grade));
     let write = |grade: &Grade| {
-        let page = with_banner(student_page(assignment, grade)?);
+        let page =
+            with_banner(finish(&StudentPage::of(title(assignment), grade, Some("../files")))?);
         output.write(&format!("{STUDENTS}/{}", file(grade)), page.as_bytes())
     };
     jobs::try_map(&grades.students, jobs::cores(), write)?;
@@ -68,16 +75,16 @@ pub fn publish(
 
 /// Renders one student's feedback as a self-contained file with nothing about any other student.
 pub fn student_page(assignment: &Assignment, grade: &Grade) -> Result<String> {
-    finish(&StudentPage::of(title(assignment), grade))
+    finish(&StudentPage::of(title(assignment), grade, None))
 }
 
 /// Renders a page. Templates escape only markup, so this also escapes the characters that could
 /// control a terminal or reorder the text.
-fn finish(page: &impl Template) -> Result<String> {
+pub fn finish(page: &impl Template) -> Result<String> {
     Ok(visible(&page.render()?))
 }
 
-fn title(assignment: &Assignment) -> &str {
+pub fn title(assignment: &Assignment) -> &str {
     assignment.rubric.title.as_deref().unwrap_or(&assignment.name)
 }
 
@@ -109,14 +116,14 @@ fn label(grade: &Grade) -> &str {
     source = "{% for piece in pieces %}{% if loop.index0 % 2 == 1 %}<code>{{ piece }}</code>\
               {% else %}{{ piece }}{% endif %}{% endfor %}"
 )]
-struct Prose<'a> {
+pub struct Prose<'a> {
     pieces: Vec<&'a str>,
 }
 
 impl askama::filters::HtmlSafe for Prose<'_> {}
 impl askama::filters::HtmlSafe for Link<'_> {}
 
-fn prose(text: &str) -> Prose<'_> {
+pub fn prose(text: &str) -> Prose<'_> {
     let paired = text.matches('`').count().is_multiple_of(2);
     Prose { pieces: if paired { text.split('`').collect() } else { vec![text] } }
 }

@@ -13,11 +13,11 @@ use super::pairs::Listed;
 use super::student::Finding;
 use super::{Link, label, prose, title};
 use crate::bugs::Bug;
-use crate::figures::{GradeStatus, ScoreStatistics, check_ids, counted, shown_status};
+use crate::figures::{GradeStatus, ScoreStatistics, check_ids, counted};
 
 /// The maximum number of intervals in the chart of scores.
 const MAX_INTERVALS: f64 = 12.0;
-/// The parts of a check's bar, as [`shown_status`] names them.
+/// The parts of a check's bar, as [`CheckResult::shown_status`] names them.
 const STATUSES: [&str; 7] = ["passed", "waived", "review", "error", "blocked", "partial", "failed"];
 
 #[derive(Template)]
@@ -121,7 +121,7 @@ fn bars(figures: &ScoreStatistics) -> Vec<Bar> {
 impl<'a> Rate<'a> {
     fn of(id: &'a str, grades: &Grades) -> Self {
         let checks = grades.students.iter().filter_map(|grade| grade.result.as_ref()?.check(id));
-        let statuses: Vec<_> = checks.map(shown_status).collect();
+        let statuses: Vec<_> = checks.map(|check| check.shown_status()).collect();
         let count = |status| (status, statuses.iter().filter(|&&it| it == status).count());
         Rate { id, counts: STATUSES.into_iter().map(count).filter(|&(_, n)| n > 0).collect() }
     }

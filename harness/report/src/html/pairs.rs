@@ -10,7 +10,7 @@ use viva_assignment::Assignment;
 use viva_course::Grade;
 use viva_languages::Source;
 
-use super::student::Listing;
+use super::listing::Listing;
 use super::{finish, label, title};
 use crate::figures::counted;
 use crate::programs::ClassPrograms;

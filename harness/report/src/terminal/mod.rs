@@ -19,18 +19,24 @@ use viva_model::result::{
 };
 use writer::{BAD, BOLD, DIM, GOOD, INDENT, PLAIN, TextWriter, WARNING, paint};
 
+const ONLY_A_CHECK: &str = "This was only a check: it did not hand anything in.\n";
 /// The maximum number of file names in the footer.
 const MAX_FILES: usize = 12;
 
 /// The whole report of `viva check`.
 pub fn render(result: &SubmissionResult) -> String {
-    body(result) + &footer(result)
+    body(result) + &footer(result) + ONLY_A_CHECK
 }
 
 /// The whole report, with the commands that replay each failure. `operands` follow the
 /// command's name in them.
 pub fn with_commands(result: &SubmissionResult, operands: &str) -> String {
-    checks_and_total(result, Some(operands)) + &footer(result)
+    checks_and_total(result, Some(operands)) + &footer(result) + ONLY_A_CHECK
+}
+
+/// A result that a host gave for work that was handed in.
+pub fn handed_in(result: &SubmissionResult) -> String {
+    checks_and_total(result, None) + &footer(result)
 }
 
 /// The checks, the notes and the points.
@@ -102,7 +108,6 @@ fn footer(result: &SubmissionResult) -> String {
             out.labelled("", label, PLAIN, &format!("{worth} ({}), {waits}", ids.join(", ")));
         }
     }
-    out.line("This was only a check: it did not hand anything in.");
     out.finish()
 }
 
@@ -113,6 +118,7 @@ fn points(points: Points) -> String {
 fn write_check(out: &mut TextWriter, check: &CheckResult, id_width: usize, operands: Option<&str>) {
     let verdict = &check.verdict;
     let score = match check.score {
+        Some(score) if check.bonus.is_some() => score.signed(),
         _ if check.max_score == Points::ZERO => String::new(),
         Some(score) => format!("{score}/{}", check.max_score),
         None => format!("?/{}", check.max_score),
@@ -212,6 +218,9 @@ fn write_place(out: &mut TextWriter, verdict: &Verdict) {
 }
 
 fn write_notes(out: &mut TextWriter, check: &CheckResult) {
+    for item in &check.items {
+        out.labelled(INDENT, &format!("{}:", item.points.signed()), BOLD, &item.text);
+    }
     for note in check.verdict.notes.iter().chain(&check.refund_note()) {
         out.labelled(INDENT, "Note:", WARNING, note);
     }

@@ -12,7 +12,16 @@ use super::*;
 fn worth(verdict: Verdict, score: Option<f64>, most: f64) -> CheckResult {
     let rule = format!("The rule of {}.", verdict.id);
     let (score, max_score) = (score.map(Points::new), Points::new(most));
-    CheckResult { verdict, score, max_score, rule, repair_hint: None, refund: None }
+    CheckResult {
+        verdict,
+        score,
+        max_score,
+        rule,
+        repair_hint: None,
+        refund: None,
+        bonus: None,
+        items: Vec::new(),
+    }
 }
 
 fn report(checks: Vec<CheckResult>) -> String {

@@ -66,11 +66,7 @@ impl Check {
             None => {
                 let mut checked = check(&grader, submission, audience, observer)?;
                 self.search_and_print(&mut checked, &assignment, &path, observer)?;
-                Ok(match checked.conclusion() {
-                    Conclusion::NothingFailed => ExitCode::SUCCESS,
-                    Conclusion::Failed => ExitCode::from(FAILED),
-                    Conclusion::NotGraded => ExitCode::from(ERROR),
-                })
+                Ok(exit_status(checked.conclusion()))
             }
         };
         match self.watch {
@@ -120,6 +116,14 @@ impl Check {
         };
         out!("{text}");
         Ok(())
+    }
+}
+
+pub fn exit_status(conclusion: Conclusion) -> ExitCode {
+    match conclusion {
+        Conclusion::NothingFailed => ExitCode::SUCCESS,
+        Conclusion::Failed => ExitCode::from(FAILED),
+        Conclusion::NotGraded => ExitCode::from(ERROR),
     }
 }
 

@@ -1,9 +1,9 @@
 //! `viva export`: the gradebook and the feedback, ready to upload.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use viva_app::export::{ExportRequest, Exported, FilledGradebook, export};
 use viva_course::number;
 use viva_model::result::Points;
@@ -19,7 +19,7 @@ use super::session::with_session;
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  viva export graded gradebook.csv")]
 pub struct Export {
-    /// The folder that `viva grade` had as --out
+    /// The folder that `viva grade` or `viva term` had as --out
     #[arg(value_name = "DIR")]
     out: PathBuf,
     /// The file that the course system exported. It is only read [default: the course's roster]
@@ -34,21 +34,38 @@ pub struct Export {
 
 impl Export {
     pub fn run(self) -> Result<ExitCode> {
+        let Some(graded) = super::term::rescore(&self.out)? else { return self.export(&self.out) };
+        ensure!(
+            self.column.is_none(),
+            "--column is for one assignment: name its folder inside {}",
+            self.out.display()
+        );
+        let status = super::term::print(&graded, &self.out);
+        for planned in &graded.term.assignments {
+            console::print_lines(&[format!("\n{}", planned.name)]);
+            self.export(&self.out.join(&planned.name))?;
+        }
+        Ok(status)
+    }
+
+    fn export(&self, out: &Path) -> Result<ExitCode> {
         let request = ExportRequest {
-            out: &self.out,
+            out,
             gradebook: self.gradebook.as_deref(),
             column: self.column.as_deref(),
             out_of: self.out_of,
         };
         let Exported { gradebook, feedback } = with_session(|session| export(session, &request))?;
-        console::print_lines(&[gradebook_lines(gradebook), self.feedback_lines(feedback)].concat());
+        console::print_lines(
+            &[gradebook_lines(gradebook), Export::feedback_lines(out, feedback)].concat(),
+        );
         Ok(ExitCode::SUCCESS)
     }
 
-    fn feedback_lines(&self, written: feedback::WrittenFeedback) -> Vec<String> {
+    fn feedback_lines(out: &Path, written: feedback::WrittenFeedback) -> Vec<String> {
         let (path, pages) = (written.path.display(), counted(written.pages, "page"));
         let mut lines = vec![format!("Feedback: {path} ({pages})")];
-        let folder = self.out.join(feedback::FOLDER);
+        let folder = out.join(feedback::FOLDER);
         let folder = folder.display();
         if !written.not_in_zip.is_empty() {
             lines.push(format!(

@@ -13,6 +13,8 @@ mod errors;
 mod export;
 mod format;
 mod grade;
+mod host;
+mod invite;
 mod keyboard;
 mod kit;
 mod merge;
@@ -24,13 +26,16 @@ mod repair_options;
 mod rescore;
 mod review;
 mod run_options;
+mod sample;
 mod saving;
 mod serve;
 mod session;
 mod shell;
 mod start;
 mod submission_args;
+mod submit;
 mod summary;
+mod term;
 #[cfg(test)]
 mod tests;
 mod tournament;
@@ -61,11 +66,16 @@ enum Command {
     Start(start::Start),
     Check(check::Check),
     Play(play::Play),
+    Submit(submit::Submit),
     Grade(grade::Grade),
     Review(review::Review),
     Rescore(rescore::Rescore),
     Export(export::Export),
     Merge(merge::Merge),
+    Term(term::Term),
+    Host(host::Host),
+    Invite(invite::Invite),
+    Backup(invite::Backup),
     Autograder(autograder::Autograder),
     #[command(hide = true)]
     Unattended(unattended::Unattended),
@@ -94,6 +104,11 @@ pub fn main() -> ExitCode {
         Command::Rescore(command) => command.run(),
         Command::Export(command) => command.run(),
         Command::Merge(command) => command.run(),
+        Command::Submit(command) => command.run(),
+        Command::Term(command) => command.run(),
+        Command::Host(command) => command.run(),
+        Command::Invite(command) => command.run(),
+        Command::Backup(command) => command.run(),
         Command::Autograder(command) => command.run(),
         Command::Unattended(command) => command.run(),
         Command::New(command) => command.run(),

@@ -20,11 +20,15 @@ pub struct RunOptions {
     no_sandbox: bool,
 }
 
-fn at_least_one(text: &str) -> Result<NonZeroUsize, &'static str> {
+pub fn at_least_one(text: &str) -> Result<NonZeroUsize, &'static str> {
     text.parse().or(Err("give a whole number from 1 up"))
 }
 
 impl RunOptions {
+    pub fn with_jobs(jobs: Option<NonZeroUsize>) -> RunOptions {
+        RunOptions { jobs, ..RunOptions::default() }
+    }
+
     /// The machine for running other people's code. It fails if the sandbox does not work here.
     pub fn machine(&self) -> Result<Machine> {
         let machine = self.probe()?;

@@ -69,7 +69,7 @@ fn bug_lines(bugs: &[Bug]) -> Vec<String> {
     lines
 }
 
-fn ungraded_lines(counts: &Counts) -> Vec<String> {
+pub fn ungraded_lines(counts: &Counts) -> Vec<String> {
     let mut lines = Vec::new();
     for (reason, ids) in &counts.ungraded {
         let mut named: Vec<_> = ids.iter().take(MAX_LISTED).cloned().collect();
@@ -96,9 +96,15 @@ fn class_lines(grades: &Grades, out: &Path) -> Vec<String> {
         let (count, out) = (counted(figures.in_review, "student"), out.display());
         lines.push(format!("Waiting for a person: {count}. Run `viva review {out}`."));
     }
-    lines.extend(grades.notices.iter().take(MAX_LISTED).map(|notice| format!("Note: {notice}")));
-    if grades.notices.len() > MAX_LISTED {
-        lines.push(format!("The report has {} more notes.", grades.notices.len() - MAX_LISTED));
+    lines.extend(notice_lines(&grades.notices));
+    lines
+}
+
+pub fn notice_lines(notices: &[String]) -> Vec<String> {
+    let mut lines: Vec<_> =
+        notices.iter().take(MAX_LISTED).map(|notice| format!("Note: {notice}")).collect();
+    if notices.len() > MAX_LISTED {
+        lines.push(format!("The report has {} more notes.", notices.len() - MAX_LISTED));
     }
     lines
 }

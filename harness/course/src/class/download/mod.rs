@@ -5,6 +5,7 @@ mod brightspace;
 mod canvas;
 mod canvas_names;
 mod gradescope;
+mod host;
 mod moodle;
 #[cfg(test)]
 mod tests;
@@ -13,6 +14,7 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
+pub use host::{HandInList, TeamHandIns};
 use serde::{Deserialize, Serialize};
 
 pub(crate) use self::canvas_names::EITHER;
@@ -26,6 +28,8 @@ pub enum System {
     Blackboard,
     Brightspace,
     Gradescope,
+    /// `viva host`.
+    Viva,
 }
 
 /// What a download records about a submission, apart from its files.
@@ -94,6 +98,9 @@ const IGNORED_NAMES: [&str; 5] =
 
 /// Lists the entries of an unpacked download. Returns `None` if the folder is not a download.
 pub fn list(folder: &Path, notices: &mut Vec<String>) -> Result<Option<Vec<Entry>>> {
+    if let Some(list) = HandInList::read(folder)? {
+        return Ok(Some(list.entries(folder)));
+    }
     let mut items = items(folder)?;
     items
         .retain(|item| !item.name.starts_with('.') && !IGNORED_NAMES.contains(&item.name.as_str()));

@@ -5,17 +5,21 @@ mod prompts;
 use std::path::PathBuf;
 use std::process::ExitCode;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, bail};
 use viva_app::Published;
 use viva_app::mark::{self, ImportedFile, MarkerView, Override, Selection};
+use viva_app::term::TermFolder;
 use viva_report::figures::counted;
+use viva_web::{Address, Listener, review};
 
 use super::session::with_session;
 use super::{console, summary};
+use crate::catalog::CATALOG;
 
 /// Give the marks that need a person, with the evidence beside each question
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
+  viva review graded --web
   viva review graded
   viva review graded --check a-why --section B
   viva review graded --from paper-marks.csv
@@ -42,6 +46,12 @@ pub struct Review {
     /// Add the marks in a spreadsheet, in another marker's output folder, or in a file of its marks/
     #[arg(long, value_name = "PATH", num_args = 1.., conflicts_with_all = ["check", "section", "student"])]
     from: Vec<PathBuf>,
+    /// Mark in a browser: serve the marking pages on this computer, and print their address
+    #[arg(long, conflicts_with_all = ["check", "section", "student", "from"])]
+    web: bool,
+    /// The port for --web [default: a free one]
+    #[arg(long, value_name = "PORT", requires = "web")]
+    port: Option<u16>,
     /// The marker's name [default: your login]
     #[arg(long, value_name = "NAME")]
     by: Option<String>,
@@ -49,8 +59,15 @@ pub struct Review {
 
 impl Review {
     pub fn run(self) -> Result<ExitCode> {
+        if TermFolder::term_file(&self.out)?.is_some() {
+            bail!(
+                "{0} is a whole term: name one assignment's folder, as in {0}/hw1",
+                self.out.display()
+            );
+        }
         let published = match &self.set {
             Some(set) => self.set_mark(set)?,
+            None if self.web => self.serve()?,
             None if self.from.is_empty() => self.ask_questions()?,
             None => self.import()?,
         };
@@ -102,9 +119,33 @@ impl Review {
         with_session(|session| mark::publish(session, &self.out))
     }
 
-    fn marker(&self) -> String {
-        let login = || ["USER", "LOGNAME"].iter().find_map(|name| std::env::var(name).ok());
-        let name = self.by.clone().or_else(login).filter(|name| !name.trim().is_empty());
-        name.unwrap_or("staff".into())
+    fn serve(&self) -> Result<Published> {
+        with_session(|session| mark::prepare(session, &self.out))?;
+        let pages = review::Review::open(&self.out, &CATALOG, self.marker())?;
+        let listener =
+            Listener::bind(&Address::Tcp(([127, 0, 0, 1], self.port.unwrap_or(0)).into()))?;
+        outln!("{}", pages.address(&listener));
+        console::tell(
+            "Open that address in a browser. Whoever has it can mark. Each mark is saved at once, and Ctrl-C stops the pages.",
+        );
+        let publish = || with_session(|session| mark::publish(session, &self.out));
+        pages.serve(listener, &|| {
+            if let Err(error) = publish() {
+                console::warn(&format!(
+                    "the marks are saved, but the report is not up to date: {error:#}"
+                ));
+            }
+        });
+        publish()
     }
+
+    fn marker(&self) -> String {
+        self.by.clone().filter(|name| !name.trim().is_empty()).unwrap_or_else(login)
+    }
+}
+
+/// The name of whoever runs viva.
+pub fn login() -> String {
+    let name = ["USER", "LOGNAME"].iter().find_map(|name| std::env::var(name).ok());
+    name.filter(|name| !name.trim().is_empty()).unwrap_or("staff".into())
 }

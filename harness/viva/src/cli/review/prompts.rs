@@ -6,7 +6,7 @@ use std::io::BufRead;
 use anstyle::Style;
 use anyhow::Result;
 use jiff::Timestamp;
-use viva_course::marks::DAYS_LATE;
+use viva_course::marks::{self, DAYS_LATE};
 use viva_course::{Answer, Grade, Lateness, Question, Records, sheet};
 use viva_model::dialogue::text::visible;
 use viva_report::terminal;
@@ -78,14 +78,21 @@ fn evidence(question: &Question, records: &Records, number: usize, of: usize) ->
             let repair = if names.len() == 1 { repair(first) } else { String::new() };
             terminal::check(check) + &repair + &model.or(wording).unwrap_or_default()
         }
+        (None, _) if question.check != DAYS_LATE => {
+            let problems = first.unsettled.iter().filter(|(check, _)| *check == question.check);
+            problems.map(|(_, problem)| visible(problem) + "\n").collect()
+        }
         (None, Lateness::Unknown(why)) if question.marked_late => {
             format!("{} Canvas marked it LATE.\n", visible(why))
         }
         (None, Lateness::Unknown(why)) => visible(why) + "\n",
         (None, Lateness::Costs(_)) => String::new(),
     };
-    let title =
-        visible(&format!("{number} of {of}, {}: {count}{}", question.check, names.join(", ")));
+    let title = visible(&format!(
+        "{number} of {of}, {}: {count}{}",
+        marks::title(question.check),
+        names.join(", ")
+    ));
     format!("\n{BOLD}{title}{BOLD:#}\n\n{body}\n")
 }
 
@@ -98,8 +105,9 @@ pub fn repair(grade: &Grade) -> String {
 fn ask(question: &Question, records: &Records, marker: &str) -> Result<Reply> {
     let result = question.grades[0].result.as_ref();
     let wanted = match result.and_then(|result| result.check(question.check)) {
-        Some(check) if question.check != DAYS_LATE => format!("Points (0 to {})", check.max_score),
-        _ => "Days late".to_owned(),
+        Some(check) if question.check != DAYS_LATE => format!("Points (0 to {})", check.worth()),
+        _ if question.check != DAYS_LATE => "Points".to_owned(),
+        _ => "Days late, counted from that deadline".to_owned(),
     };
     let each = if question.grades.len() > 1 { ", e asks about each student" } else { "" };
     loop {
@@ -116,7 +124,7 @@ fn ask(question: &Question, records: &Records, marker: &str) -> Result<Reply> {
             "q" => return Ok(Reply::Quit),
             "e" => return Ok(Reply::OneByOne),
             "f" => {
-                for file in result.iter().flat_map(|result| &result.files) {
+                for file in result.iter().flat_map(|result| result.all_files()) {
                     let text = visible(&file.text.replace("\r\n", "\n"));
                     outln!("{BOLD}{}{BOLD:#}\n{text}", visible(&file.path));
                 }

@@ -1,0 +1,2 @@
+first = int(input("First number? "))
+# Read the other two numbers, and print the largest.
