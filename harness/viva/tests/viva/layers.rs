@@ -7,17 +7,20 @@ use walkdir::WalkDir;
 
 use crate::support::checkout;
 
-const CORE: [&str; 10] = [
+const CORE: [&str; 13] = [
     "app",
     "assignment",
     "course",
     "documents",
     "engine",
+    "host",
     "languages",
     "model",
     "reading",
     "report",
     "sandbox",
+    "store",
+    "web",
 ];
 
 #[test]

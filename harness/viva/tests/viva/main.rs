@@ -2,6 +2,7 @@
 
 mod authoring;
 mod broker;
+mod browser;
 mod building;
 mod calls;
 mod class;
@@ -9,12 +10,17 @@ mod containment;
 mod course;
 mod fish;
 mod guess;
+mod host;
 mod layers;
 mod manual;
+mod marking;
 mod probing;
 mod repairs;
+mod served;
 mod student;
 mod support;
 mod systems;
+mod teacher;
+mod term;
 mod turns;
 mod warm;

@@ -5,13 +5,17 @@ use std::net::TcpStream;
 use std::os::unix::process::CommandExt;
 use std::path::Path;
 use std::process::{Child, Command, Stdio};
+use std::time::Instant;
 
 use rustix::process::{Pid, Signal, kill_process_group};
 use serde_json::{Value, json};
 use tempfile::TempDir;
 
+use crate::served::PATIENCE;
+
 pub const TAB: char = '\u{e004}';
 pub const ENTER: char = '\u{e007}';
+pub const ESCAPE: char = '\u{e00c}';
 pub const END: char = '\u{e010}';
 
 const FLAGS: &str = "--headless --disable-gpu --disable-quic --no-first-run --disable-sync \
@@ -49,6 +53,32 @@ impl Browser {
         self.post("/url", json!({"url": format!("file://{}", page.display())}));
     }
 
+    pub fn go(&self, address: &str) {
+        self.post("/url", json!({ "url": address }));
+    }
+
+    /// Waits until an expression is true, also if the page is replaced in the meantime.
+    #[track_caller]
+    pub fn until(&self, expression: &str) {
+        let start = Instant::now();
+        while self.try_post("/execute/sync", script(&format!("Boolean({expression})")))
+            != Ok(json!(true))
+        {
+            assert!(
+                start.elapsed() < PATIENCE,
+                "never {expression}: {}",
+                self.value("document.body.innerText")
+            );
+        }
+    }
+
+    /// Chooses a file, as the dialogue of a file field does.
+    pub fn choose_file(&self, css: &str, file: &Path) {
+        let found = self.post("/element", json!({"using": "css selector", "value": css}));
+        let id = found.as_object().unwrap().values().next().unwrap().as_str().unwrap();
+        self.post(&format!("/element/{id}/value"), json!({ "text": file }));
+    }
+
     pub fn back(&self) {
         self.post("/back", json!({}));
     }
@@ -60,11 +90,7 @@ impl Browser {
 
     /// The value of a JavaScript expression, in which `$` and `$$` find elements.
     pub fn value(&self, expression: &str) -> Value {
-        let script = format!(
-            "const $$ = (css) => [...document.querySelectorAll(css)], $ = (css) => $$(css)[0];
-             return {expression};"
-        );
-        self.post("/execute/sync", json!({"script": script, "args": []}))
+        self.post("/execute/sync", script(expression))
     }
 
     /// The text of each element that is to be seen.
@@ -77,6 +103,11 @@ impl Browser {
     /// Presses keys, starting on this element.
     pub fn press(&self, css: &str, keys: &str) {
         self.value(&format!("$({css:?}).focus()"));
+        self.keys(keys);
+    }
+
+    /// Presses keys wherever the focus is.
+    pub fn keys(&self, keys: &str) {
         let stroke = |key| ["keyDown", "keyUp"].map(|kind| json!({"type": kind, "value": key}));
         let actions: Vec<_> = keys.chars().flat_map(stroke).collect();
         self.post("/actions", json!({"actions": [{"type": "key", "id": "k", "actions": actions}]}));
@@ -93,6 +124,10 @@ impl Browser {
     }
 
     fn post(&self, path: &str, body: Value) -> Value {
+        self.try_post(path, body).unwrap()
+    }
+
+    fn try_post(&self, path: &str, body: Value) -> Result<Value, String> {
         let (body, Browser { port, session, .. }) = (body.to_string(), self);
         let mut stream = TcpStream::connect(("127.0.0.1", *port)).unwrap();
         let head = format!("POST /session{session}{path} HTTP/1.1\r\nHost: 127.0.0.1:{port}");
@@ -104,9 +139,20 @@ impl Browser {
         let length = head.iter().find_map(|line| line.strip_prefix("content-length:")).unwrap();
         let mut reply: Value =
             serde_json::from_reader(reader.take(length.trim().parse().unwrap())).unwrap();
-        assert!(head[0].contains(" 200 "), "{body}: {reply}");
-        reply["value"].take()
+        if head[0].contains(" 200 ") {
+            Ok(reply["value"].take())
+        } else {
+            Err(format!("{body}: {reply}"))
+        }
     }
+}
+
+fn script(expression: &str) -> Value {
+    let script = format!(
+        "const $$ = (css) => [...document.querySelectorAll(css)], $ = (css) => $$(css)[0];
+         return {expression};"
+    );
+    json!({"script": script, "args": []})
 }
 
 impl Drop for Browser {
