@@ -79,7 +79,7 @@ fn with_answer(verdict: Verdict, name: &str, files: &[File]) -> Result<Verdict> 
     let texts: Result<Vec<_>, _> = documents.into_iter().map(|it| it.text).collect();
     // Two answers with the same text may differ in their pictures.
     let is_whole = |text: &String| !text.contains(viva_documents::notation::PICTURE);
-    Ok(match texts.map(|texts| texts.join("\n")).ok().filter(is_whole) {
+    Ok(match texts.map(|texts| texts.join("\n").trim().to_owned()).ok().filter(is_whole) {
         Some(text) => verdict.showing(Exhibit::Text { caption: "The answer".to_owned(), text }),
         None => verdict,
     })

@@ -13,13 +13,13 @@ pub fn for_reading<'a>(files: impl Iterator<Item = &'a File>) -> Vec<GradedFile>
 
 fn one_for_reading(file: &File) -> GradedFile {
     let original = GradedFile::original_name(file);
-    let mut text = match &original {
-        None => file.text(),
-        Some(_) => {
-            let documents = viva_documents::read_all(std::iter::once(file)).unwrap_or_default();
-            documents.into_iter().find_map(|it| it.text.ok()).unwrap_or_default()
-        }
-    };
-    text.truncate(text.floor_char_boundary(MAX_TEXT_BYTES));
-    GradedFile { path: file.path.clone(), text, original }
+    let mut listed = GradedFile { path: file.path.clone(), text: String::new(), original };
+    if listed.original.is_none() {
+        listed.text = file.text();
+    } else if !listed.is_picture() {
+        let documents = viva_documents::read_all(std::iter::once(file)).unwrap_or_default();
+        listed.text = documents.into_iter().find_map(|it| it.text.ok()).unwrap_or_default();
+    }
+    listed.text.truncate(listed.text.floor_char_boundary(MAX_TEXT_BYTES));
+    listed
 }

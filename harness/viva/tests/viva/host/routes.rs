@@ -10,7 +10,8 @@ use crate::support::installed;
 use crate::teacher::assert_contains;
 
 /// Who may use each route: `n`obody, the `s`tudent whose work it is, an`o`ther student, an
-/// `a`ssistant or an `i`nstructor. A new route needs a line here.
+/// `a`ssistant or an `i`nstructor. A new route needs a line here. Those that replace the work
+/// come last.
 const RULES: &str = "
 nsoai GET /health
 nsoai GET /assets/{name}
@@ -19,8 +20,6 @@ nsoai POST /sign-in
 -soai POST /sign-out
 -soai GET /
 -so-- GET /api/assignments/{assignment}
--so-- POST /api/assignments/{assignment}/attempts
--so-- POST /assignments/{assignment}/attempts
 -so-- POST /assignments/{assignment}/group
 -so-- POST /assignments/{assignment}/regrades
 -so-- GET /assignments/{assignment}
@@ -56,6 +55,8 @@ nsoai POST /sign-in
 ----i GET /staff/links
 ----i POST /staff/links
 ----i POST /staff/links.csv
+-so-- POST /api/assignments/{assignment}/attempts
+-so-- POST /assignments/{assignment}/attempts
 ";
 
 fn rules() -> impl Iterator<Item = (&'static str, &'static str)> {
