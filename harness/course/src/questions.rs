@@ -76,7 +76,11 @@ pub fn grouping_key(grade: &Grade, check: &CheckResult) -> String {
     // Advice to staff may quote the entry's id, which is not part of the answer.
     let quoted_id = format!("\\\"{}\\\"", grade.entry.as_deref().unwrap_or_default());
     let evidence = evidence.replace(&quoted_id, "");
-    let text = format!("{} {evidence}", verdict.message).to_lowercase().replace("\\n", " ").replace("\\r", " ").replace("\\t", " ");
+    let text = format!("{} {evidence}", verdict.message)
+        .to_lowercase()
+        .replace("\\n", " ")
+        .replace("\\r", " ")
+        .replace("\\t", " ");
     text.split_whitespace().collect::<Vec<_>>().join(" ")
 }
 

@@ -81,7 +81,8 @@ impl Host {
         if let Some(warning) = view.late_warning.filter(|it| it != work.warning) {
             bail!(Refusal::Late(warning));
         }
-        let mut zip = tempfile::Builder::new().prefix("work-").suffix(".zip").tempfile_in(self.uploads())?;
+        let mut zip =
+            tempfile::Builder::new().prefix("work-").suffix(".zip").tempfile_in(self.uploads())?;
         zip.write_all(&pack(&intake::read_parts(work.parts)?)?)?;
         zip.as_file().sync_all()?;
         // From now on, the work is whatever is read from this zip.

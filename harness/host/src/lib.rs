@@ -151,12 +151,19 @@ impl Host {
     }
 
     /// Cancels what is running, and waits for that. The next start takes it up again.
-    pub fn stop(&self) {
+    pub fn stop(&self) -> Result<()> {
         self.queue.close();
         self.updates.wake();
         for thread in std::mem::take(&mut *lock(&self.threads)) {
             let _ = thread.join();
         }
+        let course = self.course();
+        viva_app::term::write_lists(
+            &course.term,
+            &*self.standings(&course)?,
+            &self.folder,
+            &self.store,
+        )
     }
 
     pub fn course(&self) -> Arc<Course> {

@@ -1,7 +1,7 @@
 //! What a host's records add to an assignment: the work, and the groups and extensions.
 
 use std::collections::HashMap;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 use viva_course::Course;
@@ -9,10 +9,9 @@ use viva_course::class::Entry;
 use viva_course::class::download::{HandInList, TeamHandIns};
 use viva_course::term::{Ledger, TermAssignment, TermCourse};
 use viva_model::result::Findings;
-use viva_report::Destination;
 use viva_store::{Attempt, Store};
 
-use super::TermFolder;
+use crate::folder::{to_json, write_whole};
 
 pub fn course(
     ledger: &Ledger,
@@ -54,12 +53,10 @@ pub fn list(
 }
 
 /// Makes the folder of zips a class that `viva grade` can read, and returns its path.
-pub fn write_list(folder: &TermFolder, name: &str, list: &HandInList) -> Result<PathBuf> {
-    folder.write(
-        &format!("{}/{name}/{}", Attempt::FOLDER, HandInList::FILE),
-        &serde_json::to_vec_pretty(list)?,
-    )?;
-    Ok(Attempt::folder(folder.path(), name))
+pub fn write_list(out: &Path, name: &str, list: &HandInList) -> Result<PathBuf> {
+    let folder = Attempt::folder(out, name);
+    let draft = folder.join(format!(".list-{}", std::process::id()));
+    write_whole(&folder.join(HandInList::FILE), &draft, &to_json(list)).map(|()| folder)
 }
 
 /// What the host found when it checked these files. It may have used the kit.

@@ -10,7 +10,7 @@ use std::path::Path;
 use anyhow::{Context, Result};
 pub use folder::{TermFolder, back_up};
 use jiff::Timestamp;
-pub use standings::{Standing, Standings, standings};
+pub use standings::{Standing, Standings, standings, write_lists};
 use viva_assignment::Assignment;
 use viva_course::Grades;
 use viva_course::class::Entry;
@@ -105,7 +105,7 @@ impl Step<'_> {
             Some(class) if is_due || class.exists() => class.clone(),
             _ => {
                 let list = hosted::list(&course.read(term, &assignment)?, planned, store)?;
-                let class = hosted::write_list(folder, name, &list)?;
+                let class = hosted::write_list(request.out, name, &list)?;
                 self.ensure_has_graded(&list.entries(&class))?;
                 class
             }

@@ -33,6 +33,14 @@ pub struct Standing {
     pub is_excused: bool,
 }
 
+/// Writes the lists that let `viva grade` read each assignment's hand-ins. `standings` are current.
+pub fn write_lists(term: &Term, standings: &Standings, out: &Path, store: &Store) -> Result<()> {
+    for (planned, (course, ..)) in term.assignments.iter().zip(&standings.assignments) {
+        hosted::write_list(out, &planned.name, &hosted::list(course, planned, Some(store))?)?;
+    }
+    Ok(())
+}
+
 /// `assignments` are those of the term, in its order.
 pub fn standings(
     session: &Session,

@@ -80,7 +80,7 @@ impl Host {
         }
         log(&format!("Listening on {}. Ctrl-C stops the host.", listener.address));
         HostSite::serve(host.clone(), public, proxy, listener);
-        host.stop();
+        host.stop()?;
         log("Stopped. Work that still waits is checked after the next start.");
         Ok(ExitCode::SUCCESS)
     }

@@ -84,6 +84,10 @@ fn load(page: &Path, block: &str) -> anyhow::Result<()> {
         write("times.csv", "id,handed in\nssample,2012-02-03 20:00\n")?;
         let file = folder.path().join("course.toml");
         Course::parse(&text, &file, &Assignment::open("magic", &CATALOG)?).map(drop)
+    } else if text.contains("[assignment.") {
+        write("gradebook.csv", "id\nssample\nlsample\n")?;
+        write("term.toml", &text)?;
+        viva_course::term::Term::read(&folder.path().join("term.toml"), &CATALOG).map(drop)
     } else if whole {
         let file = |path: &str| File { path: path.into(), bytes: text.clone().into_bytes() };
         Assignment::from_files("it", vec![file(RUBRIC_FILE), file("reference/any.py")], &CATALOG)

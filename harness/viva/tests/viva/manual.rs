@@ -11,7 +11,9 @@ use regex::Regex;
 use crate::support::{NO_SEARCH, checkout, folder, installed};
 
 /// A command with one of these in it is only parsed.
-const NOT_RUN: [(&str, &str); 7] = [
+const NOT_RUN: [(&str, &str); 9] = [
+    ("--web", "never ends"),
+    ("viva host", "never ends"),
     ("autograder classroom50", "needs a release build, which is smaller"),
     ("--watch", "never ends"),
     ("viva serve", "never ends"),
@@ -38,6 +40,8 @@ fn readers_folder() -> tempfile::TempDir {
     let guesser = read("fixtures/guess/bugs/sticks-at-99.c");
     let course = fs::read_to_string(checkout("docs/instructors.md")).unwrap();
     let course = course.split("```toml\n").nth(1).unwrap().split("```").next().unwrap();
+    let term = fs::read_to_string(checkout("docs/term.md")).unwrap();
+    let term = term.split("```toml\n").nth(1).unwrap().split("```").next().unwrap();
     let roster = "Student,ID,SIS User ID,SIS Login ID,Section,guess (1)\n\
                   \"Sample, Sam\",1,1,ssample,B,\n\"Sample, Lee\",2,2,lsample,B,\n";
     let place = folder(&[
@@ -50,6 +54,7 @@ fn readers_folder() -> tempfile::TempDir {
         ("median.py", MEDIAN.into()),
         ("example.txt", "2 -6 8\n".into()),
         ("course.toml", course.into()),
+        ("term.toml", term.into()),
         ("gradebook.csv", roster.into()),
     ]);
     let mut zip =

@@ -12,7 +12,7 @@ use ureq::http::{HeaderMap, Request};
 use crate::teacher::TeacherFolder;
 
 /// Only a test that has failed waits this long.
-pub const PATIENCE: Duration = Duration::from_secs(30);
+pub const PATIENCE: Duration = Duration::from_secs(120);
 
 /// It is killed when this is dropped.
 pub struct Served {

@@ -11,7 +11,7 @@ use viva_report::html::{Finding, Listing, RepairCard, prose};
 use super::{Pages, View};
 use crate::http::Reply;
 
-/// A larger group is listed with a check box for only this many of its members at a time.
+/// Only this many members of a group are listed.
 const MAX_MEMBERS: usize = 2000;
 
 #[derive(Template)]
@@ -206,6 +206,10 @@ fn notes(view: &View, check: usize, at: usize) -> Vec<String> {
 impl WorkPage<'_> {
     fn model_answer(&self) -> Option<String> {
         self.view.marking.records.assignment.rubric.for_staff(self.id)
+    }
+
+    fn blocking_check(&self) -> Option<&CheckResult> {
+        self.grade.result.as_ref()?.check(self.result?.verdict.blocked_by.as_ref()?)
     }
 
     fn item_points(&self, item: &Item) -> String {

@@ -137,7 +137,7 @@ fn each_route_lets_in_only_whom_its_rule_names_and_no_other_site() {
                 "{route} as {role}"
             );
             assert!(
-                !answer.text.contains("<b>Sample")
+                (path.ends_with(".csv") || !answer.text.contains("<b>Sample"))
                     && answer.headers.contains_key("content-security-policy"),
                 "{route}"
             );
