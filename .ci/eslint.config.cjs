@@ -4,5 +4,6 @@ const globals = require("globals");
 module.exports = [
   require("@eslint/js").configs.recommended,
   { files: ["**/*.js"], languageOptions: { sourceType: "script", globals: globals.browser } },
+  { files: ["harness/web/**/*.js"], languageOptions: { sourceType: "module" } },
   { files: ["**/*.cjs"], languageOptions: { globals: globals.node } },
 ];

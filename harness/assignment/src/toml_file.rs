@@ -52,6 +52,7 @@ const ADVICE: &[(&str, &str)] = &[
     ),
     (r"\n.*=\s*(True|False|TRUE|FALSE|yes|no)\b", "write true or false, in lower case"),
     (r"\n\s*\w+\s*=\s*\d+,\d+\s*$", "write a decimal point, as in 1.5"),
+    (r"^duplicate.*\n\s*\[(assignment|category)\.", "give each of the two a name of its own"),
     (
         r"(^duplicate|expected a list).*\n\s*\[[^\[]",
         "write it with double brackets, as in [[check]]",
@@ -104,9 +105,22 @@ impl<'a> TomlFile<'a> {
     pub fn parse<T: DeserializeOwned>(self) -> Result<T> {
         let root = self.table()?;
         let value = T::deserialize(root.into_deserializer());
-        let value = value.map_err(|error| self.explain(&error, &[]))?;
+        let value = value.map_err(|error| {
+            self.misplaced::<T>(&error).unwrap_or_else(|| self.explain(&error, &[]))
+        })?;
         self.ensure_utf8()?;
         Ok(value)
+    }
+
+    /// The error for a key that is unknown in its section, but is known at the top of the file.
+    fn misplaced<T: DeserializeOwned>(self, error: &toml::de::Error) -> Option<Error> {
+        let key = error.message().strip_prefix("unknown field `")?.split('`').next()?;
+        let at_top = toml::from_str::<T>(&format!("{key:?} = []")).err();
+        let is_known = at_top.is_none_or(|error| !error.message().starts_with("unknown field"));
+        let help = format!("move `{key}` to the top of the file, above the first [section]");
+        is_known.then(|| {
+            self.show(error.span().unwrap_or(0..0), &format!("unknown key `{key}`"), &help)
+        })
     }
 
     /// The whole file, with the position of each value.

@@ -1,6 +1,6 @@
 //! Applies the marks that belong to no check: bonus points, deductions and comments.
 
-use viva_model::result::Points;
+use viva_model::result::{CheckResult, Points, Status};
 
 use super::marks::{self, BONUS, COMMENT, DEDUCTION, LinePlace, MarkState, REPAIR};
 use super::work::{Remarks, TeamWork};
@@ -18,8 +18,8 @@ pub struct Comment {
 impl TeamWork<'_> {
     /// What the bonus and the deductions add to the score. `None` if a person must settle one.
     pub fn adjustment(&self, remarks: &mut Remarks) -> Option<Points> {
-        let mut total = Points::ZERO;
-        for check in [BONUS, DEDUCTION, REPAIR] {
+        let mut total = Points::ZERO - self.cost_of_repair(remarks);
+        for check in [BONUS, DEDUCTION] {
             let (state, name) = (self.mark_state(check, Points::ZERO), marks::title(check));
             if let Some((_, problem)) = state.problem() {
                 remarks.flags.push(format!("`{name}`: {problem}"));
@@ -40,6 +40,21 @@ impl TeamWork<'_> {
             total = total + change;
         }
         remarks.unsettled.is_empty().then_some(total)
+    }
+
+    /// The deduction lasts for as long as some mark has points from the repair.
+    fn cost_of_repair(&self, remarks: &mut Remarks) -> Points {
+        let gain = |check: &CheckResult| match self.mark_state(&check.verdict.id, check.worth()) {
+            MarkState::Agreed(mark) => mark.scaled(mark.of_repair, check.worth()),
+            _ => Points::ZERO,
+        };
+        let judged = self.result.checks.iter().filter(|it| it.verdict.status != Status::Waived);
+        let Some(item) = self.items.of(REPAIR).first() else { return Points::ZERO };
+        let cost = item.points.min(judged.map(gain).sum());
+        if cost > Points::ZERO {
+            remarks.notes.push(format!("The accepted repair costs {cost}. {}", item.text));
+        }
+        cost
     }
 
     /// The comments on this submission. Those on the whole work come first.

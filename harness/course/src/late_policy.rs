@@ -28,8 +28,8 @@ pub struct Charge {
     pub free_days: u32,
     /// If the penalty is hourly: the hours after the free days.
     hours: Option<u32>,
-    /// The limit `max_days`, if the work is past it.
-    cut_off: Option<u32>,
+    /// If the work is past `max_days`: that limit, and the free days that the student has.
+    cut_off: Option<(u32, u32)>,
     pub cost: Points,
 }
 
@@ -79,7 +79,7 @@ impl Course {
         let free_days = days.min(free);
         // Free days are not spent on work that earns nothing anyway.
         if let Some(most) = late.max_days.filter(|most| days - free_days > *most) {
-            return Charge { days, cut_off: Some(most + free), cost: max, ..Charge::default() };
+            return Charge { days, cut_off: Some((most, free)), cost: max, ..Charge::default() };
         }
         let moved = due.saturating_add(i64::from(free_days).days());
         let hours = late.is_hourly().then(|| self.clock.hours_late(&moved, time));
@@ -103,10 +103,15 @@ impl Charge {
         };
         let free = count(self.free_days, "free late day");
         match self.cut_off {
-            Some(0) => format!("{days} late. Late work earns nothing, so this costs {cost}."),
-            Some(most) => format!(
+            Some((0, 0)) => format!("{days} late. Late work earns nothing, so this costs {cost}."),
+            Some((most, 0)) => format!(
                 "{days} late. Work that is more than {} late earns nothing, so this costs {cost}.",
                 count(most, "day")
+            ),
+            Some((most, left)) => format!(
+                "{days} late. Work that is more than {} late after your {} earns nothing, so this costs {cost}.",
+                count(most, "day"),
+                count(left, "free late day")
             ),
             None if self.free_days == 0 => format!("{charged} late, which costs {cost}."),
             None if self.free_days == self.days => {

@@ -21,7 +21,7 @@ pub const DAYS_LATE: &str = "days-late";
 /// These names are used like a check's id too. No check can have a colon in its id.
 pub const BONUS: &str = ":bonus";
 pub const DEDUCTION: &str = ":deduction";
-/// The deduction for an accepted repair. Its `out_of` is what the repair gained.
+/// It has one rubric item, the deduction for an accepted repair, and no marks.
 pub const REPAIR: &str = ":repair";
 pub const COMMENT: &str = ":comment";
 /// A new or changed rubric item. It is about no student.
@@ -34,7 +34,7 @@ pub fn is_on_a_check(check: &str) -> bool {
 
 /// The name of a check, or of something else that is marked, as people read it.
 pub fn title(check: &str) -> &str {
-    if check == REPAIR { "deduction for a repair" } else { check.trim_start_matches(':') }
+    check.trim_start_matches(':')
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -66,6 +66,9 @@ pub struct Mark {
         skip_serializing_if = "is_default"
     )]
     pub start: Points,
+    /// How many of the points come from an accepted repair. Its deduction is at most that.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub of_repair: Points,
     /// Tells one comment or one rubric item from the others.
     #[serde(default, skip_serializing_if = "is_default")]
     pub key: String,
@@ -125,8 +128,7 @@ impl Mark {
         let start = if self.items.is_empty() { self.points } else { self.start };
         let of_items: Points = items.given_in(self).iter().map(|item| item.points).sum();
         if !is_on_a_check(&self.check) {
-            let points = (start + of_items).max(Points::ZERO);
-            return if self.check == REPAIR { points.min(self.out_of) } else { points };
+            return (start + of_items).max(Points::ZERO);
         }
         if self.out_of == Points::ZERO {
             return max;

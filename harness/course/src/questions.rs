@@ -6,7 +6,7 @@ use std::collections::{HashMap, HashSet};
 use jiff::Timestamp;
 use viva_model::result::{CheckResult, Points, Status};
 
-use super::marks::{self, DAYS_LATE, Mark, REPAIR};
+use super::marks::{self, DAYS_LATE, Mark};
 use super::work::NO_TIME;
 use super::{Grade, Lateness, Records};
 
@@ -103,10 +103,7 @@ impl Answer {
             student: grade.id.clone(),
             check: self.check.clone(),
             points: self.points,
-            out_of: match self.check.as_str() {
-                REPAIR => self.points,
-                _ => rule.map_or(Points::ZERO, |rule| rule.points),
-            },
+            out_of: rule.map_or(Points::ZERO, |rule| rule.points),
             comment: self.comment.clone(),
             by: self.by.clone(),
             when: self.when,

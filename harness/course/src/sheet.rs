@@ -5,7 +5,7 @@ use viva_assignment::Rubric;
 use viva_model::result::{BUILDS, Points};
 
 use super::heading::{self, normalize};
-use super::marks::{self, BONUS, COMMENT, DAYS_LATE, DEDUCTION, REPAIR};
+use super::marks::{self, BONUS, COMMENT, DAYS_LATE, DEDUCTION};
 use super::roster::{PersonColumns, StudentRef};
 use super::table::{Row, Table, number};
 
@@ -62,7 +62,7 @@ pub fn points(check: &str, text: &str, rubric: &Rubric) -> Result<(String, Point
     }
     let found = super::check_named(check, rubric).ok().filter(|_| marks::is_on_a_check(check));
     let is_named = |name: &&str| normalize(name) == normalize(check);
-    if let (None, Some(name)) = (found, [BONUS, DEDUCTION, REPAIR].into_iter().find(is_named)) {
+    if let (None, Some(name)) = (found, [BONUS, DEDUCTION].into_iter().find(is_named)) {
         // People write a deduction with or without its sign.
         let points = number(text).map(|it| if name == BONUS { it } else { it.abs() });
         let points = points.filter(|points| (0.0..=1e6).contains(points));

@@ -136,7 +136,9 @@ impl TeamWork<'_> {
         let verdict = &mut check.verdict;
         let mut action = "Marked".to_owned();
         if let Some(automatic) = check.score {
-            action = format!("Changed from {automatic} to {points}");
+            if automatic != points {
+                action = format!("Changed from {automatic} to {points}");
+            }
             verdict.notes.insert(0, format!("viva had found: {}", verdict.message));
         }
         let day = self.course.clock.show_day(mark.when);

@@ -28,6 +28,14 @@ pub struct CommonBug {
     pub example: (String, i64),
 }
 
+/// The bugs of an assignment, as they were last counted.
+pub struct Counted {
+    at: Instant,
+    /// It grows with each check and each search that ends.
+    version: usize,
+    bugs: Vec<CommonBug>,
+}
+
 impl Host {
     pub fn common_bugs(&self, assignment: &str) -> Result<Vec<CommonBug>> {
         let course = self.course();
@@ -37,11 +45,11 @@ impl Host {
         let version =
             attempts.len() + attempts.iter().filter(|it| it.progress == Progress::Done).count();
         let mut known = lock(&self.bugs);
-        let is_recent = |(time, old, _): &&(Instant, usize, _)| {
-            time.elapsed() < KEPT && (*old == version || !self.queue.is_empty())
+        let is_recent = |old: &&Counted| {
+            old.at.elapsed() < KEPT && (old.version == version || !self.queue.is_empty())
         };
-        if let Some((.., bugs)) = known.get(assignment).filter(is_recent) {
-            return Ok(bugs.clone());
+        if let Some(old) = known.get(assignment).filter(is_recent) {
+            return Ok(old.bugs.clone());
         }
         let latest: BTreeMap<_, _> = attempts.iter().map(|it| (it.student.as_str(), it)).collect();
         let mut findings = Vec::new();
@@ -87,7 +95,10 @@ impl Host {
             .take(MAX_BUGS)
             .map(common)
             .collect();
-        known.insert(assignment.to_owned(), (Instant::now(), version, found.clone()));
+        known.insert(
+            assignment.to_owned(),
+            Counted { at: Instant::now(), version, bugs: found.clone() },
+        );
         Ok(found)
     }
 }

@@ -26,7 +26,6 @@ use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::thread::JoinHandle;
-use std::time::Instant;
 
 use anyhow::{Context, Result, bail, ensure};
 pub use bugs::CommonBug;
@@ -36,7 +35,7 @@ pub use hand_in::{HandIn, MAX_UPLOAD_MB, pack, zip};
 pub use people::Person;
 pub use queue::Place;
 pub use refusal::Refusal;
-pub use staff::{ClassRow, UpdateState};
+pub use staff::ClassRow;
 pub use student::{Released, StudentView};
 use viva_app::Session;
 use viva_app::marking::Marking;
@@ -62,7 +61,7 @@ pub struct Host {
     admissions: Mutex<()>,
     /// The classes that are open for marking. The one that was used last comes first.
     markings: Mutex<Vec<(String, Arc<Mutex<Marking>>)>>,
-    bugs: Mutex<HashMap<String, (Instant, usize, Vec<CommonBug>)>>,
+    bugs: Mutex<HashMap<String, bugs::Counted>>,
     threads: Mutex<Vec<JoinHandle<()>>>,
     _lock: File,
 }

@@ -5,7 +5,7 @@ use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
 use anyhow::{Result, bail};
-use jiff::{Timestamp, ToSpan};
+use jiff::ToSpan;
 use viva_app::marking::Marking;
 use viva_app::term::Standing;
 use viva_course::StudentRef;
@@ -27,32 +27,19 @@ pub struct ClassRow {
     pub attempts: Vec<Attempt>,
 }
 
-/// How the grades in the term's folder compare with what has been handed in and marked.
-pub struct UpdateState {
-    pub finished: Option<Timestamp>,
-    pub is_running: bool,
-    pub is_out_of_date: bool,
-    pub problem: Option<String>,
-}
-
 impl Host {
     /// One row for each student, sorted by id.
     pub fn class(&self, assignment: &str) -> Result<Vec<ClassRow>> {
         let course = self.course();
         let (index, standings) = (course.find(assignment)?, self.standings(&course)?);
-        let (rules, _, students) = &standings.assignments[index];
+        let (_, _, students) = &standings.assignments[index];
         let mut by_student: BTreeMap<String, Vec<Attempt>> =
             students.keys().map(|id| (id.clone(), Vec::new())).collect();
         for attempt in self.store.attempts_at(assignment)? {
             by_student.entry(attempt.student.clone()).or_default().push(attempt);
         }
         let row = |id: &String| {
-            let alone = || Standing {
-                team: vec![id.clone()],
-                deadline: rules.deadline.clone(),
-                ..Standing::default()
-            };
-            let standing = students.get(id).cloned().unwrap_or_else(alone);
+            let standing = standings.of(index, id);
             let mut attempts: Vec<_> = standing
                 .team
                 .iter()
@@ -117,6 +104,7 @@ impl Host {
             is_released,
             &Event::new(by, format!("{verb} the grades of {assignment}")),
         )?;
+        self.updates.note_change(Some(assignment));
         self.updates.ask(PATIENCE);
         Ok(())
     }
@@ -138,25 +126,26 @@ impl Host {
         Ok(())
     }
 
-    pub fn update_state(&self) -> UpdateState {
-        self.updates.describe()
+    /// Why the grades in the term's folder cannot be kept up to date, if that is so.
+    pub fn problem(&self) -> Option<String> {
+        self.updates.problem()
     }
 
     /// Grades whatever has arrived, however long the queue is, and waits for that.
     pub fn update_now(&self) -> Result<()> {
+        // Marks may also have come from a terminal.
+        self.updates.note_change(None);
         if !self.updates.ask(PATIENCE) {
             bail!(Refusal::NotNow(STILL_GRADING.to_owned()));
         }
-        self.updates.describe().problem.map_or(Ok(()), |problem| bail!(Refusal::NotNow(problem)))
+        self.problem().map_or(Ok(()), |problem| bail!(Refusal::NotNow(problem)))
     }
 
     /// The class of an assignment, for the marking pages. With `is_starting`, it first gets the work
     /// that has arrived since the last update.
     pub fn marking(&self, assignment: &str, is_starting: bool) -> Result<Arc<Mutex<Marking>>> {
         self.course().find(assignment)?;
-        let state = self.updates.describe();
-        if is_starting && (state.is_out_of_date || state.is_running) && !self.updates.ask(PATIENCE)
-        {
+        if is_starting && self.updates.lacks_work(assignment) && !self.updates.ask(PATIENCE) {
             (self.log)("The marking pages were opened while the class was being graded.");
         }
         let mut open = lock(&self.markings);
@@ -165,7 +154,7 @@ impl Host {
             None => match Marking::open(&self.folder.join(assignment), self.catalog) {
                 Ok(marking) => Arc::new(Mutex::new(marking)),
                 Err(error) => bail!(Refusal::NotNow(
-                    state.problem.unwrap_or(format!("{STILL_GRADING} ({error:#})"))
+                    self.problem().unwrap_or(format!("{STILL_GRADING} ({error:#})"))
                 )),
             },
         };
@@ -176,6 +165,6 @@ impl Host {
 
     /// Call it after a mark was saved.
     pub fn note_mark(&self, assignment: &str) {
-        self.updates.note_change(Some(assignment));
+        self.updates.note_mark(assignment);
     }
 }

@@ -59,13 +59,8 @@ impl Host {
             .filter(|it| course.is_open(*it))
             .ok_or(Refusal::NotFound)?;
         let (planned, standings) = (&course.term.assignments[index], self.standings(&course)?);
-        let (rules, max_score, students) = &standings.assignments[index];
-        let alone = || Standing {
-            team: vec![student.to_owned()],
-            deadline: rules.deadline.clone(),
-            ..Standing::default()
-        };
-        let standing = students.get(student).cloned().unwrap_or_else(alone);
+        let (rules, max_score, _) = &standings.assignments[index];
+        let standing = standings.of(index, student);
         let attempts = self.store.attempts_by(assignment, &standing.team)?;
         let mut times: Vec<_> = attempts.iter().map(|it| Some(it.arrived)).collect();
         let deadline = standing.deadline.as_ref();

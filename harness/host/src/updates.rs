@@ -6,12 +6,11 @@ use std::sync::{Condvar, Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
 use anyhow::{Result, anyhow};
-use jiff::Timestamp;
-use viva_app::term::{self, TermRequest};
+use viva_app::term::{self, Searches, TermRequest};
 use viva_app::{ClassObserver, Session};
 use viva_model::progress::{Cancelled, Observer};
 
-use crate::{Host, UpdateState, lock};
+use crate::{Host, lock};
 
 /// An update begins once no attempt has been checked for this long.
 const QUIET: Duration = Duration::from_secs(5);
@@ -28,15 +27,17 @@ pub struct Updates {
 
 #[derive(Default)]
 struct State {
-    /// The assignments whose folders are out of date, and those that only lack repairs.
+    /// The assignments whose folders lack work, those that only lack marks, and those that only
+    /// lack repairs.
     changed: BTreeSet<String>,
+    marked: BTreeSet<String>,
     unsearched: BTreeSet<String>,
     has_all_changed: bool,
+    /// What `changed` held when the running update began.
+    being_graded: BTreeSet<String>,
     /// Counts the updates that staff have asked for, and those of them that have ended.
     asked: u64,
     answered: u64,
-    is_running: bool,
-    finished: Option<Timestamp>,
     problem: Option<String>,
     term_problem: Option<String>,
 }
@@ -64,7 +65,7 @@ impl State {
     }
 
     fn is_out_of_date(&self) -> bool {
-        self.has_all_changed || !self.changed.is_empty()
+        self.has_all_changed || !self.changed.is_empty() || !self.marked.is_empty()
     }
 }
 
@@ -74,6 +75,16 @@ impl Updates {
         let mut state = lock(&self.state);
         state.has_all_changed |= assignment.is_none();
         state.changed.extend(assignment.map(str::to_owned));
+    }
+
+    pub fn note_mark(&self, assignment: &str) {
+        lock(&self.state).marked.insert(assignment.to_owned());
+    }
+
+    pub fn lacks_work(&self, assignment: &str) -> bool {
+        let state = lock(&self.state);
+        state.has_all_changed
+            || [&state.changed, &state.being_graded].iter().any(|it| it.contains(assignment))
     }
 
     pub fn set_problem(&self, problem: Option<String>) {
@@ -94,14 +105,9 @@ impl Updates {
         !waited.unwrap_or_else(PoisonError::into_inner).1.timed_out()
     }
 
-    pub fn describe(&self) -> UpdateState {
+    pub fn problem(&self) -> Option<String> {
         let state = lock(&self.state);
-        UpdateState {
-            finished: state.finished,
-            is_running: state.is_running || state.is_asked_for(),
-            is_out_of_date: state.is_out_of_date(),
-            problem: state.term_problem.clone().or(state.problem.clone()),
-        }
+        state.term_problem.clone().or(state.problem.clone())
     }
 }
 
@@ -120,13 +126,17 @@ impl Host {
                 drop(self.updates.changed.wait_timeout(state, LOOK_EVERY));
                 continue;
             }
-            let mut names =
-                std::mem::take(if searches { &mut state.unsearched } else { &mut state.changed });
-            // Marks may also have come from a terminal.
-            if std::mem::take(&mut state.has_all_changed) || is_asked_for {
-                names.extend(self.course().offers.iter().map(|it| it.name.clone()));
-            }
-            state.is_running = !searches;
+            let names = if searches {
+                std::mem::take(&mut state.unsearched)
+            } else {
+                state.being_graded = std::mem::take(&mut state.changed);
+                if std::mem::take(&mut state.has_all_changed) {
+                    state
+                        .being_graded
+                        .extend(self.course().offers.iter().map(|it| it.name.clone()));
+                }
+                &std::mem::take(&mut state.marked) | &state.being_graded
+            };
             drop(state);
 
             let start = Instant::now();
@@ -135,7 +145,7 @@ impl Host {
             let mut state = lock(&self.updates.state);
             match outcome {
                 Ok(lacks_searches) => {
-                    (state.finished, state.problem) = (Some(Timestamp::now()), None);
+                    state.problem = None;
                     state
                         .unsearched
                         .extend(names.into_iter().filter(|_| !searches || lacks_searches));
@@ -149,7 +159,8 @@ impl Host {
                     rest_until = Instant::now() + MAX_REST;
                 }
             }
-            (state.is_running, state.answered) = (false, asked);
+            state.being_graded.clear();
+            state.answered = asked;
             self.updates.wake();
         }
     }
@@ -162,13 +173,13 @@ impl Host {
             file: &course.term.path,
             out: &self.folder,
             machine: Some(&self.machine),
-            searches_for_repairs: watch.searches,
+            searches: if watch.searches { Searches::All } else { Searches::ForScores },
             changed: Some(&names),
         };
         let graded = catch_unwind(AssertUnwindSafe(|| term::grade(&session, &request)));
         session.take_warnings().iter().for_each(|warning| (self.log)(warning));
         self.course().forget_standings();
         let graded = graded.unwrap_or_else(|_| Err(anyhow!("viva crashed, which is a bug")))?;
-        Ok(graded.assignments.iter().any(|(counts, _)| counts.lacks_searches))
+        Ok(graded.assignments.iter().any(|it| it.counts.lacks_searches))
     }
 }

@@ -1,6 +1,7 @@
 //! `viva review --web`: the marking pages of one output folder, behind a secret in their address.
 
 use std::path::Path;
+use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
@@ -15,7 +16,9 @@ use crate::assets;
 use crate::http::{self, Admission, Listener, Method, Reply, Request, Router, Site, StatusCode};
 use crate::marking::{self, Pages};
 
+/// The cookies with the name that a marker typed, and with the name that they have until then.
 const MARKER: &str = "viva-marker";
+const UNNAMED: &str = "viva-unnamed-marker";
 const MAX_NAME_BYTES: usize = 100;
 /// The grades and the report are written once nobody has marked for this long.
 const QUIET: Duration = Duration::from_secs(10);
@@ -26,6 +29,8 @@ pub struct Review {
     root: String,
     /// Who marks until a visitor gives a name.
     default_marker: String,
+    /// How many browsers have come without a name.
+    unnamed: AtomicUsize,
     router: Router<Route>,
 }
 
@@ -58,6 +63,7 @@ impl Review {
             marking: Mutex::new(Marking::open(out, catalog)?),
             root,
             default_marker,
+            unnamed: AtomicUsize::new(0),
             router: Router::new(routes),
         }))
     }
@@ -94,19 +100,15 @@ impl Review {
                 let name = name.ok_or_else(|| {
                     Refusal::Invalid(format!("Give a name of at most {MAX_NAME_BYTES} letters."))
                 })?;
-                let cookie = Cookie::build((MARKER, name))
-                    .path(&self.root)
-                    .http_only(true)
-                    .same_site(SameSite::Strict);
                 let back = format!("{}/{}", self.root, marking::query(&marking::filter(request)));
-                Ok(Reply::redirect(&back)
-                    .with_header("set-cookie", &cookie.build().encoded().to_string()))
+                // It outlasts this server, whose secret is new each time.
+                Ok(with_cookie(Reply::redirect(&back), MARKER, name, "/"))
             }
             Route::Marking(handler) => {
-                let marker = request
-                    .cookie(MARKER)
-                    .filter(|it| is_name(it))
-                    .unwrap_or_else(|| self.default_marker.clone());
+                let known = [MARKER, UNNAMED].into_iter().find_map(|it| request.cookie(it));
+                let known = known.filter(|it| is_name(it));
+                let is_new = known.is_none() && request.follows_a_link();
+                let marker = known.unwrap_or_else(|| self.unnamed_marker(is_new));
                 let pages = Pages {
                     root: &self.root,
                     base: &self.root,
@@ -114,10 +116,24 @@ impl Review {
                     course_page: None,
                     request,
                 };
-                pages.respond(handler, &mut lock(&self.marking))
+                let reply = pages.respond(handler, &mut lock(&self.marking))?;
+                Ok(if is_new { with_cookie(reply, UNNAMED, &marker, &self.root) } else { reply })
             }
         }
     }
+
+    /// Each browser gets a name of its own, so that nobody undoes another's marks.
+    fn unnamed_marker(&self, is_new_browser: bool) -> String {
+        match is_new_browser.then(|| self.unnamed.fetch_add(1, Ordering::Relaxed)) {
+            None | Some(0) => self.default_marker.clone(),
+            Some(earlier) => format!("{} {}", self.default_marker, earlier + 1),
+        }
+    }
+}
+
+fn with_cookie(reply: Reply, name: &str, value: &str, path: &str) -> Reply {
+    let cookie = Cookie::build((name, value)).path(path).http_only(true).same_site(SameSite::Lax);
+    reply.with_header("set-cookie", &cookie.build().encoded().to_string())
 }
 
 fn is_name(name: &str) -> bool {

@@ -1,6 +1,6 @@
 //! What a marker can change, and the marks that each change adds.
 
-use viva_course::marks::{self, COMMENT, DAYS_LATE, ITEM, LinePlace, Mark, REPAIR};
+use viva_course::marks::{self, COMMENT, DAYS_LATE, ITEM, LinePlace, Mark};
 use viva_course::{Answer, REPAIR_ITEM, SharedItems, number, sheet};
 use viva_model::result::{Item, Points, Status};
 
@@ -89,6 +89,7 @@ impl Marking {
         let (of_items, had_items) =
             (items.iter().map(|it| it.points).sum(), old.is_some_and(|it| !it.items.is_empty()));
         let scaled = |old: &Mark, points| old.scaled(points, mark.out_of);
+        let usual_start = self.start_of_items(at, check, mark.out_of);
         mark.start = match (typed, old) {
             (Some(typed), _) => {
                 match sheet::points(check, typed, &self.records.assignment.rubric) {
@@ -96,17 +97,23 @@ impl Marking {
                     Err(error) => return invalid(format!("{error}.")),
                 }
             }
-            (None, Some(old)) if had_items && (!items.is_empty() || !mark.comment.is_empty()) => {
-                scaled(old, old.start)
+            (None, Some(old)) if had_items => {
+                let start = scaled(old, old.start);
+                if items.is_empty() && mark.comment.is_empty() && start == usual_start {
+                    return Ok(vec![Mark { withdrawn: true, ..mark }]);
+                }
+                start
             }
-            (None, _) if !items.is_empty() => self.start_of_items(at, check, mark.out_of),
-            (None, Some(_)) if had_items => return Ok(vec![Mark { withdrawn: true, ..mark }]),
             (None, Some(old)) => old.points_of(mark.out_of, self.items()),
+            (None, None) if !items.is_empty() => usual_start,
             (None, None) => match result.and_then(|it| it.score) {
                 Some(score) if !mark.comment.is_empty() => score,
                 _ => return invalid("Give the points, or choose a rubric item."),
             },
         };
+        if let (None, Some(old)) = (typed, old) {
+            mark.of_repair = scaled(old, old.of_repair);
+        }
         (mark.points, mark.items) = (mark.start, items);
         mark.points = mark.points_of(mark.out_of, self.items());
         if mark.items.is_empty() {
@@ -141,6 +148,7 @@ impl Marking {
             points: mark.points,
             out_of: mark.out_of,
             start: mark.start,
+            of_repair: mark.of_repair,
             items: mark.items.clone(),
             comment: mark.comment.clone(),
             with_group: true,
@@ -169,7 +177,7 @@ impl Marking {
         gains.filter(|(.., gain)| *gain > Points::ZERO).collect()
     }
 
-    /// Gives the checks the points of the repaired program, and adds the shared deduction.
+    /// Gives the checks the points of the repaired program, which brings the shared deduction.
     pub(super) fn plan_repair(&self, row: &Row, with_group: bool) -> Vec<Mark> {
         let gains = self.repair_gains(row);
         let repair = row.grade.result.as_ref().and_then(|result| result.repair.as_ref());
@@ -178,20 +186,15 @@ impl Marking {
             return Vec::new();
         };
         let comment =
-            format!("It is marked as if the mistake on line {} were corrected.", slip.place.line);
-        let raised = |&(check, points, _): &(&str, Points, Points)| Mark {
+            format!("It is marked as it would be after a small edit on line {}.", slip.place.line);
+        let raised = |(check, points, of_repair)| Mark {
             points,
+            of_repair,
             comment: comment.clone(),
             with_group,
             ..self.replacing(row, check)
         };
-        let mut deduction = Mark {
-            items: self.items().of(REPAIR).to_vec(),
-            out_of: gains.iter().map(|(.., gain)| *gain).sum(),
-            ..self.replacing(row, REPAIR)
-        };
-        deduction.points = deduction.points_of(Points::ZERO, self.items());
-        gains.iter().map(raised).chain([deduction]).collect()
+        gains.into_iter().map(raised).collect()
     }
 
     pub(super) fn plan_comment(

@@ -8,6 +8,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, ensure};
 use serde::{Deserialize, Serialize};
 use viva_course::class::is_output_folder;
+use viva_course::term::Term;
 use viva_report::Destination;
 use viva_report::term::{GRADEBOOK, STUDENTS};
 use viva_store::{Attempt, Store};
@@ -66,6 +67,26 @@ impl TermFolder {
             file,
         };
         folder.write(RECORD, &to_json(&record)).map(|()| folder)
+    }
+
+    /// An assignment's marks and hand-ins are kept under its name, so a new name leaves them behind.
+    pub fn warn_about_unused_folders(&self, session: &Session, term: &Term) {
+        for path in fs::read_dir(&self.path).into_iter().flatten().flatten().map(|it| it.path()) {
+            let name = path.file_name().unwrap_or_default().to_string_lossy();
+            let has_marks = path.join(viva_course::marks::FOLDER).exists();
+            let has_work =
+                fs::read_dir(Attempt::folder(&self.path, &name)).is_ok_and(|all| all.count() > 1);
+            if term.assignment(&name).is_none()
+                && is_output_folder(&path)
+                && (has_marks || has_work)
+            {
+                session.warn(format!(
+                    "The term has no [assignment.{name}], so the marks and hand-ins of {} do not \
+                     count. If you renamed it, give it that name again. Otherwise move the folder away.",
+                    path.display()
+                ));
+            }
+        }
     }
 
     /// The term file that this folder was last used with. `None` if it is not a term's folder.

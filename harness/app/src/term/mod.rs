@@ -7,14 +7,14 @@ mod standings;
 
 use std::path::Path;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, bail};
 pub use folder::{TermFolder, back_up};
 use jiff::Timestamp;
 pub use standings::{Standing, Standings, standings, write_lists};
 use viva_assignment::Assignment;
-use viva_course::Grades;
 use viva_course::class::Entry;
 use viva_course::term::{Ledger, Term, TermAssignment, TermGrades};
+use viva_course::{GradeChange, Grades};
 use viva_model::result::Audience;
 use viva_report::Destination;
 use viva_sandbox::Machine;
@@ -34,16 +34,33 @@ pub struct TermRequest<'a> {
     pub out: &'a Path,
     /// Without one, no program runs, and the grades are computed from the stored findings.
     pub machine: Option<&'a Machine>,
-    pub searches_for_repairs: bool,
+    pub searches: Searches,
     /// The assignments whose work or marks may have changed. `None` means all.
     pub changed: Option<&'a [String]>,
+}
+
+/// In which assignments failing programs are searched for a repair.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Searches {
+    All,
+    /// Only those in which a repair changes a score.
+    ForScores,
+    None,
 }
 
 pub struct GradedTerm {
     pub term: Term,
     pub grades: TermGrades,
-    /// For each assignment, what was graded and the notices about its class.
-    pub assignments: Vec<(Counts, Vec<String>)>,
+    /// One for each of the term's assignments.
+    pub assignments: Vec<GradedAssignment>,
+}
+
+pub struct GradedAssignment {
+    pub counts: Counts,
+    /// About its class.
+    pub notices: Vec<String>,
+    /// Whose grades have changed since they were last written.
+    pub changes: Vec<GradeChange>,
 }
 
 pub fn grade(session: &Session, request: &TermRequest) -> Result<GradedTerm> {
@@ -53,8 +70,10 @@ pub fn grade(session: &Session, request: &TermRequest) -> Result<GradedTerm> {
     let mut ledger = Ledger::new(&term, Timestamp::now());
     for planned in &term.assignments {
         ledger.course_for(planned).read(&term, &open(session, planned)?)?;
+        ensure_apart(planned, request.out)?;
     }
     let folder = TermFolder::create(session, request.out, request.file)?;
+    folder.warn_about_unused_folders(session, &term);
     let mut assignments = Vec::new();
     for planned in &term.assignments {
         let step =
@@ -73,6 +92,22 @@ pub fn open(session: &Session, planned: &TermAssignment) -> Result<Assignment> {
         .with_context(|| format!("[assignment.{}]", planned.name))
 }
 
+/// An assignment's output folder must not be where its own files or its class are.
+fn ensure_apart(planned: &TermAssignment, out: &Path) -> Result<()> {
+    let (name, Ok(folder)) = (&planned.name, out.join(&planned.name).canonicalize()) else {
+        return Ok(());
+    };
+    let inputs = [Some(Path::new(&planned.source)), planned.class.as_deref()];
+    let inside = |path: &&Path| path.canonicalize().is_ok_and(|it| it.starts_with(&folder));
+    inputs.into_iter().flatten().find(inside).map_or(Ok(()), |path| {
+        bail!(
+            "[assignment.{name}]: its grades would be written to {}, which holds {}: give --out another folder",
+            folder.display(),
+            path.display()
+        )
+    })
+}
+
 /// The work on one assignment.
 struct Step<'a> {
     session: &'a Session<'a>,
@@ -84,7 +119,7 @@ struct Step<'a> {
 }
 
 impl Step<'_> {
-    fn run(&self, ledger: &mut Ledger) -> Result<(Counts, Vec<String>)> {
+    fn run(&self, ledger: &mut Ledger) -> Result<GradedAssignment> {
         let Step { session, request, term, planned, store, folder } = *self;
         let (name, assignment) = (&planned.name, open(session, planned)?);
         let out = request.out.join(name);
@@ -102,19 +137,22 @@ impl Step<'_> {
         // A download is not expected before the deadline.
         let is_due = planned.deadline.is_none_or(|deadline| deadline < Timestamp::now());
         let class = match &planned.class {
-            Some(class) if is_due || class.exists() => class.clone(),
+            Some(class) if is_due || class.exists() => {
+                self.ensure_has_graded(None)?;
+                class.clone()
+            }
             _ => {
                 let list = hosted::list(&course.read(term, &assignment)?, planned, store)?;
                 let class = hosted::write_list(request.out, name, &list)?;
-                self.ensure_has_graded(&list.entries(&class))?;
+                self.ensure_has_graded(Some(&list.entries(&class)))?;
                 class
             }
         };
-        let (counts, grades) = match (
+        let (counts, grades, changes) = match (
             is_unchanged.then(|| stored_grades(session, &out).ok()).flatten(),
             request.machine,
         ) {
-            (Some(grades), _) => (Counts::default(), grades),
+            (Some(grades), _) => (Counts::default(), grades, None),
             (None, None) => {
                 let request = RescoreRequest {
                     out: &out,
@@ -122,7 +160,8 @@ impl Step<'_> {
                     weights: None,
                     report: Audience::Student,
                 };
-                (Counts::default(), rescore(session, &request)?.grades)
+                let published = rescore(session, &request)?;
+                (Counts::default(), published.grades, published.moves)
             }
             (None, Some(machine)) => {
                 let grading = GradeRequest {
@@ -133,19 +172,27 @@ impl Step<'_> {
                     shard: None,
                     report: Audience::Student,
                     same_assignment: true,
-                    searches_for_repairs: request.searches_for_repairs,
+                    searches_for_repairs: match request.searches {
+                        Searches::ForScores => assignment.rubric.repair.max_loss.is_some(),
+                        searches => searches == Searches::All,
+                    },
                 };
                 let known = |entry: &_, digest: &str| hosted::findings(store?, name, entry, digest);
                 let graded = grade::with_known_findings(session, &grading, machine, &known)?;
-                (graded.counts, graded.published.grades)
+                (graded.counts, graded.published.grades, graded.published.moves)
             }
         };
         ledger.add(&grades, assignment.rubric.max_score());
-        Ok((counts, grades.notices))
+        Ok(GradedAssignment {
+            counts,
+            notices: grades.notices,
+            changes: changes.unwrap_or_default(),
+        })
     }
 
-    /// Without a machine, work that has arrived since the last grading would be left out.
-    fn ensure_has_graded(&self, entries: &[Entry]) -> Result<()> {
+    /// Without a machine, work that has arrived since the last grading would be left out. The
+    /// `entries` of a download are not known before it is graded.
+    fn ensure_has_graded(&self, entries: Option<&[Entry]>) -> Result<()> {
         let out = self.request.out.join(&self.planned.name);
         let graded =
             OutputFolder::unlocked(self.session, &out).manifest_as_it_is().map(|it| it.entries);
@@ -156,7 +203,7 @@ impl Step<'_> {
                 .collect()
         };
         if self.request.machine.is_some()
-            || graded.is_ok_and(|graded| counts(&graded) == counts(entries))
+            || graded.is_ok_and(|graded| entries.is_none_or(|it| counts(&graded) == counts(it)))
         {
             return Ok(());
         }

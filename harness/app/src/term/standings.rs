@@ -33,6 +33,19 @@ pub struct Standing {
     pub is_excused: bool,
 }
 
+impl Standings {
+    /// Without a roster, a student is in no class before their first attempt.
+    pub fn of(&self, assignment: usize, student: &str) -> Standing {
+        let (course, _, students) = &self.assignments[assignment];
+        students.get(student).cloned().unwrap_or_else(|| {
+            let extended = course.from_term.extensions.get(student);
+            let extended = extended.map(|it| it.to_zoned_datetime(course.clock.zone.clone()));
+            let deadline = course.deadline.clone().max(extended);
+            Standing { team: vec![student.to_owned()], deadline, ..Standing::default() }
+        })
+    }
+}
+
 /// Writes the lists that let `viva grade` read each assignment's hand-ins. `standings` are current.
 pub fn write_lists(term: &Term, standings: &Standings, out: &Path, store: &Store) -> Result<()> {
     for (planned, (course, ..)) in term.assignments.iter().zip(&standings.assignments) {

@@ -117,6 +117,12 @@ impl TermFile {
         let dropped =
             optional(&self.dropped, &context, |list, it| lists::dates("dropped", list, it))?;
         term.dropped = by_id(&term, dropped, |time| time.first)?;
+        let is_reversed = |id: &&String| term.added.get(*id) > term.dropped.get(*id);
+        if let Some(id) = term.dropped.keys().filter(is_reversed).min() {
+            bail!(
+                "{id} is `dropped` before they are `added`. If they came back, remove them from `dropped`"
+            );
+        }
         Ok(term)
     }
 

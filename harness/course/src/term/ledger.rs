@@ -127,6 +127,14 @@ impl<'a> Ledger<'a> {
                 "The categories' weights add up to {weights}, so each counts as its share of that."
             ));
         }
+        for (index, category) in self.term.categories.iter().enumerate() {
+            if self.term.assignments.iter().all(|it| it.category != index) {
+                self.grades.notices.push(format!(
+                    "The category `{}` has no assignment, so the others share its weight.",
+                    category.name
+                ));
+            }
+        }
         self.grades
     }
 

@@ -108,6 +108,7 @@ fn failed_runs(group: &Group, class: &ClassFailures, is_only_fact: bool) -> Opti
             (Some(condition), Overlap::Most) => format!("in most runs when {condition}"),
             (Some(condition), Overlap::Some) => format!("in some runs when {condition}"),
             (None, Overlap::Same) if is_alone => format!("in {runs}"),
+            (None, Overlap::Same) if check.failed == 1 => "in one run, the same for all".to_owned(),
             (None, Overlap::Same) => format!("in exactly the same {runs}"),
             (None, Overlap::All) => format!("in the same {runs}, at least"),
             (None, Overlap::Only) => format!("only within the same {runs}"),

@@ -4,12 +4,12 @@ use std::num::NonZeroUsize;
 use std::path::PathBuf;
 use std::process::ExitCode;
 
-use anyhow::{Context, Result, bail, ensure};
-use jiff::Timestamp;
+use anyhow::{Context, Result, ensure};
 use viva_host::people::Links;
 use viva_web::host::{HostSite, Proxy};
 use viva_web::{Address, Listener};
 
+use super::host_log::{self, log};
 use super::run_options::{RunOptions, at_least_one};
 use super::{console, sample};
 use crate::catalog::CATALOG;
@@ -51,16 +51,15 @@ pub struct Host {
 impl Host {
     pub fn run(self) -> Result<ExitCode> {
         let proxy = self.proxy()?;
-        if let (Address::Unix(_), None) = (&self.listen, &self.url) {
-            bail!(
-                "with a Unix socket, give the proxy's address too, as in --url https://viva.example.edu"
-            );
-        }
+        ensure!(
+            self.url.is_some() || matches!(self.listen, Address::Tcp(_)),
+            "with a Unix socket, give the proxy's address too, as in --url https://viva.example.edu"
+        );
         let machine = RunOptions::with_jobs(self.jobs).probe()?;
         let listener = Listener::bind(&self.listen)?;
         let file = self.file.map_or_else(|| sample::write(&self.out), Ok)?;
         let host = viva_host::Host::open(&file, &self.out, &CATALOG, machine, log)?;
-        let public = self.url.unwrap_or_else(|| listener.address.to_string());
+        let public = self.url.unwrap_or_else(|| own_address(&listener.address));
         host.store.set_address(&public)?;
         host.start()?;
         outln!("Serving the course at {public}");
@@ -82,6 +81,7 @@ impl Host {
         HostSite::serve(host.clone(), public, proxy, listener);
         host.stop()?;
         log("Stopped. Work that still waits is checked after the next start.");
+        host_log::flush();
         Ok(ExitCode::SUCCESS)
     }
 
@@ -120,6 +120,13 @@ fn public_address(text: &str) -> Result<String, &'static str> {
     }
 }
 
-fn log(line: &str) {
-    console::tell(&format!("{:.0} {}", Timestamp::now(), line.replace('\n', "\n    ")));
+/// No browser can open 0.0.0.0, which stands for all of the machine's addresses.
+fn own_address(listening: &Address) -> String {
+    match listening {
+        Address::Tcp(address) if address.ip().is_unspecified() => {
+            console::warn("the links work only on this machine, unless --url gives its name");
+            format!("http://localhost:{}", address.port())
+        }
+        _ => listening.to_string(),
+    }
 }

@@ -14,6 +14,7 @@ mod export;
 mod format;
 mod grade;
 mod host;
+mod host_log;
 mod invite;
 mod keyboard;
 mod kit;

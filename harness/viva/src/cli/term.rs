@@ -4,7 +4,8 @@ use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use anyhow::Result;
-use viva_app::term::{self, GradedTerm, TermFolder, TermRequest};
+use viva_app::describe_changes;
+use viva_app::term::{self, GradedAssignment, GradedTerm, Searches, TermFolder, TermRequest};
 use viva_course::term::Outcome;
 use viva_report::figures::counted;
 use viva_report::term::{GRADEBOOK, STUDENTS};
@@ -35,12 +36,11 @@ pub struct Term {
 impl Term {
     pub fn run(self) -> Result<ExitCode> {
         let machine = self.run_options.machine()?;
-        let searches_for_repairs = self.repair.searches();
         let request = TermRequest {
             file: &self.file,
             out: &self.out,
             machine: Some(&machine),
-            searches_for_repairs,
+            searches: if self.repair.searches() { Searches::All } else { Searches::None },
             changed: None,
         };
         Ok(print(&with_session(|session| term::grade(session, &request))?, &self.out))
@@ -51,13 +51,13 @@ impl Term {
 pub fn rescore(out: &Path) -> Result<Option<GradedTerm>> {
     let Some(file) = TermFolder::term_file(out)? else { return Ok(None) };
     let request =
-        TermRequest { file: &file, out, machine: None, searches_for_repairs: false, changed: None };
+        TermRequest { file: &file, out, machine: None, searches: Searches::None, changed: None };
     with_session(|session| term::grade(session, &request)).map(Some)
 }
 
 pub fn print(GradedTerm { term, grades, assignments }: &GradedTerm, out: &Path) -> ExitCode {
     let mut lines = Vec::new();
-    for (index, (planned, (counts, notices))) in
+    for (index, (planned, GradedAssignment { counts, notices, changes })) in
         term.assignments.iter().zip(assignments).enumerate()
     {
         let count = |test: fn(Outcome) -> bool| {
@@ -79,20 +79,16 @@ pub fn print(GradedTerm { term, grades, assignments }: &GradedTerm, out: &Path) 
                 shlex::try_quote(&folder.to_string_lossy()).unwrap_or_default()
             ));
         }
-        if !notices.is_empty() {
-            lines.push(format!(
-                "  {} in {}.",
-                counted(notices.len(), "note"),
-                folder.join("report.html").display()
-            ));
-        }
+        let changes = (!changes.is_empty()).then(|| describe_changes(changes));
+        let details = summary::notice_lines(notices).into_iter().chain(changes);
+        lines.extend(details.map(|text| format!("  {}", text.replace('\n', "\n  "))));
         lines.extend(summary::ungraded_lines(counts));
     }
     lines.extend(summary::notice_lines(&grades.notices));
     lines.push(format!("\nGradebook: {}", out.join(GRADEBOOK).display()));
     lines.push(format!("A page for each student: {}", out.join(STUDENTS).display()));
     console::print_lines(&lines);
-    if assignments.iter().all(|(counts, _)| counts.ungraded.is_empty()) {
+    if assignments.iter().all(|it| it.counts.ungraded.is_empty()) {
         ExitCode::SUCCESS
     } else {
         ExitCode::from(ERROR)

@@ -298,10 +298,35 @@ fn a_mistake_in_the_term_file_is_named_before_anything_is_written() {
             "[assignment.later]: `lob` is not an assignment",
         ),
         ("points_per_day = 1", "points_per_day = 1, percent_per_hour = 1", "`[late]` takes either"),
+        ("[assignment.later]", "[assignment.first]", "give each of the two a name of its own"),
+        ("class = 'not-here-yet'", "dropped = {}", "move `dropped` to the top of the file"),
+        (
+            "format = 1",
+            "added.sam = 2012-03-01\ndropped.sam = 2012-02-01",
+            "sam is `dropped` before",
+        ),
         ("time_zone = 'UTC'", "", "dates need a time zone"),
     ] {
         teacher.write("term.toml", SMALL.replace(old, new));
         assert_contains(&teacher.refused("term term.toml --out out"), message);
         assert!(!teacher.path("out").exists());
     }
+}
+
+#[test]
+fn changed_grades_and_marks_that_a_new_name_leaves_behind_are_reported() {
+    let teacher = TeacherFolder::with(&[("sam.py", SIGNED), ("kim.py", SIGNED)]);
+    teacher.write("term.toml", SMALL);
+    teacher.run("term term.toml --out out");
+    teacher.write("term.toml", SMALL.replace("2012-02-13 12:00", "2012-02-12 12:00"));
+    assert_contains(&teacher.run("rescore out"), "kim: 2 -> 1");
+
+    teacher.run("review out/first --student sam --set days-late=1 --reason Late");
+    teacher.write("term.toml", SMALL.replace("assignment.first", "assignment.one"));
+    assert_contains(&teacher.refused("rescore out"), "has not been graded yet");
+    let warning = predicates::str::contains("The term has no [assignment.first]");
+    teacher.viva("term term.toml --out out").assert().success().stderr(warning);
+
+    teacher.write("term.toml", SMALL.replace("assignment.first", "assignment.lab"));
+    assert_contains(&teacher.refused("term term.toml --out ."), "give --out another folder");
 }

@@ -68,4 +68,4 @@ for (const form of document.forms) {
   });
 }
 for (const progress of document.querySelectorAll("[data-follows]")) follow(/** @type {HTMLElement} */ (progress));
-if (document.querySelector(".dialogue")) import(`./replay.js${new URL(import.meta.url).search}`);
+if (document.querySelector(".dialogue")) import(`./replay.js${new URL(document.scripts[0].src).search}`);

@@ -2,13 +2,15 @@
 // Keys that are pressed while the server answers are kept, and act on the page that follows.
 
 const PLAIN_KEYS = ["Enter", "Escape", "Backspace"];
-const status = /** @type {HTMLElement} */ (document.querySelector("#status"));
+const statusLine = /** @type {HTMLElement} */ (document.querySelector("#status"));
 const page = /** @type {HTMLElement} */ (document.querySelector("#page"));
 /** @type {string[]} */
 const typedAhead = [];
 /** What the server last sent for each part of the page. */
 let sources = partsOf(page);
 let [isBusy, replays] = [false, 0];
+/** A change that was refused is mentioned until the next one is saved. */
+let lastRefusal = "";
 
 /** @param {Element} root */
 function partsOf(root) {
@@ -61,15 +63,18 @@ function setUpReplays() {
 
 /** @param {string} text @param {boolean} isBad */
 function say(text, isBad) {
-  status.textContent = text;
-  status.classList.toggle("bad", isBad);
+  statusLine.textContent = text;
+  statusLine.classList.toggle("bad", isBad);
 }
 
 /** Returns whether it went well. @param {string} address @param {RequestInit} options @param {Element | null} sentPart */
 async function load(address, options = {}, sentPart = null) {
   const reply = await fetch(address, options);
   const next = new DOMParser().parseFromString(await reply.text(), "text/html");
-  say(next.querySelector("#status")?.textContent ?? `The server answered ${reply.status}.`, !reply.ok);
+  const message = next.querySelector("#status")?.textContent ?? `The server answered ${reply.status}.`;
+  if (reply.status === 409) lastRefusal = `Your last change to ${next.title} was not saved, because another marker was faster.`;
+  else if (message && next.querySelector("#work")) lastRefusal = "";
+  say(reply.ok ? `${lastRefusal} ${message}`.trim() : message, !reply.ok || lastRefusal !== "");
   // After a mistake in a form, the page stays as it is, so that nothing has to be typed again.
   if (next.querySelector("#page") && reply.status !== 422) {
     const own = new URL(next.body.dataset.address ?? "", location.href).href;
@@ -146,7 +151,7 @@ function pressInField(field, key) {
     field.form?.reset();
     field.blur();
   } else if (key === "Enter" && field.matches("[data-goes-on]")) {
-    /** @type {HTMLElement} */ (field.form?.querySelector("[name=text]")).focus();
+    /** @type {HTMLElement | null} */ (field.form?.querySelector("[name=text]"))?.focus();
   } else if (key === "Enter" && field.id === "find") {
     /** @type {HTMLElement | null} */ (page.querySelector("#students tbody tr:not([hidden]) a"))?.focus();
   } else {

@@ -112,7 +112,8 @@ pub fn handout_file(visit: &Visit) -> Result<Reply> {
     let kind = GradedFile { original: GradedFile::original_name(&file), ..GradedFile::default() };
     let media_type =
         if kind.original.is_none() { Some("text/plain; charset=utf-8") } else { kind.media_type() };
-    Ok(Reply::foreign_file(&file.name().to_owned(), media_type, file.bytes))
+    let name = file.name().to_owned();
+    Ok(Reply::foreign_file(&name, media_type, file.bytes))
 }
 
 pub fn attempt(visit: &Visit) -> Result<Reply> {

@@ -108,6 +108,7 @@ pub fn render(
     };
     let files = grade.result.iter().flat_map(|result| result.all_files());
     let gain: Points = marking.repair_gains(row).iter().map(|(.., gain)| *gain).sum();
+    let is_repaired = |id: &String| row.mark(id).is_some_and(|it| it.of_repair > Points::ZERO);
     Reply::page(&WorkPage {
         view,
         root: pages.root,
@@ -139,7 +140,7 @@ pub fn render(
             .items()
             .of(REPAIR)
             .first()
-            .filter(|_| gain > Points::ZERO || row.mark(REPAIR).is_some())
+            .filter(|_| gain > Points::ZERO || marking.checks.iter().any(is_repaired))
             .map(|it| (gain, it)),
     })
 }
@@ -203,6 +204,10 @@ fn notes(view: &View, check: usize, at: usize) -> Vec<String> {
     notes
 }
 
+fn item_points(check: &str, item: &Item) -> String {
+    if check == marks::DEDUCTION { Points::ZERO - item.points } else { item.points }.signed()
+}
+
 impl WorkPage<'_> {
     fn model_answer(&self) -> Option<String> {
         self.view.marking.records.assignment.rubric.for_staff(self.id)
@@ -212,17 +217,15 @@ impl WorkPage<'_> {
         self.grade.result.as_ref()?.check(self.result?.verdict.blocked_by.as_ref()?)
     }
 
-    fn item_points(&self, item: &Item) -> String {
-        if self.id == marks::DEDUCTION { Points::ZERO - item.points } else { item.points }.signed()
-    }
-
     /// Every mark on this work, the latest first: when, who, on what, and what it said.
     fn history(&self) -> Vec<[String; 4]> {
         let mut all: Vec<_> = self.row.grade.marks.iter().collect();
         all.sort_by_key(|mark| std::cmp::Reverse(mark.when));
         let line = |mark: &Mark| {
-            let items =
-                mark.items.iter().map(|item| format!("{} ({})", item.text, item.points.signed()));
+            let items = mark
+                .items
+                .iter()
+                .map(|item| format!("{} ({})", item.text, item_points(&mark.check, item)));
             let points = (mark.check != marks::COMMENT).then(|| format!("Gave {}.", mark.points));
             let said = match mark.withdrawn {
                 true => vec!["Removed it.".to_owned()],

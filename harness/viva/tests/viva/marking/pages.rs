@@ -24,7 +24,11 @@ fn a_group_with_the_same_answer_is_marked_at_once_without_those_who_are_taken_ou
     ann.keys(&format!("p9{ESCAPE}q"));
     assert_eq!(ann.text("#students td:nth-child(3)"), "2 | 2 | ? | ? | 2");
     assert_contains(&ann.text("#checks tr:nth-child(2)"), "3 of 5 marked");
-    ann.keys("2");
+    ann.0.resize(390);
+    assert_eq!(ann.0.value("document.documentElement.scrollWidth <= innerWidth"), true);
+    // An item is added to the points that were typed, and they come back without it.
+    assert_eq!(["1p2\n", "2", "2"].map(|keys| (ann.keys(keys), ann.points()).1), ["2", "1.5", "2"]);
+    ann.keys("q2");
     assert_contains(&ann.keys("p9\nn"), "takes a number from 0 to 3");
     assert_eq!((ann.text("#bar h1"), ann.points()), ("s02".into(), "9".into()));
 }
@@ -56,12 +60,23 @@ fn one_key_accepts_a_repair_and_its_deduction_is_shared() {
         ("Accepted 1 repair.".into(), "9 of 10".into())
     );
     assert_eq!((ann.keys("u").is_empty(), ann.text("#total")), (false, "0 of 10".into()));
+    // The deduction stays with a comment, and goes with the points that the repair gave.
+    for (keys, total) in [("rcNearly.\n", "9 of 10"), ("x", "0 of 10"), ("rp6\n", "6 of 10")] {
+        ann.keys(keys);
+        assert_eq!(ann.text("#total"), total, "{keys}");
+    }
+    ann.keys("x");
     assert_eq!(ann.keys("R"), "Accepted 3 repairs.");
     ann.0.value("$('#repair [name=points]').select()");
     ann.0.press("#repair [name=points]", "");
     ann.keys("2.5\n");
     pages.stop();
     assert_eq!(teacher.scores("out"), ["a=7.5", "b=7.5", "c=7.5"]);
+
+    teacher.write("class/a.py", "print(2 * int(input()))\n");
+    teacher.run("grade lab class --out out");
+    teacher.run("review out --student a --set twice=10 --reason Corrected");
+    assert_eq!(teacher.scores("out"), ["a=10", "b=7.5", "c=7.5"]);
 }
 
 #[test]

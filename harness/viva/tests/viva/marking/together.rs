@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::{Marker, class};
+use crate::browser::Browser;
 use crate::served::Served;
 use crate::support::installed;
 use crate::teacher::assert_contains;
@@ -87,7 +88,8 @@ fn nobody_overwrites_a_mark_that_they_have_not_seen_and_each_can_undo_only_their
     ann.keys("1");
     assert_contains(&bob.keys("0n"), "ann has just changed this mark");
     assert_eq!((bob.text("#bar h1"), bob.points()), ("s00".into(), "3".into()));
-    bob.keys("2");
+    assert_contains(&bob.keys("j"), "Your last change to s00: style was not saved");
+    bob.keys("k2");
     assert_contains(&ann.keys("u"), "no change left to undo");
     assert_eq!(
         (bob.keys("u"), bob.points()),
@@ -117,4 +119,21 @@ fn nobody_overwrites_a_mark_that_they_have_not_seen_and_each_can_undo_only_their
     pages.stop();
     assert_eq!(teacher.scores("out"), ["s00=5.25", "s01="]);
     assert_contains(&teacher.read("out/report/students/s00.html"), "Nice loop.");
+}
+
+#[test]
+fn markers_who_give_no_name_are_told_apart_and_a_typed_name_outlasts_the_server() {
+    if !installed("chromedriver") {
+        return;
+    }
+    let teacher = class(2, |number| number.to_string());
+    let pages = Served::start(&teacher, "review out --web --by ta");
+    let [ann, unnamed] = [Marker::new(&pages, "ann"), Marker(Browser::start())];
+    let name_at = |marker: &Marker, pages: &Served| {
+        marker.0.go(&pages.address);
+        marker.0.value("$('[name=marker]').value")
+    };
+    assert_eq!([name_at(&unnamed, &pages), name_at(&unnamed, &pages)], ["ta 2", "ta 2"]);
+    pages.stop();
+    assert_eq!(name_at(&ann, &Served::start(&teacher, "review out --web")), "ann");
 }
