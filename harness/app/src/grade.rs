@@ -43,16 +43,19 @@ pub struct Graded {
 /// Grades whatever is missing or has changed. If the session's observer cancels, the error is
 /// [`viva_model::progress::Cancelled`], and the same request continues from there.
 pub fn grade(session: &Session, request: &GradeRequest, machine: &Machine) -> Result<Graded> {
-    with_known_findings(session, request, machine, &|_, _| None)
+    let assignment = Assignment::open(request.assignment, session.catalog)?;
+    with_known_findings(session, request, assignment, machine, &|_, _| None)
 }
 
+/// `assignment` is the one that the request names.
 pub(crate) fn with_known_findings(
     session: &Session,
     request: &GradeRequest,
+    assignment: Assignment,
     machine: &Machine,
     known: &KnownFindings,
 ) -> Result<Graded> {
-    let (output, mut plan, class) = prepare(session, request)?;
+    let (output, mut plan, class) = prepare(session, request, assignment)?;
     let (manifest, assignment) = (&mut plan.manifest, &plan.assignment);
     output.begin(manifest, assignment)?;
     let previous_rubric = plan.previous_rubric.as_ref();
@@ -136,9 +139,10 @@ fn ensure_shard_fits(output: &OutputFolder, earlier: &Manifest, new: Option<Shar
 pub(crate) fn prepare<'a>(
     session: &'a Session,
     request: &GradeRequest,
+    assignment: Assignment,
 ) -> Result<(OutputFolder<'a>, Plan, Class)> {
     let GradeRequest { out, shard, .. } = *request;
-    let assignment = open_assignment(session, request)?;
+    let assignment = without_class(assignment, request)?;
     let existing = is_output_folder(out).then(|| OutputFolder::create(session, out)).transpose()?;
     let mut plan = Plan::new(existing.as_ref(), assignment, shard, request.same_assignment)?;
     let (mut class, manifest) = (Class::open(request.class, out)?, &mut plan.manifest);
@@ -165,7 +169,7 @@ pub(crate) fn prepare<'a>(
     if is_new && OutputFolder::has_manifest(out) {
         // Another viva has graded into the folder in the meantime.
         drop(output);
-        return prepare(session, request);
+        return prepare(session, request, plan.assignment);
     }
     if plan.assignment.rubric.withholds() {
         session.warn("a kit leaves its hidden points pending: name the whole assignment");
@@ -174,8 +178,7 @@ pub(crate) fn prepare<'a>(
 }
 
 /// The class and the output folder may be inside the assignment's folder, but are no part of it.
-fn open_assignment(session: &Session, request: &GradeRequest) -> Result<Assignment> {
-    let mut assignment = Assignment::open(request.assignment, session.catalog)?;
+fn without_class(mut assignment: Assignment, request: &GradeRequest) -> Result<Assignment> {
     let Some(folder) = &assignment.folder else { return Ok(assignment) };
     let folder = paths::absolute(folder)?;
     // A shard's output folder may be inside that of the whole class.

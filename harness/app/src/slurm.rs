@@ -35,7 +35,9 @@ pub struct Submitted {
 
 /// Checks the request as `grade` does, and queues the jobs.
 pub fn submit(session: &Session, request: &SlurmRequest) -> Result<Submitted> {
-    let (output, plan, class) = grade::prepare(session, &request.grading)?;
+    let assignment =
+        viva_assignment::Assignment::open(request.grading.assignment, session.catalog)?;
+    let (output, plan, class) = grade::prepare(session, &request.grading, assignment)?;
     let shards = request.max_shards.min(class.entries.len()).max(1);
     Job { request, shards, course: plan.manifest.course }.submit(&output)
 }

@@ -52,10 +52,10 @@ fn without_case(verdict: Verdict) -> Verdict {
 pub fn in_kit(check: &Check, verdict: Verdict) -> Verdict {
     let pending = |message| Verdict::review(&check.id, message).because(WITHHELD);
     match (check.withheld, verdict.status) {
-        (Some(Withheld::All), _) => pending("This is checked after you hand in."),
-        (Some(Withheld::Part), Status::Passed) => {
-            pending("The cases that you have all pass. More are tried after you hand in.")
-        }
+        (Some(Withheld::All), _) => pending("This is checked when your work is graded."),
+        (Some(Withheld::Part), Status::Passed) => pending(
+            "Your work passes the cases that you can see. More are tried when it is graded.",
+        ),
         (Some(Withheld::Part), Status::Failed)
             if !verdict.notes.iter().any(|note| note == MORE_CASES) =>
         {

@@ -220,6 +220,9 @@ fn with_verdicts(assignment: &Assignment, verdicts: Vec<Verdict>) -> ProgramFind
             let waiting = Verdict::new(id, status, "Not judged: see `builds`.");
             Verdict { blocked_by: Some(BUILDS.to_owned()), ..waiting }
         }
+        _ if assignment.rubric.check(id).is_some_and(|check| check.withheld.is_some()) => {
+            Verdict::review(id, "The kit leaves this check out.")
+        }
         _ => Verdict::new(id, Status::Error, "No checker gave a verdict on this check."),
     };
     let ids = check_ids(assignment).into_iter();

@@ -5,6 +5,7 @@ use std::collections::{BTreeMap, HashMap};
 use std::time::{Duration, Instant};
 
 use anyhow::Result;
+use viva_assignment::Assignment;
 use viva_course::Records;
 use viva_course::class::Entry;
 use viva_model::result::{Audience, Findings};
@@ -42,6 +43,9 @@ impl Host {
         let offer = &course.offers[course.find(assignment)?];
         let mut attempts = self.store.attempts_at(assignment)?;
         attempts.retain(|it| matches!(it.progress, Progress::Unsearched | Progress::Done));
+        if attempts.is_empty() || offer.checker(&self.machine).is_err() {
+            return Ok(Vec::new());
+        }
         let version =
             attempts.len() + attempts.iter().filter(|it| it.progress == Progress::Done).count();
         let mut known = lock(&self.bugs);
@@ -57,9 +61,11 @@ impl Host {
             let text = self.store.findings(assignment, id, &attempt.digest)?.unwrap_or_default();
             findings.extend(serde_json::from_str::<Findings>(&text).ok().map(|it| (id, it)));
         }
-        let rubric = &offer.assignment.rubric;
+        // The findings have only the checks and cases of the kit.
+        let kit = &offer.checker(&self.machine)?.assignment;
+        let rubric = &kit.rubric;
         let records = Records {
-            assignment: offer.assignment.clone(),
+            assignment: Assignment::clone(kit),
             course: Default::default(),
             entries: findings
                 .iter()

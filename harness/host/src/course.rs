@@ -86,6 +86,10 @@ impl Course {
         student.and_then(|it| it.name.as_deref()).unwrap_or(id)
     }
 
+    pub(crate) fn assignments(&self) -> Vec<&Assignment> {
+        self.offers.iter().map(|it| &it.assignment).collect()
+    }
+
     pub(crate) fn forget_standings(&self) {
         *lock(&self.standings) = None;
     }
@@ -133,11 +137,10 @@ impl Host {
     pub(crate) fn standings(&self, course: &Course) -> Result<Arc<Standings>> {
         let mut known = lock(&course.standings);
         if known.is_none() {
-            let assignments: Vec<_> = course.offers.iter().map(|it| &it.assignment).collect();
             let new = term::standings(
                 &self.session(),
                 &course.term,
-                &assignments,
+                &course.assignments(),
                 &self.folder,
                 &self.store,
             )?;

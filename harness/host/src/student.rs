@@ -6,7 +6,7 @@ use anyhow::{Result, bail};
 use jiff::Timestamp;
 use viva_app::reading;
 use viva_app::term::Standing;
-use viva_course::{FreeDays, Grade};
+use viva_course::{Charge, FreeDays, Grade};
 use viva_model::result::{Points, SubmissionResult};
 use viva_store::{Attempt, RegradeRequest};
 
@@ -95,11 +95,18 @@ impl Host {
         times.push(Some(now));
         let charge = deadline
             .map(|due| rules.charge(due, now, rules.free_days_of(student).least, *max_score));
+        let elsewhere = |charge: &Charge| {
+            let more = charge.free_days.saturating_sub(standing.free_days_spent.least);
+            standings.loses_free_days(index, student, more).map_or(String::new(), |later| {
+                let later = &course.offers[later].name;
+                format!(" Free late days go to the earliest deadline first, so {later} then has fewer, and loses points.")
+            })
+        };
         let late_warning = charge.filter(|it| it.days > 0 && !standing.is_excused).map(|charge| {
             match (rules.attempt_that_counts(deadline, &times) == attempts.len(), counts) {
                 (false, _) => "The deadline has passed. A new attempt is checked, but your last one that was on time still counts.".to_owned(),
-                (true, None) => format!("If you hand in now, your work is {}", charge.describe()),
-                (true, Some(_)) => format!("If you hand in now, the new attempt counts, and it is {}", charge.describe()),
+                (true, None) => format!("If you hand in now, your work is {}{}", charge.describe(), elsewhere(&charge)),
+                (true, Some(_)) => format!("If you hand in now, the new attempt counts, and it is {}{}", charge.describe(), elsewhere(&charge)),
             }
         });
         let max_group = if rules.groups.is_empty() { planned.max_group } else { 1 };

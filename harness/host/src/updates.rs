@@ -170,16 +170,17 @@ impl Host {
         let (course, session) = (self.course(), Session::new(self.catalog, watch));
         let names: Vec<_> = names.iter().cloned().collect();
         let request = TermRequest {
-            file: &course.term.path,
             out: &self.folder,
             machine: Some(&self.machine),
             searches: if watch.searches { Searches::All } else { Searches::ForScores },
             changed: Some(&names),
         };
-        let graded = catch_unwind(AssertUnwindSafe(|| term::grade(&session, &request)));
+        let grade = || term::grade_as_read(&session, &course.term, &course.assignments(), &request);
+        let graded = catch_unwind(AssertUnwindSafe(grade));
         session.take_warnings().iter().for_each(|warning| (self.log)(warning));
         self.course().forget_standings();
-        let graded = graded.unwrap_or_else(|_| Err(anyhow!("viva crashed, which is a bug")))?;
-        Ok(graded.assignments.iter().any(|it| it.counts.lacks_searches))
+        let (_, graded) =
+            graded.unwrap_or_else(|_| Err(anyhow!("viva crashed, which is a bug")))?;
+        Ok(graded.iter().any(|it| it.counts.lacks_searches))
     }
 }

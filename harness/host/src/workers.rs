@@ -129,6 +129,9 @@ fn summary(result: &SubmissionResult) -> String {
     match result.score {
         Some(score) => format!("{score} of {}", result.max_score),
         None if result.has(Status::Error) => "not checked yet".to_owned(),
+        None if result.points_pending() == result.max_score => {
+            format!("all {} pending", result.max_score)
+        }
         None => format!(
             "{} of {}, with {} pending",
             result.points_so_far(),

@@ -30,7 +30,6 @@ use crate::{Counts, Session};
 const COURSE: &str = "course.toml";
 
 pub struct TermRequest<'a> {
-    pub file: &'a Path,
     pub out: &'a Path,
     /// Without one, no program runs, and the grades are computed from the stored findings.
     pub machine: Option<&'a Machine>,
@@ -63,28 +62,46 @@ pub struct GradedAssignment {
     pub changes: Vec<GradeChange>,
 }
 
-pub fn grade(session: &Session, request: &TermRequest) -> Result<GradedTerm> {
-    let term = Term::read(request.file, session.catalog)?;
+pub fn grade(session: &Session, file: &Path, request: &TermRequest) -> Result<GradedTerm> {
+    let term = Term::read(file, session.catalog)?;
+    let opened = term.assignments.iter().map(|it| open(session, it)).collect::<Result<Vec<_>>>()?;
+    let (grades, assignments) = grade_as_read(session, &term, &Vec::from_iter(&opened), request)?;
+    Ok(GradedTerm { term, grades, assignments })
+}
+
+/// Uses `assignments`, which are those of the term in its order, even if their folders have changed.
+pub fn grade_as_read(
+    session: &Session,
+    term: &Term,
+    assignments: &[&Assignment],
+    request: &TermRequest,
+) -> Result<(TermGrades, Vec<GradedAssignment>)> {
     let store = Store::open(request.out)?;
     // Every mistake in the file is reported before anything is written.
-    let mut ledger = Ledger::new(&term, Timestamp::now());
-    for planned in &term.assignments {
-        ledger.course_for(planned).read(&term, &open(session, planned)?)?;
+    let mut ledger = Ledger::new(term, Timestamp::now());
+    for (planned, assignment) in term.assignments.iter().zip(assignments) {
+        ledger.course_for(planned).read(term, assignment)?;
         ensure_apart(planned, request.out)?;
     }
-    let folder = TermFolder::create(session, request.out, request.file)?;
-    folder.warn_about_unused_folders(session, &term);
-    let mut assignments = Vec::new();
-    for planned in &term.assignments {
-        let step =
-            Step { session, request, term: &term, planned, store: store.as_ref(), folder: &folder };
-        let counted =
-            step.run(&mut ledger).with_context(|| format!("[assignment.{}]", planned.name));
-        assignments.push(counted?);
+    let folder = TermFolder::create(session, request.out, &term.path)?;
+    folder.warn_about_unused_folders(session, term);
+    let mut graded = Vec::new();
+    for (planned, assignment) in term.assignments.iter().zip(assignments) {
+        let step = Step {
+            session,
+            request,
+            term,
+            planned,
+            assignment,
+            store: store.as_ref(),
+            folder: &folder,
+        };
+        graded
+            .push(step.run(&mut ledger).with_context(|| format!("[assignment.{}]", planned.name))?);
     }
     let grades = ledger.finish();
-    viva_report::term::publish(&folder, &term, &grades)?;
-    Ok(GradedTerm { term, grades, assignments })
+    viva_report::term::publish(&folder, term, &grades)?;
+    Ok((grades, graded))
 }
 
 pub fn open(session: &Session, planned: &TermAssignment) -> Result<Assignment> {
@@ -114,14 +131,15 @@ struct Step<'a> {
     request: &'a TermRequest<'a>,
     term: &'a Term,
     planned: &'a TermAssignment,
+    assignment: &'a Assignment,
     store: Option<&'a Store>,
     folder: &'a TermFolder,
 }
 
 impl Step<'_> {
     fn run(&self, ledger: &mut Ledger) -> Result<GradedAssignment> {
-        let Step { session, request, term, planned, store, folder } = *self;
-        let (name, assignment) = (&planned.name, open(session, planned)?);
+        let Step { session, request, term, planned, assignment, store, folder } = *self;
+        let name = &planned.name;
         let out = request.out.join(name);
         let course = hosted::course(ledger, planned, store)?;
         let to_term = paths::relative(
@@ -142,7 +160,7 @@ impl Step<'_> {
                 class.clone()
             }
             _ => {
-                let list = hosted::list(&course.read(term, &assignment)?, planned, store)?;
+                let list = hosted::list(&course.read(term, assignment)?, planned, store)?;
                 let class = hosted::write_list(request.out, name, &list)?;
                 self.ensure_has_graded(Some(&list.entries(&class)))?;
                 class
@@ -178,7 +196,13 @@ impl Step<'_> {
                     },
                 };
                 let known = |entry: &_, digest: &str| hosted::findings(store?, name, entry, digest);
-                let graded = grade::with_known_findings(session, &grading, machine, &known)?;
+                let graded = grade::with_known_findings(
+                    session,
+                    &grading,
+                    assignment.clone(),
+                    machine,
+                    &known,
+                )?;
                 (graded.counts, graded.published.grades, graded.published.moves)
             }
         };
@@ -207,7 +231,7 @@ impl Step<'_> {
         {
             return Ok(());
         }
-        let (file, out) = (self.request.file.display(), self.request.out.display());
+        let (file, out) = (self.term.path.display(), self.request.out.display());
         Err(fixable(
             "some work has not been graded yet",
             format!("run `viva term {file} --out {out}`"),

@@ -34,6 +34,13 @@ pub struct Standing {
 }
 
 impl Standings {
+    /// The later assignment that would lack free days if the student spent `more` on this one.
+    pub fn loses_free_days(&self, assignment: usize, student: &str, more: u32) -> Option<usize> {
+        self.free_days_left.get(student).filter(|left| left.least < more)?;
+        let mut later = assignment + 1..self.assignments.len();
+        later.rfind(|&it| self.of(it, student).free_days_spent.most > 0)
+    }
+
     /// Without a roster, a student is in no class before their first attempt.
     pub fn of(&self, assignment: usize, student: &str) -> Standing {
         let (course, _, students) = &self.assignments[assignment];

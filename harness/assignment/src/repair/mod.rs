@@ -113,6 +113,7 @@ impl Rubric {
                     let mut repair = self.scored(shown, result);
                     if hides {
                         (repair.score, repair.pending) = (None, None);
+                        repair.check_scores.clear();
                     }
                     result.repair = Some(repair);
                 }

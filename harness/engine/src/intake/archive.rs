@@ -64,7 +64,12 @@ fn read_zip(collector: &mut Collector, into: &str, contents: impl Read + Seek) -
     const FILE: u32 = 0o100000;
     const FOLDER: u32 = 0o040000;
     const LINK: u32 = 0o120000;
-    let mut zip = zip::ZipArchive::new(contents).map_err(io::Error::other)?;
+    let mut zip = zip::ZipArchive::new(contents).map_err(|error| match error {
+        zip::result::ZipError::InvalidArchive(_) => {
+            io::Error::other("the zip is damaged or incomplete")
+        }
+        other => io::Error::other(other),
+    })?;
     for index in 0..zip.len() {
         let name = zip.name_for_index(index).expect("it is listed").map_err(io::Error::other)?;
         let is_folder = name.ends_with(['/', '\\']);

@@ -10,8 +10,8 @@ use viva_model::result::Points;
 use viva_report::feedback;
 use viva_report::figures::counted;
 
-use super::console;
 use super::session::with_session;
+use super::{ERROR, console, errors};
 
 /// Fill in the gradebook and pack the feedback, for upload to the course system
 ///
@@ -40,10 +40,18 @@ impl Export {
             "--column is for one assignment: name its folder inside {}",
             self.out.display()
         );
-        let status = super::term::print(&graded, &self.out);
+        let mut status = super::term::print(&graded, &self.out);
         for planned in &graded.term.assignments {
             console::print_lines(&[format!("\n{}", planned.name)]);
-            self.export(&self.out.join(&planned.name))?;
+            let folder = self.out.join(&planned.name);
+            if let Err(error) = self.export(&folder) {
+                errors::print_failure(&error);
+                console::tell(&format!(
+                    "help: to export only this assignment, or to use --column, name {} as DIR",
+                    folder.display()
+                ));
+                status = ExitCode::from(ERROR);
+            }
         }
         Ok(status)
     }

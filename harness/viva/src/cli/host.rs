@@ -20,7 +20,7 @@ const MIN_SECRET_LENGTH: usize = 20;
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   viva host --sample --out sample-course
-  viva host term.toml --out /srv/viva/records --listen unix:/run/viva/socket --url https://viva.example.edu")]
+  viva host term.toml --out records --listen unix:viva.sock --url https://viva.example.edu")]
 pub struct Host {
     /// The term file: the roster, the policy and the assignments
     #[arg(value_name = "TERM_FILE", required_unless_present = "sample")]

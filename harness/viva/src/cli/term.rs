@@ -37,22 +37,20 @@ impl Term {
     pub fn run(self) -> Result<ExitCode> {
         let machine = self.run_options.machine()?;
         let request = TermRequest {
-            file: &self.file,
             out: &self.out,
             machine: Some(&machine),
             searches: if self.repair.searches() { Searches::All } else { Searches::None },
             changed: None,
         };
-        Ok(print(&with_session(|session| term::grade(session, &request))?, &self.out))
+        Ok(print(&with_session(|session| term::grade(session, &self.file, &request))?, &self.out))
     }
 }
 
 /// If this is a term's folder, computes its grades again without running a program.
 pub fn rescore(out: &Path) -> Result<Option<GradedTerm>> {
     let Some(file) = TermFolder::term_file(out)? else { return Ok(None) };
-    let request =
-        TermRequest { file: &file, out, machine: None, searches: Searches::None, changed: None };
-    with_session(|session| term::grade(session, &request)).map(Some)
+    let request = TermRequest { out, machine: None, searches: Searches::None, changed: None };
+    with_session(|session| term::grade(session, &file, &request)).map(Some)
 }
 
 pub fn print(GradedTerm { term, grades, assignments }: &GradedTerm, out: &Path) -> ExitCode {

@@ -271,6 +271,9 @@ fn undecided_lateness_keeps_later_grades_pending_and_each_assignment_is_an_ordin
     assert_eq!(teacher.scores("out/second"), ["kim=2", "sam=1"]);
     assert_contains(&teacher.read("out/students/sam.html"), "first used 1.");
 
+    teacher.write("book.csv", "id,second,later\nsam,,\nkim,,\n");
+    assert_contains(&teacher.refused("export out book.csv"), "name out/first as DIR");
+    assert!(teacher.path("out/second/upload/gradebook.csv").exists());
     teacher.write("book.csv", "id,first,second,later\nsam,,,\nkim,,,\n");
     teacher.run("export out book.csv");
     assert_eq!(

@@ -5,7 +5,7 @@ const RETRY_MILLISECONDS = 3000;
 /** @param {string} text */
 function say(text) {
   const status = /** @type {HTMLElement} */ (document.querySelector("#form-status"));
-  status.textContent = text;
+  status.textContent = text.replaceAll("`", "");
   status.scrollIntoView({ block: "nearest" });
 }
 

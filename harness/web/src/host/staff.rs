@@ -96,6 +96,13 @@ impl<'a> Summary<'a> {
         work + stage
     }
 
+    fn question_before_release(&self) -> Option<&'static str> {
+        let is_early = !self.is_released && self.deadline.is_some_and(|it| it > Timestamp::now());
+        is_early.then_some(
+            "The deadline has not passed, and the release ends handing in. Release the grades now?",
+        )
+    }
+
     fn has_groups(&self) -> bool {
         self.class.iter().any(|it| it.standing.team.len() > 1)
     }

@@ -194,7 +194,7 @@ fn a_truncated_mark_can_be_restored() {
 #[test]
 fn one_mark_rewrites_only_the_files_that_it_changes() {
     let teacher = term();
-    // Every write makes a new file and renames it.
+    // Every write makes a new file and renames it, except that a mark is appended to its file.
     let inodes = || {
         let inode = |path| teacher.path("a/out").join(path).metadata().unwrap().ino();
         teacher.files("a/out").into_keys().map(|it| (it.clone(), inode(it))).collect::<Vec<_>>()
@@ -207,7 +207,7 @@ fn one_mark_rewrites_only_the_files_that_it_changes() {
     teacher.run("review a/out --student bo --set credits=2 --reason appeal --by kim");
     let rewritten = inodes().into_iter().filter(|file| !before.contains(file));
     let rewritten: Vec<_> = rewritten.map(|(path, _)| path.display().to_string()).collect();
-    let expected = ".viva/marks-backup.jsonl .viva/shown.json grades.csv marks/kim.jsonl \
+    let expected = ".viva/marks-backup.jsonl .viva/shown.json grades.csv \
                     report/students/bo.html report.html";
     assert_eq!(rewritten.join(" "), expected);
 }

@@ -8,6 +8,9 @@ use crate::served::Served;
 use crate::support::{checkout, installed, searching_viva};
 use crate::teacher::assert_contains;
 
+const GENERATED: &str =
+    "random = { n = { from = 1, to = 99 } }, steps = [{ type = '{n}' }, { reference = 'number' }]";
+
 #[test]
 fn submit_prints_what_check_prints_with_the_kit_also_for_a_repair_and_a_written_answer() {
     if !installed("gcc") || !installed("python3") {
@@ -19,6 +22,7 @@ fn submit_prints_what_check_prints_with_the_kit_also_for_a_repair_and_a_written_
         "[assignment.hw2]",
         "[assignment.guess]\n[assignment.big-o]\n[assignment.hw2]",
     );
+    teacher.edit("lab/assignment.toml", "steps = [{ type = 21 }, { number = 42 }]", GENERATED);
     let _host = Served::start(&teacher, START);
     let sam = Visitor::new(&teacher, "sam");
     let cases = [
@@ -42,7 +46,7 @@ fn submit_prints_what_check_prints_with_the_kit_also_for_a_repair_and_a_written_
                     (output.status.code(), result["score"].clone(), result["checks"].clone())
                 });
         assert_eq!(submitted, checked, "{name}");
-        assert_eq!(submitted.2.to_string().contains("repair_hint"), name == "guess");
+        assert_eq!(submitted.2.to_string().contains("repair_hint"), name != "big-o", "{name}");
     }
 }
 
@@ -85,6 +89,11 @@ fn a_late_student_is_told_the_cost_first_and_an_extension_removes_it() {
         "1 day late, which costs 0.8",
     );
     assert_contains(&boss.get("/staff/gradebook.csv").text, "\"sam\",7.2,7.2,14.4,");
+
+    let lee = Visitor::new(&teacher, "lee");
+    assert!(!lee.get("/assignments/hw1").text.contains("hw2 then has fewer"));
+    teacher.warnings(&format!("submit --link {} hw2 class/right.py", lee.link));
+    assert_contains(&lee.get("/assignments/hw1").text, "hw2 then has fewer, and loses points");
 
     for student in ["sam", "kim"] {
         assert_eq!(
@@ -151,9 +160,13 @@ fn a_group_shares_its_attempts_and_its_grade_and_a_changed_assignment_is_graded_
 
     teacher.edit("lab/assignment.toml", "number = 42", "numbr = 63");
     assert_contains(&boss.post("/staff/assignments/hw1/regrade", "").text, "numbr");
+    assert_eq!(rows(), ["2", "", "2"]);
     teacher.edit("lab/assignment.toml", "numbr", "number");
+    assert_eq!(rows(), ["2", "", "2"], "an edit counts only once staff ask for it");
     std::fs::remove_dir_all(teacher.path("lab/reference")).unwrap();
-    assert_eq!(boss.post("/staff/assignments/hw1/regrade", "").status, 303);
+    for name in ["hw1", "hw2"] {
+        assert_eq!(boss.post(&format!("/staff/assignments/{name}/regrade"), "").status, 303);
+    }
     assert_eq!(sam.result(receipt)["checks"][1]["status"], "passed");
     assert_eq!(rows(), ["7", "", "7"]);
     // The work is an ordinary class, so it can be graded in shards, as a cluster does.
@@ -163,4 +176,20 @@ fn a_group_shares_its_attempts_and_its_grade_and_a_changed_assignment_is_graded_
     teacher.run("merge part1 part2 --out out/hw1");
     teacher.run("export out");
     assert_contains(&teacher.read("out/hw1/feedback/sam.html"), "<b>7</b> of 10");
+}
+
+#[test]
+fn the_commonest_bugs_are_shown_when_the_kit_lacks_the_reference_and_a_check() {
+    if !installed("python3") {
+        return;
+    }
+    let teacher = course();
+    teacher.edit("lab/assignment.toml", "steps = [{ type = 21 }, { number = 42 }]", GENERATED);
+    let _host = Served::start(&teacher, START);
+    let [sam, kim, tutor] =
+        ["sam", "kim", "tutor --role assistant"].map(|it| Visitor::new(&teacher, it));
+    for student in [sam, kim] {
+        student.result(student.hand_in("n = int(input())\nprint(n * 2 if n < 50 else n)\n"));
+    }
+    assert_contains(&tutor.get("/staff/assignments/hw1").text, "<span>2 students ");
 }

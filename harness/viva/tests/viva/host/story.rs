@@ -82,6 +82,7 @@ fn a_student_fails_and_fixes_it_and_an_assistant_marks_it_and_a_regrade_reaches_
 
     let instructor = signed_in(&boss);
     choose(&instructor, "main a", "hw1");
+    instructor.value("window.confirm = (question) => question.includes('deadline has not passed')");
     choose(&instructor, "button", "Release");
     instructor.until("$('#release button').value == 'no'");
     choose(&student, "nav a", "Sample 101");
