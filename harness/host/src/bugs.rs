@@ -23,7 +23,7 @@ pub struct CommonBug {
     pub students: usize,
     /// It completes "5 students ...".
     pub heading: String,
-    /// The commonest mistake that their repairs correct, and how many have it.
+    /// The commonest mistake that their repairs correct, and how many have it, if some but not all do.
     pub mistake: Option<(String, usize)>,
     /// A student who has it, and the number of their attempt.
     pub example: (String, i64),
@@ -92,7 +92,7 @@ impl Host {
             CommonBug {
                 students: bug.students.len(),
                 heading: bug.heading.for_count(bug.students.len()),
-                mistake: bug.mistakes.first().cloned(),
+                mistake: bug.mistakes.first().filter(|(_, count)| (2..bug.students.len()).contains(count)).cloned(),
                 example: (example.clone(), latest[example.as_str()].number),
             }
         };
