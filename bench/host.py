@@ -24,8 +24,10 @@ from served import Server, run, write
 PROGRAMS = Path(__file__).parent / "programs"
 FILES = ["guess.c", "guess.py", "Guess.java"]
 STUDENTS = 400
-RUSH_SECONDS = 300
+# The work must arrive faster than it can be graded, or the time to drain would be the time to arrive.
+RUSH_SECONDS = 60
 KILLS = 20
+SECONDS_BETWEEN_HAND_INS = 0.75
 TERM = "format = 1\nroster = 'roster.csv'\ntime_zone = 'UTC'\n[assignment.hw1]\nuse = 'guess'\ndeadline = 2999-01-01\n"
 
 
@@ -135,7 +137,7 @@ def kills(course: Course) -> None:
                 receipts.append((work_of(number), course.hand_in(work_of(number))))
             except (OSError, http.client.HTTPException):
                 pass  # The host was killed before it gave a receipt.
-            if stop.wait(RUSH_SECONDS / STUDENTS):
+            if stop.wait(SECONDS_BETWEEN_HAND_INS):
                 return
 
     load = threading.Thread(target=students)
@@ -155,7 +157,7 @@ def kills(course: Course) -> None:
     for out in ("out", "copy"):
         run(course.folder, course.viva, "term", "term.toml", "--out", out, "--no-repair")
     books = {(course.folder / out / "gradebook.csv").read_text() for out in ("out", "copy")}
-    print("a backup from while the queue was full gives", "the same gradebook" if len(books) == 1 else "ANOTHER gradebook")
+    print("a backup of the running host gives", "the same gradebook" if len(books) == 1 else "ANOTHER gradebook")
 
 
 def main() -> None:

@@ -92,7 +92,11 @@ impl Host {
             CommonBug {
                 students: bug.students.len(),
                 heading: bug.heading.for_count(bug.students.len()),
-                mistake: bug.mistakes.first().filter(|(_, count)| (2..bug.students.len()).contains(count)).cloned(),
+                mistake: bug
+                    .mistakes
+                    .first()
+                    .filter(|(_, count)| (2..bug.students.len()).contains(count))
+                    .cloned(),
                 example: (example.clone(), latest[example.as_str()].number),
             }
         };

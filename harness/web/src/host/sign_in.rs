@@ -5,12 +5,16 @@ use askama::Template;
 use cookie::time::Duration;
 use cookie::{Cookie, SameSite};
 use viva_host::Person;
+use viva_store::Role;
 
 use super::{HostSite, Visit};
 use crate::http::{Reply, Request, StatusCode};
 
 const SECRET_HEADER: &str = "x-viva-proxy-secret";
 const NOT_VALID: &str = "This link is incomplete or has been revoked. Ask staff for a new one.";
+
+const ANOTHER_STUDENT: &str = "This browser is signed in as one student, and this link belongs to \
+     another. If the link is yours, go to the first page, sign out, and open the link again.";
 
 /// A proxy that signs people in, and names them in a header.
 pub struct Proxy {
@@ -83,10 +87,15 @@ pub fn page(_: &Visit) -> Result<Reply> {
 
 pub fn with_link(visit: &Visit) -> Result<Reply> {
     let secret = visit.request.field("link").trim().rsplit('#').next().unwrap_or_default();
-    if visit.host.owner_of_link(secret)?.is_none() {
-        return Ok(
-            Reply::page(&SignInPage { message: NOT_VALID })?.with_status(StatusCode::UNAUTHORIZED)
-        );
+    let refuse = |message, status| Ok(Reply::page(&SignInPage { message })?.with_status(status));
+    let Some(owner) = visit.host.owner_of_link(secret)? else {
+        return refuse(NOT_VALID, StatusCode::UNAUTHORIZED);
+    };
+    // Whoever follows a classmate's link would otherwise hand in their work to that classmate.
+    let session = visit.request.cookie(visit.site.cookie_name());
+    let current = session.map(|it| visit.host.owner_of_session(&it)).transpose()?.flatten();
+    if current.is_some_and(|it| it != owner && [it.role, owner.role] == [Role::Student; 2]) {
+        return refuse(ANOTHER_STUDENT, StatusCode::CONFLICT);
     }
     Ok(visit.site.with_session(Reply::redirect("/"), &visit.host.store.open_session(secret)?, 30))
 }

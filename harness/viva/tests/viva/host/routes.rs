@@ -194,6 +194,12 @@ fn a_link_works_until_it_is_revoked_and_so_does_its_session() {
         .map(|it| it.status)
     };
     assert_eq!(statuses(), [200; 4]);
+    let switch = |to: &Visitor| {
+        let (session, form) = (cookie.split(';').next().unwrap(), format!("link={}", to.secret()));
+        send("POST", &format!("{}/sign-in", host.address), &[("cookie", session)], form.as_bytes())
+            .status
+    };
+    assert_eq!([switch(&kim), switch(&second)], [409, 303]);
     assert_eq!(teacher.run("invite out sam --revoke"), "Revoked 2 links of sam.\n");
     assert_eq!(statuses(), [401, 401, 401, 200]);
     assert_contains(
