@@ -1,4 +1,4 @@
-//! A student's file with its lines numbered and coloured, and with markers' comments between them.
+//! A student's file with its lines numbered, and with markers' comments between them.
 
 use askama::Template;
 use viva_course::{Comment, Grade};
@@ -15,6 +15,7 @@ pub const MAX_LINES: usize = 3000;
 #[template(path = "listing.html")]
 pub struct Listing<'a> {
     path: &'a str,
+    text: &'a str,
     lines: Vec<Line<'a>>,
     left_out: usize,
     is_prose: bool,
@@ -35,11 +36,15 @@ impl askama::filters::HtmlSafe for Listing<'_> {}
 impl<'a> Listing<'a> {
     /// `marked` is called with each line's number, counted from 1.
     pub fn of(path: &'a str, text: &'a str, marked: impl Fn(usize) -> bool) -> Self {
-        let shown = highlight::lines(path, text).take(MAX_LINES).zip(1..);
-        let line =
-            |(pieces, number)| Line { pieces, is_marked: marked(number), comments: Vec::new() };
+        let shown = text.lines().take(MAX_LINES).zip(1..);
+        let line = |(text, number)| Line {
+            pieces: vec![("", text)],
+            is_marked: marked(number),
+            comments: Vec::new(),
+        };
         Listing {
             path,
+            text,
             lines: shown.map(line).collect(),
             left_out: text.lines().count().saturating_sub(MAX_LINES),
             is_prose: Language::with_extension(&source_extension(path)).is_none(),
@@ -47,6 +52,14 @@ impl<'a> Listing<'a> {
             is_picture: false,
             link: None,
         }
+    }
+
+    /// Colours the syntax, which takes longer than all the rest of a page.
+    pub fn coloured(mut self) -> Self {
+        for (line, pieces) in self.lines.iter_mut().zip(highlight::lines(self.path, self.text)) {
+            line.pieces = pieces;
+        }
+        self
     }
 
     /// One of a grade's files. The lines that failed or pending checks refer to are marked.

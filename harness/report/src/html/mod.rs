@@ -34,6 +34,7 @@ const STUDENTS: &str = "report/students";
 /// The folder with the PDFs, pictures and Word files that students' pages link to.
 pub const ORIGINALS: &str = "report/files";
 
+const CHECKSUM: &str = "\n<!-- checksum ";
 const STAFF_BANNER: &str = "<p role=\"note\"><b>For staff only.</b> This page may show repairs, and the \
                         evidence of hidden checks and cases. Do not give it to students.</p>";
 
@@ -61,9 +62,14 @@ pub fn publish(
     };
     let file = |grade: &Grade| format!("{}.html", file_stem(grade));
     let write = |grade: &Grade| {
-        let page =
-            with_banner(finish(&StudentPage::of(title(assignment), grade, Some("../files")))?);
-        output.write(&format!("{STUDENTS}/{}", file(grade)), page.as_bytes())
+        let page = StudentPage::plain(title(assignment), grade, Some("../files"));
+        let (path, plain) = (format!("{STUDENTS}/{}", file(grade)), with_banner(finish(&page)?));
+        let old = std::fs::read_to_string(output.path().join(&path)).unwrap_or_default();
+        if old.rsplit_once(CHECKSUM).is_some_and(|(body, _)| old == with_checksum(body, &plain)) {
+            return Ok(());
+        }
+        let coloured = with_banner(finish(&page.coloured())?);
+        output.write(&path, with_checksum(&coloured, &plain).as_bytes())
     };
     jobs::try_map(&grades.students, jobs::cores(), write)?;
     output.keep_only(STUDENTS, grades.students.iter().map(file).collect())?;
@@ -73,9 +79,16 @@ pub fn publish(
     Ok(similarity)
 }
 
+/// The checksum covers the page and its form without colours, which is quick to make. So it shows
+/// whether the page is undamaged and up to date.
+fn with_checksum(page: &str, plain: &str) -> String {
+    let mut hasher = blake3::Hasher::new_keyed(blake3::hash(plain.as_bytes()).as_bytes());
+    format!("{page}{CHECKSUM}{} -->\n", &hasher.update(page.as_bytes()).finalize().to_hex()[..16])
+}
+
 /// Renders one student's feedback as a self-contained file with nothing about any other student.
 pub fn student_page(assignment: &Assignment, grade: &Grade) -> Result<String> {
-    finish(&StudentPage::of(title(assignment), grade, None))
+    finish(&StudentPage::plain(title(assignment), grade, None).coloured())
 }
 
 /// Renders a page. Templates escape only markup, so this also escapes the characters that could

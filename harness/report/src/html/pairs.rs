@@ -117,7 +117,7 @@ impl<'a> SideBySide<'a> {
         let side = |program: usize| {
             let listings = programs.sources[program].iter().map(|source| {
                 let shared = shown.shared_lines(source);
-                Listing::of(&source.path, &source.text, |line| shared.contains(&line))
+                Listing::of(&source.path, &source.text, |line| shared.contains(&line)).coloured()
             });
             (programs.authors[program], listings.collect())
         };

@@ -23,9 +23,13 @@ pub struct StudentPage<'a> {
 }
 
 impl<'a> StudentPage<'a> {
-    pub fn of(title: &'a str, grade: &'a Grade, originals: Option<&str>) -> Self {
-        let feedback = Feedback::of(grade, originals);
+    pub fn plain(title: &'a str, grade: &'a Grade, originals: Option<&str>) -> Self {
+        let feedback = Feedback::plain(grade, originals);
         StudentPage { title, grade, grade_status: GradeStatus::of(grade), feedback }
+    }
+
+    pub fn coloured(self) -> Self {
+        StudentPage { feedback: self.feedback.coloured(), ..self }
     }
 }
 
@@ -42,8 +46,16 @@ pub struct Feedback<'a> {
 impl askama::filters::HtmlSafe for Feedback<'_> {}
 
 impl<'a> Feedback<'a> {
+    pub fn of(grade: &'a Grade) -> Self {
+        Feedback::plain(grade, None).coloured()
+    }
+
+    fn coloured(self) -> Self {
+        Feedback { listings: self.listings.into_iter().map(Listing::coloured).collect(), ..self }
+    }
+
     /// `originals` is the address of the folder with the files that are not plain text.
-    pub fn of(grade: &'a Grade, originals: Option<&str>) -> Self {
+    fn plain(grade: &'a Grade, originals: Option<&str>) -> Self {
         let results = || grade.result.iter();
         let checks = results().flat_map(|result| &result.checks);
         let mut findings: Vec<_> = checks.filter(|check| has_details(check)).collect();

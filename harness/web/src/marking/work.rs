@@ -132,7 +132,7 @@ pub fn render(
         items: items(marking, row, id),
         files: files
             .map(|it| (it, file(it)))
-            .map(|(it, (pdf, link))| (Listing::of_graded(it, grade, link), pdf))
+            .map(|(it, (pdf, link))| (Listing::of_graded(it, grade, link).coloured(), pdf))
             .collect(),
         members: members(view, check, at),
         group_heading: row.groups[check].map_or("", |group| &marking.groups[group].heading),
