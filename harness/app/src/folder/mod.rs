@@ -48,6 +48,18 @@ pub struct OutputFolder<'a> {
     _lock: Option<File>,
 }
 
+/// Creates the file `name` in the folder, and waits until no other viva has locked it.
+pub fn wait_for_lock(session: &Session, folder: &Path, name: &str) -> std::io::Result<File> {
+    fs::create_dir_all(folder.join(name).with_file_name(""))?;
+    let lock = File::options().create(true).append(true).open(folder.join(name))?;
+    // Some clusters' file systems have no locks. viva works without one there.
+    if let Err(TryLockError::WouldBlock) = lock.try_lock() {
+        session.observer.notify_class(ClassEvent::Waiting { folder });
+        lock.lock()?;
+    }
+    Ok(lock)
+}
+
 impl<'a> OutputFolder<'a> {
     /// Creates the folder if necessary, and waits until no other viva uses it.
     pub fn create(session: &'a Session, path: &Path) -> Result<Self> {
@@ -60,13 +72,7 @@ impl<'a> OutputFolder<'a> {
             );
         }
         let lock = || -> std::io::Result<File> {
-            fs::create_dir_all(path.join(LOCK).with_file_name(""))?;
-            let lock = File::options().create(true).append(true).open(path.join(LOCK))?;
-            // Some clusters' file systems have no locks. viva works without one there.
-            if let Err(TryLockError::WouldBlock) = lock.try_lock() {
-                session.observer.notify_class(ClassEvent::Waiting { folder: path });
-                lock.lock()?;
-            }
+            let lock = wait_for_lock(session, path, LOCK)?;
             fs::create_dir_all(path.join(RESULTS))?;
             fs::create_dir_all(path.join(DRAFTS))?;
             Ok(lock)

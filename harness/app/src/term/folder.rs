@@ -1,6 +1,6 @@
 //! A term's folder: its lock, its record of the term file, and its backup.
 
-use std::fs::{self, File, TryLockError};
+use std::fs::{self, File};
 use std::io::ErrorKind;
 use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
@@ -14,8 +14,10 @@ use viva_report::term::{GRADEBOOK, STUDENTS};
 use viva_store::{Attempt, Store};
 use walkdir::WalkDir;
 
-use crate::folder::{FORMAT, MarksLock, keep_only, parse, paths, to_json, write_whole};
-use crate::{ClassEvent, Session};
+use crate::Session;
+use crate::folder::{
+    FORMAT, MarksLock, keep_only, parse, paths, to_json, wait_for_lock, write_whole,
+};
 
 const RECORD: &str = ".viva/term.json";
 const LOCK: &str = ".viva/term.lock";
@@ -47,18 +49,10 @@ impl TermFolder {
                 "{shown} holds a `{name}` that viva did not write: give --out another folder"
             );
         }
-        let lock = || -> std::io::Result<File> {
-            fs::create_dir_all(path.join(LOCK).with_file_name(""))?;
-            let lock = File::options().create(true).append(true).open(path.join(LOCK))?;
-            if let Err(TryLockError::WouldBlock) = lock.try_lock() {
-                session.observer.notify_class(ClassEvent::Waiting { folder: path });
-                lock.lock()?;
-            }
-            Ok(lock)
-        };
         let folder = TermFolder {
             path: path.to_owned(),
-            _lock: lock().with_context(|| format!("cannot write in {shown}"))?,
+            _lock: wait_for_lock(session, path, LOCK)
+                .with_context(|| format!("cannot write in {shown}"))?,
         };
         let file = paths::absolute(term_file)?;
         let record = Record {
