@@ -84,10 +84,10 @@ impl Checker for Memory {
 
 fn verdict(id: &str, report: MemoryReport) -> Verdict {
     match report {
-        MemoryReport::Clean { runs: 1, .. } => {
+        MemoryReport::Clean { runs: 1 } => {
             Verdict::passed(id, "I found no memory error in the run.")
         }
-        MemoryReport::Clean { runs, .. } => {
+        MemoryReport::Clean { runs } => {
             Verdict::passed(id, format!("I found no memory error in {runs} runs."))
         }
         MemoryReport::Managed => {

@@ -3,6 +3,7 @@
 use anyhow::{Result, ensure};
 use jiff::{Timestamp, ToSpan, ZonedDateTime};
 use serde::Deserialize;
+use viva_model::plural::counted;
 use viva_model::result::Points;
 
 use super::Course;
@@ -95,7 +96,7 @@ impl Charge {
 
     /// Such as "2 days late, which costs 2."
     pub fn describe(&self) -> String {
-        let count = |n: u32, unit: &str| format!("{n} {unit}{}", if n == 1 { "" } else { "s" });
+        let count = |n: u32, unit: &str| counted(n as usize, unit);
         let (days, cost) = (count(self.days, "day"), self.cost);
         let charged = match self.hours {
             Some(hours) => count(hours, "hour"),

@@ -55,11 +55,9 @@ impl TeamWork<'_> {
     pub fn lateness(&self, earned: Points, remarks: &mut Remarks) -> (Lateness, FreeDays) {
         let Some(deadline) = &self.deadline else { return Default::default() };
         let charge = |time, free| {
-            let charge = self.course.charge(deadline, time, free, self.result.max_score);
+            let mut charge = self.course.charge(deadline, time, free, self.result.max_score);
             // Past the cut-off, bonus points are lost too.
-            let cost = if charge.is_past_cut_off() { earned } else { charge.cost.min(earned) };
-            let mut charge = charge;
-            charge.cost = cost;
+            charge.cost = if charge.is_past_cut_off() { earned } else { charge.cost.min(earned) };
             charge
         };
         let mark_state = self.mark_state(DAYS_LATE, Points::ZERO);

@@ -145,8 +145,8 @@ impl ClassWork {
         let mut students: Vec<Grade> = (0..self.roster.students.len()).map(grade).collect();
         let mut flags = Vec::new();
         for (index, team) in self.teams.iter().enumerate() {
-            let grades = team.members.iter().map(|&member| &students[member]);
-            let Some(grade) = grades.into_iter().find(|it| it.team == index) else { continue };
+            let mut grades = team.members.iter().map(|&member| &students[member]);
+            let Some(grade) = grades.find(|it| it.team == index) else { continue };
             flags.extend(grade.flags.iter().map(|flag| format!("{}, {flag}", self.names(team))));
         }
         students.sort_by(|a, b| a.student.id.cmp(&b.student.id));

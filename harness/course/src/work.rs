@@ -2,7 +2,7 @@
 //! points and deductions, then the late penalty.
 
 use jiff::ZonedDateTime;
-use viva_model::result::{CheckResult, Points, Status, SubmissionResult, Verdict};
+use viva_model::result::{CheckResult, MARKED, Points, Status, SubmissionResult, Verdict};
 
 use super::clock::TimeRange;
 use super::file::{Amendment, WaivedFor};
@@ -11,8 +11,6 @@ use super::{Comment, Course, FreeDays, Lateness, SharedItems};
 
 /// The cause of a `review` verdict on a check that cannot be decided without the hand-in time.
 pub const NO_TIME: &str = "no-hand-in-time";
-/// The cause of a check that a marker failed, if viva had found no cause of its own.
-const MARKED: &str = "marked";
 
 pub struct TeamWork<'a> {
     pub course: &'a Course,

@@ -119,7 +119,7 @@ impl Inspector<'_> {
             0 => MemoryReport::Unknown(
                 "No run of the program came to an end under the memory checks.".into(),
             ),
-            _ => MemoryReport::Clean { runs, sampled },
+            _ => MemoryReport::Clean { runs },
         }))
     }
 

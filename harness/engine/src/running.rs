@@ -1,4 +1,4 @@
-//! Lets the checkers run a program, and sees to it that one memory error costs points only once.
+//! Lets the checkers run a program, and makes sure that one memory error costs points only once.
 
 use anyhow::Result;
 use viva_assignment::checker::{Checker, Work};
@@ -15,8 +15,10 @@ pub fn verdicts(
     let all = checkers.iter().map(|checker| checker.run(work, program));
     let mut all = all.collect::<Result<Vec<_>>>()?;
     let of_memory = checkers.iter().zip(&all).filter(|(checker, _)| checker.needs().memory);
-    let paid = of_memory.flat_map(|(_, verdicts)| verdicts).find(|it| it.status == Status::Failed);
-    let Some(payer) = paid.filter(|it| it.cause.as_deref() != Some("leak")).map(|it| it.id.clone())
+    let failed =
+        of_memory.flat_map(|(_, verdicts)| verdicts).find(|it| it.status == Status::Failed);
+    let Some(memory_check) =
+        failed.filter(|it| it.cause.as_deref() != Some("leak")).map(|it| it.id.clone())
     else {
         return Ok(all.concat());
     };
@@ -31,7 +33,7 @@ pub fn verdicts(
                 continue;
             }
             let note = format!(
-                "Your program crashed after its answers. That counts under `{payer}` alone."
+                "Your program crashed after its answers. That counts under `{memory_check}` alone."
             );
             if has_crashed(verdict) || verdict.status == Status::Passed && *verdict != without {
                 *verdict = without.note(note);

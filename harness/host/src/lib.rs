@@ -57,7 +57,7 @@ pub struct Host {
     course: Mutex<Arc<Course>>,
     queue: queue::Queue,
     updates: updates::Updates,
-    /// Held while a hand-in is recorded or a group changes, so that the two cannot cross.
+    /// Held while a hand-in is recorded or a group changes, so that only one happens at a time.
     admissions: Mutex<()>,
     /// The classes that are open for marking. The one that was used last comes first.
     markings: Mutex<Vec<(String, Arc<Mutex<Marking>>)>>,

@@ -95,7 +95,7 @@ impl Host {
         times.push(Some(now));
         let charge = deadline
             .map(|due| rules.charge(due, now, rules.free_days_of(student).least, *max_score));
-        let elsewhere = |charge: &Charge| {
+        let cost_to_later_work = |charge: &Charge| {
             let more = charge.free_days.saturating_sub(standing.free_days_spent.least);
             standings.loses_free_days(index, student, more).map_or(String::new(), |later| {
                 let later = &course.offers[later].name;
@@ -105,8 +105,8 @@ impl Host {
         let late_warning = charge.filter(|it| it.days > 0 && !standing.is_excused).map(|charge| {
             match (rules.attempt_that_counts(deadline, &times) == attempts.len(), counts) {
                 (false, _) => "The deadline has passed. A new attempt is checked, but your last one that was on time still counts.".to_owned(),
-                (true, None) => format!("If you hand in now, your work is {}{}", charge.describe(), elsewhere(&charge)),
-                (true, Some(_)) => format!("If you hand in now, the new attempt counts, and it is {}{}", charge.describe(), elsewhere(&charge)),
+                (true, None) => format!("If you hand in now, your work is {}{}", charge.describe(), cost_to_later_work(&charge)),
+                (true, Some(_)) => format!("If you hand in now, the new attempt counts, and it is {}{}", charge.describe(), cost_to_later_work(&charge)),
             }
         });
         let max_group = if rules.groups.is_empty() { planned.max_group } else { 1 };

@@ -8,6 +8,7 @@ pub mod call;
 pub mod dialogue;
 pub mod jobs;
 pub mod memory;
+pub mod plural;
 pub mod progress;
 pub mod result;
 pub mod retry;

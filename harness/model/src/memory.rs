@@ -11,9 +11,8 @@ pub enum MemoryError {
 }
 
 pub enum MemoryReport {
-    /// All of `runs` were checked for leaks and invalid accesses, and `sampled` of them for
-    /// uninitialised reads.
-    Clean { runs: usize, sampled: usize },
+    /// No error was found in this many runs.
+    Clean { runs: usize },
     /// The first error. It is from a hidden run only if no shown run has any.
     Found { crash: Box<Crash>, trial: Trial },
     /// The program's language manages memory by itself.

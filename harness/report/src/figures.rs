@@ -1,6 +1,7 @@
 //! Statistics on a class's scores.
 
 use viva_course::{Grade, Grades};
+pub use viva_model::plural::counted;
 use viva_model::result::{Points, Status};
 
 /// Whether a student has a final grade, and if not, why not.
@@ -78,11 +79,6 @@ impl ScoreStatistics {
 fn mean(scores: &[Points]) -> Option<Points> {
     let sum: Points = scores.iter().copied().sum();
     (!scores.is_empty()).then(|| Points::new(sum.as_f64() / scores.len() as f64))
-}
-
-/// Formats a count with its noun, as in "1 student" or "2 students".
-pub fn counted(count: usize, noun: &str) -> String {
-    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }
 
 /// The ids of the class's checks, in the order of the results.

@@ -46,8 +46,8 @@ const RECEIVING: RecvFlags = RecvFlags::empty();
 const MAX_OPEN_FILES: u64 = 512;
 
 /// A request to start one process. It comes with a socket, on which the supervisor reports two
-/// numbers: the process id, and later the wait status. A process that has a broker sends its listener
-/// on a second socket. Shutting down that socket ends the process.
+/// numbers: the process id, and later the wait status. Shutting down that socket ends the process.
+/// A process that has a broker sends its listener on a second socket.
 #[derive(Clone, Serialize, Deserialize)]
 pub struct Request {
     pub command: Command,

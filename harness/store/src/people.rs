@@ -9,7 +9,7 @@ const SESSION_MILLISECONDS: i64 = 30 * 24 * 60 * 60 * 1000;
 /// Opening one more session with a link ends its oldest.
 const MAX_SESSIONS: u32 = 20;
 
-/// Each role of staff may do all that the one before it may.
+/// An instructor may do everything that an assistant may.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Role {
     Student,

@@ -48,7 +48,7 @@ impl MarksLock {
     pub fn take(out: &Path) -> Result<MarksLock> {
         let take = || -> io::Result<MarksLock> {
             let lock = File::options().create(true).append(true).open(out.join(LOCK))?;
-            // Some clusters' file systems have no locks. Marks that cross then show as a conflict.
+            // Some clusters' file systems have no locks. Simultaneous marks then show as a conflict.
             let _ = lock.lock();
             let lock = MarksLock { out: out.to_owned(), _lock: lock };
             lock.finish_journal().map(|()| lock)

@@ -188,10 +188,8 @@ impl Marking {
     /// The check and the row of the latest mark, so that a page can show what was undone.
     pub fn place_of_latest_mark(&self) -> Option<(Option<usize>, usize)> {
         let latest = self.records.marks.last()?;
-        let together = self.records.marks.iter().rev().take_while(|it| it.when == latest.when);
-        let check = |mark: &Mark| self.checks.iter().position(|it| *it == mark.check);
-        let mark = together.min_by_key(|mark| check(mark).is_none())?;
-        Some((check(mark), self.row_of_student(&mark.student)?))
+        let check = self.checks.iter().position(|it| *it == latest.check);
+        Some((check, self.row_of_student(&latest.student)?))
     }
 }
 

@@ -63,7 +63,7 @@ impl TermFolder {
         folder.write(RECORD, &to_json(&record)).map(|()| folder)
     }
 
-    /// An assignment's marks and hand-ins are kept under its name, so a new name leaves them behind.
+    /// An assignment's marks and hand-ins are kept under its name, so renaming it stops them counting.
     pub fn warn_about_unused_folders(&self, session: &Session, term: &Term) {
         for path in fs::read_dir(&self.path).into_iter().flatten().flatten().map(|it| it.path()) {
             let name = path.file_name().unwrap_or_default().to_string_lossy();
@@ -140,13 +140,14 @@ pub fn back_up(out: &Path, to: &Path) -> Result<usize> {
         let mut count = copy(out, draft.path(), 3, &is_mark)?;
         Store::open(out)?.map(|store| store.copy_to(draft.path())).transpose()?;
         drop(locks);
-        let is_passing = |path: &Path| {
+        let is_temporary = |path: &Path| {
             let text = path.to_string_lossy();
             text.starts_with(Store::FILE)
                 || text.contains(".viva/marks-")
                 || text.starts_with(".viva/uploads")
         };
-        count += copy(out, draft.path(), usize::MAX, &|path| !is_mark(path) && !is_passing(path))?;
+        count +=
+            copy(out, draft.path(), usize::MAX, &|path| !is_mark(path) && !is_temporary(path))?;
         WalkDir::new(draft.path())
             .into_iter()
             .try_for_each(|it| anyhow::Ok(File::open(it?.path())?.sync_all()?))?;

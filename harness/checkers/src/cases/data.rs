@@ -33,9 +33,7 @@ pub fn outcomes<'a>(
     rows: &'a [Case],
     program: &dyn Program,
 ) -> Result<CheckOutcomes<'a>> {
-    let outcomes = rows.iter().zip(outcome_of_each(id, &Vec::from_iter(rows), program)?);
-    let outcomes = outcomes.filter_map(|(row, outcome)| Some((row, outcome?))).collect();
-    Ok(CheckOutcomes { id, of: rows.len(), outcomes, wording: None })
+    Ok(CheckOutcomes::of_rows(id, rows, outcome_of_each(id, &Vec::from_iter(rows), program)?))
 }
 
 /// A run that has been judged. Its output is not kept, since it may be large.

@@ -1,4 +1,4 @@
-//! Compares what a program leaves behind with what its case expects: files and the exit status.
+//! Compares the files that a program wrote, and its exit status, with those that its case expects.
 
 use viva_model::dialogue::{End, Transcript};
 use viva_model::result::{Exhibit, Verdict};
@@ -60,7 +60,7 @@ pub fn differs(
         }
         caption += &format!(", from line {}", first + 1);
     }
-    // Whatever runs far past the expected text is a flood, and starts after the first difference.
+    // Output far beyond the expected length is left out. The first difference comes before it.
     let actual = actual.chars().take(expected.len() + 4096).collect();
     Some(Verdict::failed(id, cause, message).showing(Exhibit::Diff { caption, expected, actual }))
 }

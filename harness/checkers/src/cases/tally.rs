@@ -16,6 +16,14 @@ pub struct CheckOutcomes<'a> {
     pub wording: Option<String>,
 }
 
+impl<'a> CheckOutcomes<'a> {
+    /// For rows that are judged one by one. `outcomes` has `None` for a row that was not tried.
+    pub fn of_rows(id: &'a str, rows: &'a [Case], outcomes: Vec<Option<CaseOutcome>>) -> Self {
+        let tried = rows.iter().zip(outcomes).filter_map(|(row, outcome)| Some((row, outcome?)));
+        CheckOutcomes { id, of: rows.len(), outcomes: tried.collect(), wording: None }
+    }
+}
+
 /// A crash or a limit, and the check that loses points for it.
 struct ChargedFault<'a> {
     fault: (Option<String>, Option<Place>),

@@ -14,6 +14,7 @@ use viva_assignment::checker::{Checker, CheckerKind, Key, KitDraft, Needs, Subje
 use viva_assignment::mistake::{Mistake, require};
 use viva_languages::{Language, LanguageName, Source};
 use viva_model::dialogue::{End, Input, Limits, Place, Program, Setup, Transcript};
+use viva_model::plural;
 use viva_model::result::{Exhibit, MISSING_TOOL, Points, Status, Verdict};
 use viva_model::submission::paths;
 
@@ -150,8 +151,7 @@ impl Linter {
             rows: found.iter().take(MAX_SHOWN).map(row).collect(),
             marked: Vec::new(),
         };
-        let count =
-            if found.len() == 1 { "1 thing".to_owned() } else { format!("{} things", found.len()) };
+        let count = plural::counted(found.len(), "thing");
         let mut verdict =
             Verdict::failed(id, "style", format!("The style checker found {count} to change."))
                 .credit(zero_at.saturating_sub(counted), zero_at)

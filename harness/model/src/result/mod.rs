@@ -20,7 +20,7 @@ pub use repair::{
     LineEdit, PendingScore, Refund, Repair, RepairResult, RepairSearch, Slip, possibility,
 };
 use serde::{Deserialize, Serialize};
-pub use verdict::{BUILDS, CaseOrigin, MISSING_TOOL, Status, Verdict, WITHHELD};
+pub use verdict::{BUILDS, CaseOrigin, MARKED, MISSING_TOOL, Status, Verdict, WITHHELD};
 
 /// The version of the stored format.
 pub const FORMAT: u32 = 1;

@@ -11,6 +11,8 @@ use crate::dialogue::{Place, Transcript};
 pub const BUILDS: &str = "builds";
 /// The cause of a `review` for a check that a kit cannot decide, because it lacks the hidden cases.
 pub const WITHHELD: &str = "withheld";
+/// The cause of a check that a marker failed, if viva had found no cause of its own.
+pub const MARKED: &str = "marked";
 /// The cause of an `error` that only needs a compiler or another tool installed.
 pub const MISSING_TOOL: &str = "missing-tool";
 

@@ -4,13 +4,10 @@ use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
 use viva_course::{Grade, Grades};
-use viva_model::result::CheckResult;
+use viva_model::result::{CheckResult, MARKED};
 
 use super::first_sentence;
 use super::student::is_finding;
-
-/// The cause of a check that a person marked below full marks.
-const MARKED: &str = "marked";
 
 pub struct Group<'a> {
     /// Never empty.

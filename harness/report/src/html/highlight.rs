@@ -3,6 +3,8 @@
 use tree_sitter::Node;
 use viva_languages::{Language, Source, source_extension, syntax};
 
+use crate::similarity::is_string;
+
 /// A longer file is shown without colours.
 const MAX_BYTES: usize = 200_000;
 
@@ -49,7 +51,7 @@ fn class(node: Node, text: &str) -> Option<&'static str> {
     let (kind, is_token) = (node.kind(), node.child_count() == 0);
     if kind.ends_with("comment") {
         Some("comment")
-    } else if node.is_named() && (kind.contains("string") || kind.starts_with("char")) {
+    } else if is_string(node) {
         Some("string")
     } else if is_token && text.starts_with(|c: char| c.is_ascii_digit()) {
         Some("number")

@@ -14,6 +14,7 @@ pub use groups::{Group, Likeness};
 pub use pairs::Pair;
 use phrases::Phrase;
 pub use phrases::words;
+pub use tokens::is_string;
 use viva_languages::Source;
 use viva_model::jobs;
 

@@ -15,7 +15,7 @@ use super::steps::StepLimit;
 /// After this many sequences of a batch have reached a limit, the rest are not tried.
 const MAX_LIMITS: usize = 3;
 /// An endless loop often reads or prints in each step, so its steps are charged this many more times.
-const LOOP_SURCHARGE: u64 = 4;
+const EXTRA_LOOP_FACTOR: u64 = 4;
 /// Of what an edited version printed in such a loop, the checkers get only this much.
 const MAX_LOOP_BYTES: usize = 200;
 
@@ -111,7 +111,7 @@ impl CountedHost<'_> {
         match transcript.end {
             End::Limit(Limit::Memory) => budget.charge_for(Limit::Memory),
             End::Limit(_) => {
-                budget.effort.add(LOOP_SURCHARGE * steps * budget.costs.thousand_steps / 1000)
+                budget.effort.add(EXTRA_LOOP_FACTOR * steps * budget.costs.thousand_steps / 1000)
             }
             _ => {}
         }

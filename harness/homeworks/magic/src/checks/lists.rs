@@ -2,9 +2,10 @@
 //! question.
 
 use viva_model::dialogue::{End, Transcript};
+use viva_model::plural::counted;
 use viva_model::result::{Verdict, possibility};
 
-use super::{count, first_few, unfinished};
+use super::{first_few, unfinished};
 use crate::evidence::MagicEvidence;
 use crate::game::MagicGame;
 use crate::reading::{List, NamedNumber};
@@ -92,7 +93,7 @@ fn list_failure(game: &MagicGame) -> Option<Verdict> {
     let message = format!(
         "Your program never shows the list that starts with {}: it shows only {}.",
         1 << absent,
-        count(lists.len(), "different list"),
+        counted(lists.len(), "different list"),
     );
     let verdict = Verdict::failed(ID, "wrong-list", message).expected(describe_list(absent));
     Some(verdict.dialogue(game.caption(), &game.transcript))
@@ -101,8 +102,8 @@ fn list_failure(game: &MagicGame) -> Option<Verdict> {
 fn miscounted(game: &MagicGame, lists: usize, questions: usize) -> Verdict {
     let message = format!(
         "Your program shows {} and asks {}.",
-        count(lists, "list"),
-        count(questions, "question")
+        counted(lists, "list"),
+        counted(questions, "question")
     );
     let verdict = Verdict::failed(ID, "list-count", message)
         .expected("eight lists, starting with 1, 2, 4, 8, 16, 32, 64 and 128")

@@ -9,6 +9,7 @@ mod wrapping;
 
 pub use loops::loops;
 use viva_assignment::checker::ending;
+use viva_model::plural::counted;
 use viva_model::result::Verdict;
 
 use super::Magic;
@@ -40,7 +41,7 @@ fn undecided(id: &str, lists: &Verdict) -> Verdict {
 /// Gives the failure for a game that ended before the program named a number.
 fn unfinished(id: &str, game: &MagicGame) -> Verdict {
     ending::fault(id, &game.caption(), &game.transcript).unwrap_or_else(|| {
-        let answers = count(game.questions.len(), "answer");
+        let answers = counted(game.questions.len(), "answer");
         let verdict = if game.gave_up {
             let message = "Your program kept asking for input, and never named a number.";
             Verdict::failed(id, "keeps-asking", message).possibly(
@@ -54,10 +55,6 @@ fn unfinished(id: &str, game: &MagicGame) -> Verdict {
         let expected = format!("eight lists and questions, and then the number {}", game.secret);
         verdict.expected(expected).dialogue(game.caption(), &game.transcript)
     })
-}
-
-fn count(number: usize, noun: &str) -> String {
-    format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
 }
 
 /// Formats the first few numbers, followed by how many more there are.

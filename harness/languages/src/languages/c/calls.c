@@ -46,7 +46,7 @@ static void viva_forget_printed(void) {
 }
 #endif
 
-/* The arguments and results of a call are no leaks, and neither is anything that they point to. */
+/* The arguments and results of a call do not count as leaks, and neither does anything that they point to. */
 #ifdef VIVA_CHECKS_LEAKS
 void viva_ignore(const void *) __asm__("__lsan_ignore_object");
 int viva_has_leaks(void) __asm__("__lsan_do_recoverable_leak_check");

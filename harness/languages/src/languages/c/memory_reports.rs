@@ -2,6 +2,7 @@
 
 use viva_model::dialogue::{Crash, Place};
 use viva_model::memory::MemoryError::{self, InvalidAccess, InvalidFree, Leak, UninitialisedRead};
+use viva_model::plural::counted;
 
 use crate::Pattern;
 use crate::build::copy::SourceCopy;
@@ -137,13 +138,9 @@ fn sentence(words: &str, report: &str) -> String {
 
 fn details(report: &str, stacks: &[(&str, Option<Place>)]) -> String {
     if let Some(leaked) = LEAKED.regex().captures(report) {
-        let counted =
-            |count: &str, what| format!("{count} {what}{}", if count == "1" { "" } else { "s" });
-        return format!(
-            " In all, it lost {} in {}.",
-            counted(&leaked[1], "byte"),
-            counted(&leaked[2], "block")
-        );
+        let count = |group: usize| leaked[group].parse().unwrap_or(usize::MAX);
+        let (bytes, blocks) = (counted(count(1), "byte"), counted(count(2), "block"));
+        return format!(" In all, it lost {bytes} in {blocks}.");
     }
     let main_file = stacks.iter().find_map(|(_, place)| Some(&place.as_ref()?.file));
     let describe = |(heading, place): &(&str, Option<Place>)| {

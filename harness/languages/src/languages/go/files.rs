@@ -61,9 +61,9 @@ impl<'a> MainPackage<'a> {
 
     /// The index of the likeliest file that the package still needs.
     fn next_file(&self, unused: &[&Arc<ParsedFile>]) -> Option<usize> {
-        let has_rival = unused.iter().any(|it| can_start(it) && self.is_beside(it));
+        let has_other_main = unused.iter().any(|it| can_start(it) && self.is_beside(it));
         let needed = unused.iter().enumerate();
-        let needed = needed.filter(|(_, it)| self.may_join(it) && self.needs(it, has_rival));
+        let needed = needed.filter(|(_, it)| self.may_join(it) && self.needs(it, has_other_main));
         let best = needed.min_by_key(|(_, it)| {
             let used = it.summary.defines.intersection(&self.used).count();
             let rank = (!it.is_supplied, !is_for_this_system(it), it.summary.package != "main");
@@ -89,9 +89,9 @@ impl<'a> MainPackage<'a> {
             && file.summary.symbols.iter().all(|it| !self.symbols.contains(it.as_str()))
     }
 
-    /// Methods and `init` run without being named. `has_rival` says that the folder has another
+    /// Methods and `init` run without being named. `has_other_main` says that the folder has another
     /// program, to which an `init` may belong.
-    fn needs(&self, file: &ParsedFile, has_rival: bool) -> bool {
+    fn needs(&self, file: &ParsedFile, has_other_main: bool) -> bool {
         let summary = &file.summary;
         let mut receivers = summary.symbols.iter().filter_map(|it| Some(it.split_once('.')?.0));
         let uses_ours = || free_names(file).iter().any(|it| self.symbols.contains(it.as_str()));
@@ -99,7 +99,7 @@ impl<'a> MainPackage<'a> {
             summary.tags.contains(HAS_INIT)
                 && !can_start(file)
                 && self.is_beside(file)
-                && (!has_rival || uses_ours())
+                && (!has_other_main || uses_ours())
         };
         !summary.defines.is_disjoint(&self.used)
             || is_for_this_system(file)

@@ -81,16 +81,16 @@ impl Listener {
     /// Gives the caller a copy of a descriptor, and returns its number there.
     fn give(&self, id: u64, file: &OwnedFd, flags: OFlags) -> Result<i32, Errno> {
         let (srcfd, newfd_flags) = (file.as_raw_fd() as u32, (flags & OFlags::CLOEXEC).bits());
-        let mut gift = libc::seccomp_notif_addfd { id, flags: 0, srcfd, newfd: 0, newfd_flags };
+        let mut copy = libc::seccomp_notif_addfd { id, flags: 0, srcfd, newfd: 0, newfd_flags };
         // SAFETY: this request reads a `seccomp_notif_addfd`.
-        unsafe { self.request(libc::SECCOMP_IOCTL_NOTIF_ADDFD, &mut gift) }
+        unsafe { self.request(libc::SECCOMP_IOCTL_NOTIF_ADDFD, &mut copy) }
     }
 
     /// # Safety
     ///
     /// `T` must be the type that the kernel expects for `request`.
     unsafe fn request<T>(&self, request: libc::Ioctl, value: &mut T) -> Result<i32, Errno> {
-        // SAFETY: the caller vouches for the type, and the value outlives the call.
+        // SAFETY: the caller gives the right type, and the value outlives the call.
         match unsafe { libc::ioctl(self.0.as_raw_fd(), request, std::ptr::from_mut(value)) } {
             -1 => Err(last_error()),
             number => Ok(number),

@@ -13,7 +13,7 @@ const ENTRIES: [&str; 12] = [
     "auxv", "cmdline", "comm", "environ", "fd", "limits", "maps", "smaps", "stat", "statm",
     "status", "task",
 ];
-/// No program may have a longer line of processes.
+/// The search for the leader goes up through at most this many parents.
 const MAX_GENERATIONS: usize = 1000;
 
 /// A process and its descendants. The leader adopts orphans, so no process can leave it.
